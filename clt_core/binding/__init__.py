@@ -1,0 +1,1 @@
+"""Internal: a case file and its profile become a BoundCaseIR."""

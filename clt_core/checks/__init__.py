@@ -1,0 +1,1 @@
+"""Internal: the built-in checks, registered like any plugin."""

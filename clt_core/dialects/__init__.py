@@ -1,0 +1,1 @@
+"""Internal: dialect files, and the chip-neutral handlers that they bind to selectors."""

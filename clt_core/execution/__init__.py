@@ -1,0 +1,1 @@
+"""Internal: runs every core of every rank together over one memory."""

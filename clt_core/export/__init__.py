@@ -1,0 +1,1 @@
+"""Internal: the built-in exporters, registered like any plugin."""

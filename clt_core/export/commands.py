@@ -1,0 +1,1 @@
+"""Subcommands for simulators and reports."""

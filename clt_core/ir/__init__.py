@@ -1,0 +1,1 @@
+"""The six intermediate representations: plain data, no behaviour."""

@@ -1,0 +1,1 @@
+"""Internal: a file of LLVM IR becomes a StaticKernelIR."""

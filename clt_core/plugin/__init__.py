@@ -1,0 +1,86 @@
+"""The one import surface for plugin authors. Everything in `__all__` is promised; all other modules are internal."""
+
+from typing import TYPE_CHECKING
+
+from clt_core.lazy import lazy_exports
+
+if TYPE_CHECKING:
+    from clt_core.errors import InputError, IntrinsicFault, KernelFault
+    from clt_core.ir.collective_trace import Dimensions
+    from clt_core.ir.diagnostic import Diagnostic, Frame, Place
+    from clt_core.ir.run import Run
+    from clt_core.plugin.device import Atomic, CallSite, Core, Decoder, Handler, LocalBuffer, Move
+    from clt_core.plugin.dialect import Dialect
+    from clt_core.plugin.extensions import Check, Command, Compiler, Exporter, MendedModule, Mender, Profile, Workload
+    from clt_core.plugin.hookspecs import hookimpl
+    from clt_core.plugin.queues import Fabric, Layout, Location, MemoryEvent, Recognizer
+    from clt_core.values.content import Content, concrete, cut
+    from clt_core.values.dtypes import DTYPES, DType
+    from clt_core.values.lanes import known_bytes, map_lanes, reduce_lanes
+    from clt_core.values.scalars import Register, Scalar, from_content, known, to_content, unknown
+
+__all__ = [
+    "DTYPES",
+    "Atomic",
+    "CallSite",
+    "Check",
+    "Command",
+    "Compiler",
+    "Content",
+    "Core",
+    "DType",
+    "Decoder",
+    "Diagnostic",
+    "Dialect",
+    "Dimensions",
+    "Exporter",
+    "Fabric",
+    "Frame",
+    "Handler",
+    "InputError",
+    "IntrinsicFault",
+    "KernelFault",
+    "Layout",
+    "LocalBuffer",
+    "Location",
+    "MemoryEvent",
+    "MendedModule",
+    "Mender",
+    "Move",
+    "Place",
+    "Profile",
+    "Recognizer",
+    "Register",
+    "Run",
+    "Scalar",
+    "Workload",
+    "concrete",
+    "cut",
+    "from_content",
+    "hookimpl",
+    "known",
+    "known_bytes",
+    "map_lanes",
+    "reduce_lanes",
+    "to_content",
+    "unknown",
+]
+
+__getattr__ = lazy_exports(
+    __name__,
+    {
+        "clt_core.errors": "InputError IntrinsicFault KernelFault",
+        "clt_core.ir.collective_trace": "Dimensions",
+        "clt_core.ir.diagnostic": "Diagnostic Frame Place",
+        "clt_core.ir.run": "Run",
+        "clt_core.plugin.device": "Atomic CallSite Core Decoder Handler LocalBuffer Move",
+        "clt_core.plugin.dialect": "Dialect",
+        "clt_core.plugin.extensions": "Check Command Compiler Exporter MendedModule Mender Profile Workload",
+        "clt_core.plugin.hookspecs": "hookimpl",
+        "clt_core.plugin.queues": "Fabric Layout Location MemoryEvent Recognizer",
+        "clt_core.values.content": "Content concrete cut",
+        "clt_core.values.dtypes": "DTYPES DType",
+        "clt_core.values.lanes": "known_bytes map_lanes reduce_lanes",
+        "clt_core.values.scalars": "Register Scalar from_content known to_content unknown",
+    },
+)

@@ -1,0 +1,151 @@
+"""What a handler or a decoder sees of a core. Pipes are named as in the dialect."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, MutableMapping
+from typing import TYPE_CHECKING, Any, Literal, Protocol
+
+import attrs
+
+from clt_core.ir.collective_trace import Dimensions
+from clt_core.ir.llvm_types import Type
+from clt_core.values.content import Content
+from clt_core.values.dtypes import DType
+from clt_core.values.scalars import Scalar
+
+if TYPE_CHECKING:
+    from clt_core.plugin.dialect import Dialect
+
+Direction = Literal["gm_to_local", "local_to_gm", "local_to_local"]
+
+
+@attrs.frozen
+class Move:
+    """A decoded data move: bursts of `length` bytes, repeated along the same counts on both sides.
+
+    A load may also write filler into the local buffer: `left_pad` bytes before each burst's data (which shift it) and
+    `right_pad` bytes after it, then `tail_pad` more after the last burst of each innermost dimension. The filler is the
+    element `pad_value`, or each burst's first element if that is None.
+    """
+
+    length: int
+    source: Dimensions = ()
+    destination: Dimensions = ()
+    left_pad: int = 0
+    right_pad: int = 0
+    tail_pad: int = 0
+    element_size: int = 1
+    pad_value: Scalar | None = None
+
+
+@attrs.frozen
+class Atomic:
+    op: str  # sum, max, min
+    dtype: DType
+
+
+class LocalBuffer(Protocol):
+    """A core's local buffer, for one vector operation. Every access is checked and recorded."""
+
+    def read(self, address: int, length: int) -> Content: ...
+    def write(self, address: int, content: Content) -> None: ...
+
+
+class Core(Protocol):
+    """One core, during a call of one intrinsic. An operation on a blocked pipe queues, and takes effect later."""
+
+    rank: int
+    block: int
+    blocks: int
+    sub_block: int
+    sub_blocks: int
+    core_id: int | None
+    system_base: int
+    parameter_table: int | None
+    registers: MutableMapping[str, Scalar]  # the dialect's, set to their entry values at each launch
+
+    def set_register(self, name: str, value: Scalar) -> None: ...
+
+    def assume(self, name: str) -> None:
+        """Record in the trace that it relies on this assumption of the dialect."""
+
+    def clock(self) -> Scalar:
+        """A logical cycle counter that only rises."""
+
+    def local_offset(self, address: int) -> int:
+        """The offset in the local buffer of a pointer, which may be bare or in the core-local window."""
+
+    def move(
+        self, pipe: str, direction: Direction, destination: int, source: int, move: Move, atomic: Atomic | None = None
+    ) -> None: ...
+
+    def compute(self, pipe: str, effect: Callable[[LocalBuffer], None], *, reduces: bool = False) -> None:
+        """Run `effect` on `pipe`. It may run later, so it must capture its operands and registers now."""
+
+    def barrier(self, pipe: str | None) -> None:
+        """Later work on `pipe` waits for earlier work on it. None drains every pipe and blocks the scalar pipe."""
+
+    def set_event(self, source: str, destination: str, event: int) -> None: ...
+    def wait_event(self, source: str, destination: str, event: int) -> None: ...
+
+    def get_lock(self, pipe: str, lock: int, *, blocking: bool) -> None:
+        """If `blocking`, the pipe waits until every earlier release of `lock` on another pipe has executed."""
+
+    def release_lock(self, pipe: str, lock: int, *, chained: bool) -> None:
+        """Executes after earlier work on `pipe` and, if `chained`, after the earlier releases of `lock`."""
+
+    def signal_cores(self, pipe: str, scope: Literal["launch", "block"], flag: int) -> None:
+        """After earlier work on `pipe`. The flag rises once every core of this rank in the scope has signalled."""
+
+    def wait_cores(self, pipe: str, flag: int) -> None: ...
+
+    def flush(self, address: int | None) -> None:
+        """Write back and invalidate the scalar cache's line at a global address, or every line."""
+
+    def fence(self) -> None:
+        """The scalar pipe waits for its own earlier loads and stores."""
+
+    def load_uncached(self, address: int, size: int) -> Scalar: ...
+    def store_uncached(self, address: int, size: int, value: Scalar) -> None: ...
+
+    def update_atomically(
+        self, address: int, dtype: DType, op: str, update: Callable[[int], int], *, local: bool = False
+    ) -> Scalar:
+        """A scalar read-modify-write that bypasses the cache. Returns the old bits."""
+
+
+@attrs.frozen
+class Decoder:
+    """Turns descriptor words into a Move, or raises IntrinsicFault.
+
+    `decode(words, options, core)` gets the intrinsic's arguments after the two pointers and the selector's options. It
+    uses `core` only for `registers` and `assume`.
+    """
+
+    id: str
+    decode: Callable[[tuple[int, ...], Mapping[str, Any], Core], Move]
+
+
+@attrs.frozen
+class CallSite:
+    """An intrinsic as a module declares it, with the options of the selector that matched."""
+
+    name: str
+    parameters: tuple[Type, ...]
+    result: Type
+    options: Mapping[str, Any]
+    dialect: Dialect
+    decoder: Decoder | None = None
+
+
+@attrs.frozen
+class Handler:
+    """`bind` runs once for each intrinsic, and returns `function(core, *arguments)`.
+
+    It raises IntrinsicFault if the signature does not fit. Arguments are scalars, tuples (of lanes or fields) or
+    Registers. A `pure` handler neither touches memory nor blocks.
+    """
+
+    id: str
+    bind: Callable[[CallSite], Callable[..., Any]]
+    pure: bool = False

@@ -1,0 +1,1 @@
+"""Internal: run directories, written atomically and loaded back."""

@@ -1,0 +1,1 @@
+"""Internal: one case over many sizes, rank counts and block counts."""

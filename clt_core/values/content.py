@@ -1,0 +1,129 @@
+"""Memory contents as ranges, so that cost follows the number of operations and never the bytes.
+
+Contents are a list of pieces, each `(source, offset, length)`: a slice of an immutable source.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from typing import TypeAlias
+
+import attrs
+
+from clt_core.values.dtypes import DType
+
+
+@attrs.frozen
+class Concrete:
+    """Bytes. Bits set in `unknown` (empty, or as long as `data`) are not known, and are 0 in `data`."""
+
+    data: bytes
+    unknown: bytes = b""
+    origin: str = ""  # of the unknown bits
+    payload: bool = False  # computed from input whose values the case supplies
+
+
+@attrs.frozen
+class Fill:
+    """`pattern`, repeated without end."""
+
+    pattern: bytes
+
+
+@attrs.frozen
+class Undefined:
+    origin: str
+
+
+@attrs.frozen(cache_hash=True)
+class Input:
+    """A region as its host filled it before one launch. `data`, if any, gives the values from offset `start`."""
+
+    rank: int
+    region: str
+    launch: int
+    data: bytes = attrs.field(default=b"", eq=False, repr=False)
+    start: int = attrs.field(default=0, eq=False)
+
+
+@attrs.frozen(cache_hash=True)
+class Reduction:
+    """The lane at offset x combines the lanes at x + shift of every `(source, shift)`. Lanes start at 0."""
+
+    op: str
+    dtype: DType
+    terms: tuple[tuple[Source, int], ...]  # sorted; a term of a sum may repeat
+
+
+@attrs.frozen
+class Computed:
+    """Derived from input in a way that CLT does not follow. It is payload, and proves nothing."""
+
+    origin: str
+
+
+Source: TypeAlias = Concrete | Fill | Undefined | Input | Reduction | Computed
+Piece: TypeAlias = tuple[Source, int, int]
+Content: TypeAlias = list[Piece]
+
+ZEROS = Fill(b"\0")
+
+
+def concrete(data: bytes) -> Content:
+    return [(Concrete(data), 0, len(data))] if data else []
+
+
+def size_of(content: Iterable[Piece]) -> int:
+    return sum(piece[2] for piece in content)
+
+
+def cut(content: Iterable[Piece], start: int, length: int) -> Content:
+    """The `length` bytes from `start`."""
+    result: Content = []
+    for source, offset, size in content:
+        if length <= 0:
+            break
+        if start < size:
+            taken = min(size - start, length)
+            result.append((source, offset + start, taken))
+            length -= taken
+            start = 0
+        else:
+            start -= size
+    return result
+
+
+def merged(content: Iterable[Piece]) -> Content:
+    """The same bytes, with neighbours that continue each other joined."""
+    result: Content = []
+    for piece in content:
+        if result:
+            source, offset, size = result[-1]
+            if (offset + size == piece[1] or type(source) in (Undefined, Computed)) and source == piece[0]:
+                result[-1] = (source, offset, size + piece[2])
+                continue
+        result.append(piece)
+    return result
+
+
+def aligned(left: Iterable[Piece], right: Iterable[Piece]) -> Iterator[tuple[Piece, Piece]]:
+    """Two contents of one size, cut into pairs of pieces of equal length."""
+    others = iter(right)
+    other, other_offset, other_size = ZEROS, 0, 0
+    other_source: Source = other
+    for source, offset, size in left:
+        while size:
+            if not other_size:
+                other_source, other_offset, other_size = next(others)
+            common = min(size, other_size)
+            yield (source, offset, common), (other_source, other_offset, common)
+            offset, size = offset + common, size - common
+            other_offset, other_size = other_offset + common, other_size - common
+
+
+def is_payload(content: Iterable[Piece]) -> bool:
+    """Whether any byte derives from an input region."""
+    for source, _, _ in content:
+        if isinstance(source, (Input, Reduction, Computed)) or (type(source) is Concrete and source.payload):
+            return True
+    return False

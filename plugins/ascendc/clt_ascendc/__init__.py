@@ -1,0 +1,1 @@
+"""Compiles Ascend C to LLVM IR with a stock clang."""

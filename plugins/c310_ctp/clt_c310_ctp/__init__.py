@@ -1,0 +1,1 @@
+"""Recovers the CTP requests of C310 kernels, with their evidence."""

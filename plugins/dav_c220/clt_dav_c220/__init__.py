@@ -1,0 +1,1 @@
+"""The Ascend C220 vector core for CLT: dialect, decoders, HCOMM profile and workloads."""

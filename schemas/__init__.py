@@ -1,0 +1,1 @@
+"""JSON Schemas for every file that CLT reads or writes."""
