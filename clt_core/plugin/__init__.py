@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from clt_core.values.dtypes import DTYPES, DType
     from clt_core.values.lanes import known_bytes, map_lanes, reduce_lanes
     from clt_core.values.scalars import Register, Scalar, from_content, known, to_content, unknown
+    from clt_core.yaml_input import YamlFile, parse_size, read_yaml
 
 __all__ = [
     "DTYPES",
@@ -54,6 +55,7 @@ __all__ = [
     "Run",
     "Scalar",
     "Workload",
+    "YamlFile",
     "concrete",
     "cut",
     "from_content",
@@ -61,6 +63,8 @@ __all__ = [
     "known",
     "known_bytes",
     "map_lanes",
+    "parse_size",
+    "read_yaml",
     "reduce_lanes",
     "to_content",
     "unknown",
@@ -82,5 +86,6 @@ __getattr__ = lazy_exports(
         "clt_core.values.dtypes": "DTYPES DType",
         "clt_core.values.lanes": "known_bytes map_lanes reduce_lanes",
         "clt_core.values.scalars": "Register Scalar from_content known to_content unknown",
+        "clt_core.yaml_input": "YamlFile parse_size read_yaml",
     },
 )

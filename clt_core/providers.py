@@ -1,0 +1,18 @@
+"""Internal: which package provides a known chip, protocol or workload, for messages that say what to install."""
+
+from __future__ import annotations
+
+import json
+from fnmatch import fnmatchcase
+from importlib import resources
+from typing import Literal
+
+Provided = Literal["target_cpu", "dialect", "profile", "workload", "protocol", "source_suffix", "command"]
+
+
+def package_for(kind: Provided, name: str) -> str | None:
+    packages = json.loads((resources.files("clt_core") / "providers.json").read_bytes())["packages"]
+    for package, patterns in packages.items():
+        if any(fnmatchcase(name, pattern) for pattern in patterns.get(kind, ())):
+            return str(package)
+    return None
