@@ -1,0 +1,65 @@
+"""Findings in words, and what makes two findings the same one."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Sequence
+
+from clt_core.ir.diagnostic import Diagnostic, Frame, Place
+
+
+def source_key(stack: Sequence[Frame]) -> Hashable:
+    """Equal for the copies that unrolling makes of one source line, where debug information tells."""
+    return tuple(frame.source or (frame.function, frame.block, frame.index) for frame in stack)
+
+
+def finding_key(found: Diagnostic) -> Hashable:
+    """Equal for one finding under different schedules, which may meet its places in either order."""
+    return found.code, frozenset(source_key(place.stack) for place in found.places) or found.message
+
+
+def where(place: Place) -> str:
+    """The outermost line, which is the one in the kernel's own code, and the innermost if it is another."""
+    lines = call_chain(place.stack)
+    if len(lines) > 1:
+        return f"{lines[0][0]} (from {lines[-1][0]})"
+    return lines[0][0] if lines else "the host"
+
+
+def call_chain(stack: Sequence[Frame]) -> list[tuple[str, str]]:
+    """(position, function) from the instruction outwards, inlined frames included."""
+    return [
+        entry
+        for frame in stack
+        for entry in [(f"{line.file}:{line.line}", line.function) for line in frame.source]
+        or [(f"IR line {frame.ir_line}", frame.function)]
+    ]
+
+
+def who(place: Place) -> str:
+    host = place.block is not None and place.block < 0
+    parts = [
+        f"rank {place.rank}" if place.rank is not None else "",
+        "host" if host else f"block {place.block}" if place.block is not None else "",
+        f"sub-block {place.sub_block}" if place.sub_block and not host else "",
+        f"pipe {place.pipe}" if place.pipe and not host else "",
+        f"launch {place.launch}" if place.launch is not None else "",
+    ]
+    return ", ".join(filter(None, parts))
+
+
+def listed(words: Sequence[object], most: int = 8) -> str:
+    more = f" and {len(words) - most} more" if len(words) > most else ""
+    return ", ".join(map(str, words[:most])) + more
+
+
+def describe(found: Diagnostic) -> str:
+    notes = [f"{found.count} times"] * (found.count > 1) + [f"seed {found.seed}"] * (found.seed is not None)
+    lines = [f"{found.severity} {found.code}{f' ({listed(notes)})' if notes else ''}: {found.message}"]
+    for place in found.places:
+        lines.append("  " + ": ".join(filter(None, (place.label, who(place)))))
+        lines += [f"    at {position} in {function}" for position, function in call_chain(place.stack)]
+    if found.hint:
+        lines.append(f"  fix: {found.hint}")
+    if found.suppressed is not None:
+        lines.append(f"  suppressed: {found.suppressed}")
+    return "\n".join(lines)
