@@ -5,6 +5,7 @@ Ids are indexes into the trace's tables, and -1 means none. Actions are in a top
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from typing import Literal
 
 import attrs
@@ -119,6 +120,7 @@ class Wait:
     - `stale`: an older write, whose value would have released the wait too; -2 for the initial contents. Harmless only
       if a newer write, up to `writer`, happens before the wait by some other way
     - `overwriter`: the first later write whose value would not have released it. Harmless only if ordered after it
+    - `refreshed`: the loop reads past the scalar cache, or was seen to invalidate the flag's line inside the loop
     """
 
     action: int
@@ -130,6 +132,7 @@ class Wait:
     writer: int
     stale: int
     overwriter: int
+    refreshed: bool = True
 
 
 @attrs.frozen
@@ -188,6 +191,14 @@ class Leftover:
 
 
 @attrs.frozen
+class Note:
+    """Plain data that a recognizer attached to an action."""
+
+    action: int
+    data: Mapping[str, object]
+
+
+@attrs.frozen
 class Device:
     """The rules of the chip that an analysis of the trace needs. A pipe in `in_order` finishes work as it starts it."""
 
@@ -216,5 +227,6 @@ class CollectiveTraceIR:
     requests: Table[Request]
     final_ranges: tuple[FinalRange, ...] = ()  # only when the case expects no collective
     leftovers: tuple[Leftover, ...] = ()
+    notes: tuple[Note, ...] = ()
     assumptions: tuple[Assumption, ...] = ()
     diagnostics: tuple[Diagnostic, ...] = ()

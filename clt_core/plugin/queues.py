@@ -108,6 +108,9 @@ class Fabric(Protocol):
     ) -> int:
         """The device writes a completion entry or an index. A wait that it releases gets a `queue_credit` edge."""
 
+    def note(self, action: int, data: Mapping[str, object]) -> None:
+        """Attach plain JSON data to an action; it appears in the trace's `notes`."""
+
     def confirm(self, action: int) -> None:
         """The evidence is complete. A transfer never confirmed becomes an unknown action, and no request."""
 
