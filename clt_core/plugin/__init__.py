@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from clt_core.plugin.dialect import Dialect
     from clt_core.plugin.extensions import Check, Command, Compiler, Exporter, MendedModule, Mender, Profile, Workload
     from clt_core.plugin.hookspecs import hookimpl
+    from clt_core.plugin.mending import VendorConvention, VendorSyntax
     from clt_core.plugin.queues import Fabric, Layout, Location, MemoryEvent, Recognizer
     from clt_core.values.content import Content, concrete, cut
     from clt_core.values.dtypes import DTYPES, DType
@@ -54,6 +55,8 @@ __all__ = [
     "Register",
     "Run",
     "Scalar",
+    "VendorConvention",
+    "VendorSyntax",
     "Workload",
     "YamlFile",
     "concrete",
@@ -81,6 +84,7 @@ __getattr__ = lazy_exports(
         "clt_core.plugin.dialect": "Dialect",
         "clt_core.plugin.extensions": "Check Command Compiler Exporter MendedModule Mender Profile Workload",
         "clt_core.plugin.hookspecs": "hookimpl",
+        "clt_core.plugin.mending": "VendorConvention VendorSyntax",
         "clt_core.plugin.queues": "Fabric Layout Location MemoryEvent Recognizer",
         "clt_core.values.content": "Content concrete cut",
         "clt_core.values.dtypes": "DTYPES DType",
