@@ -104,6 +104,7 @@ def conflicts(trace: CollectiveTraceIR) -> Iterator[tuple[int, int]]:
     """(earlier, later) as indexes of `trace.accesses`."""
     kinds, instances = trace.actions.column("kind"), trace.actions.column("instance")
     action_of = trace.accesses.column("action")
+    waits = set(trace.waits.column("action"))
     shadows: dict[tuple[int, str], _Shadow] = {}
     names = ("action", "mode", "path", "owner", "region", "offset", "length", "dimensions", "detail")
     rows = zip(itertools.count(), *map(trace.accesses.column, names))
@@ -112,12 +113,14 @@ def conflicts(trace: CollectiveTraceIR) -> Iterator[tuple[int, int]]:
             continue
         if region == LOCAL_BUFFER:
             owner = instances[action]
-        elif mode == "read" and kinds[action] == "notify_wait":
+        elif mode == "read" and action in waits:
             continue
         elif path == "host" and mode == "write" and trace.instances[instances[action]].launch == 1:
             continue  # initial contents are in place before any rank starts
         if mode == "atomic":
             commutes = detail or mode
+        elif mode == "write" and region != LOCAL_BUFFER and kinds[action] == "doorbell_write":
+            commutes = "doorbell"  # a device register, which takes each write as a command
         else:
             commutes = _READ if mode == "read" or detail == "unchanged" else _WRITE
         shadow = shadows.get((owner, region))

@@ -16,6 +16,9 @@ from clt_core.ir.collective_trace import CollectiveTraceIR
 
 Pair = tuple[int, int]
 
+# These wait for their pipe's earlier work and hold up none of its later work, so they form a lane of their own.
+_ASIDE = frozenset(("set_event", "release_lock", "signal_cores"))
+
 
 class Order:
     """Ask many questions in one call: a call may cost a pass over every edge between cores."""
@@ -25,8 +28,11 @@ class Order:
         self._instance: Sequence[int] = actions.column("instance")
         self._pipe: Sequence[str] = actions.column("pipe")
         self._in_order = {device.scalar_pipe, *device.in_order}
-        self._slots = {pipe: slot for slot, pipe in enumerate(sorted(set(self._pipe) & set(device.pipes)))}
-        self._width = len(self._slots)
+        used = set(zip(self._pipe, actions.column("operation")))
+        used = {(pipe, name) for pipe, name in used if pipe in device.pipes and name != "gather_cores"}
+        lanes = sorted({(pipe, name in _ASIDE) for pipe, name in used})
+        self._slots = {(pipe, name): lanes.index((pipe, name in _ASIDE)) for pipe, name in used}
+        self._width = len(lanes)
         self._lane = array("q")
         self._clock: list[tuple[int, ...]] = []  # by slot; empty for an action outside its core's lanes
         self._anchor = array("q")  # the action whose cross-core clock this one shares, or -1
@@ -97,22 +103,21 @@ class Order:
             while edge is not None and edge[1] == action:
                 source, _, order = edge
                 if order != "none":
-                    incoming += markers[source] if source in markers else ((source, order),)
+                    incoming += markers.get(source) or ((source, order),)
                 edge = next(edges, None)
             if kind == "notify_record":
                 markers[action] = incoming
-                self._place(action, [], on_pipe=False)
+                self._place(action, [], None)
                 continue
             for source, order in incoming:
                 if order == "issue":
                     has_issue_edge[source] = 1
                 else:
                     completions.setdefault(source, []).append(action)
-            self._place(action, [source for source, _ in incoming], on_pipe=operation != "gather_cores")
+            self._place(action, [source for source, _ in incoming], self._slots.get((self._pipe[action], operation)))
 
-    def _place(self, action: int, sources: list[int], *, on_pipe: bool) -> None:
+    def _place(self, action: int, sources: list[int], slot: int | None) -> None:
         """Give an action its lane, its clock within the core and its anchor."""
-        slot = self._slots.get(self._pipe[action]) if on_pipe else None
         if slot is None or not self._place_on_pipe(action, sources, slot):
             tails, lanes = self._tails, self._lane
             lane = next((lanes[s] for s in sources if not self._clock[s] and tails[lanes[s]] == s), len(tails))
