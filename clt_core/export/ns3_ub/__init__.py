@@ -1,0 +1,1 @@
+"""The adapter for ns-3-ub, the Unified Bus simulator."""

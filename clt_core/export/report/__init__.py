@@ -1,0 +1,1 @@
+"""`clt report`: one offline HTML page about a run."""
