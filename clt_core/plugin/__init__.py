@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from clt_core.lazy import lazy_exports
 
 if TYPE_CHECKING:
+    from clt_core.dialects.loader import load_dialect
     from clt_core.errors import InputError, IntrinsicFault, KernelFault
     from clt_core.ir.collective_trace import Dimensions
     from clt_core.ir.diagnostic import Diagnostic, Frame, Place
@@ -15,10 +16,11 @@ if TYPE_CHECKING:
     from clt_core.plugin.hookspecs import hookimpl
     from clt_core.plugin.mending import VendorConvention, VendorSyntax
     from clt_core.plugin.queues import Fabric, Layout, Location, MemoryEvent, Recognizer
-    from clt_core.values.content import Content, concrete, cut
+    from clt_core.values.content import Content, concrete, cut, merged
     from clt_core.values.dtypes import DTYPES, DType
     from clt_core.values.lanes import known_bytes, map_lanes, reduce_lanes
     from clt_core.values.scalars import Register, Scalar, from_content, known, to_content, unknown
+    from clt_core.values.splat import splat
     from clt_core.yaml_input import YamlFile, parse_size, read_yaml
 
 __all__ = [
@@ -65,10 +67,13 @@ __all__ = [
     "hookimpl",
     "known",
     "known_bytes",
+    "load_dialect",
     "map_lanes",
+    "merged",
     "parse_size",
     "read_yaml",
     "reduce_lanes",
+    "splat",
     "to_content",
     "unknown",
 ]
@@ -76,6 +81,7 @@ __all__ = [
 __getattr__ = lazy_exports(
     __name__,
     {
+        "clt_core.dialects.loader": "load_dialect",
         "clt_core.errors": "InputError IntrinsicFault KernelFault",
         "clt_core.ir.collective_trace": "Dimensions",
         "clt_core.ir.diagnostic": "Diagnostic Frame Place",
@@ -86,10 +92,11 @@ __getattr__ = lazy_exports(
         "clt_core.plugin.hookspecs": "hookimpl",
         "clt_core.plugin.mending": "VendorConvention VendorSyntax",
         "clt_core.plugin.queues": "Fabric Layout Location MemoryEvent Recognizer",
-        "clt_core.values.content": "Content concrete cut",
+        "clt_core.values.content": "Content concrete cut merged",
         "clt_core.values.dtypes": "DTYPES DType",
         "clt_core.values.lanes": "known_bytes map_lanes reduce_lanes",
         "clt_core.values.scalars": "Register Scalar from_content known to_content unknown",
+        "clt_core.values.splat": "splat",
         "clt_core.yaml_input": "YamlFile parse_size read_yaml",
     },
 )

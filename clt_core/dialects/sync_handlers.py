@@ -1,0 +1,98 @@
+"""Handlers that order work: barriers, events, buffer locks, cross-core flags and fences."""
+
+from __future__ import annotations
+
+from clt_core.dialects.neutral import Function, bit_field, known_below, need_parameters, neutral, pipe_reader
+from clt_core.errors import IntrinsicFault
+from clt_core.plugin.device import CallSite, Core
+from clt_core.values.scalars import Scalar, known
+
+
+@neutral("void (int)", optional="all")
+def barrier(site: CallSite) -> Function:
+    pipe_of, every_pipe, scalar_pipe = pipe_reader(site), site.options.get("all"), site.dialect.scalar_pipe
+
+    def wait(core: Core, number: Scalar) -> None:
+        pipe = None if known(number, "the pipe") == every_pipe else pipe_of(number)
+        if pipe == scalar_pipe:
+            raise IntrinsicFault(f"a barrier on the scalar pipe {pipe} is illegal")
+        core.barrier(pipe)
+
+    return wait
+
+
+@neutral("void (...)", optional="pipe")
+def fixed_barrier(site: CallSite) -> Function:
+    pipe = site.options.get("pipe")
+    return lambda core, *arguments: core.barrier(pipe)
+
+
+@neutral("void (int, int, int)", required="events")
+def set_event(site: CallSite) -> Function:
+    pipe_of, events = pipe_reader(site), site.options["events"]
+    return lambda core, source, destination, event: core.set_event(
+        pipe_of(source), pipe_of(destination), known_below(event, events, "the event id")
+    )
+
+
+@neutral("void (int, int, int)", required="events")
+def wait_event(site: CallSite) -> Function:
+    pipe_of, events = pipe_reader(site), site.options["events"]
+    return lambda core, source, destination, event: core.wait_event(
+        pipe_of(source), pipe_of(destination), known_below(event, events, "the event id")
+    )
+
+
+@neutral("void (int, int, ...)", required="locks blocking")
+def get_lock(site: CallSite) -> Function:
+    pipe_of, locks, blocking = pipe_reader(site), site.options["locks"], site.options["blocking"]
+    return lambda core, pipe, lock, *mode: core.get_lock(
+        pipe_of(pipe), known_below(lock, locks, "the lock id"), blocking=blocking
+    )
+
+
+@neutral("void (int, int, ...)", required="locks chained")
+def release_lock(site: CallSite) -> Function:
+    pipe_of, locks, chained = pipe_reader(site), site.options["locks"], site.options["chained"]
+    return lambda core, pipe, lock, *mode: core.release_lock(
+        pipe_of(pipe), known_below(lock, locks, "the lock id"), chained=chained
+    )
+
+
+@neutral("void (int, int)", required="flag_bits mode_bits scopes", optional="marker")
+def signal_cores(site: CallSite) -> Function:
+    pipe_of, marker = pipe_reader(site), site.options.get("marker", 0)
+    flag_mask, flag_shift = bit_field(site.options["flag_bits"])
+    mode_mask, mode_shift = bit_field(site.options["mode_bits"])
+    scopes = {int(mode): scope for mode, scope in site.options["scopes"].items()}
+
+    def signal(core: Core, pipe: Scalar, argument: Scalar) -> None:
+        message = known(argument, "the cross-core message")
+        if message & ~(flag_mask | mode_mask) != marker:
+            raise IntrinsicFault(f"{message:#x} is no cross-core message: outside mode and flag it must be {marker:#x}")
+        mode = (message & mode_mask) >> mode_shift
+        if mode not in scopes:
+            modelled = ", ".join(f"{mode} (the cores of a {scope})" for mode, scope in scopes.items())
+            raise IntrinsicFault(f"the cross-core message {message:#x} has mode {mode}; CLT models {modelled}")
+        core.signal_cores(pipe_of(pipe), scopes[mode], (message & flag_mask) >> flag_shift)
+
+    return signal
+
+
+@neutral("void (int, ...)", required="flags", optional="pipe")
+def wait_cores(site: CallSite) -> Function:
+    pipe_of, flags, fixed = pipe_reader(site), site.options["flags"], site.options.get("pipe")
+    need_parameters(site, 1 if fixed else 2)
+    if site.parameters[-1].kind != "int":
+        raise IntrinsicFault(f"the flag id is a {site.parameters[-1].text}, but must be an integer")
+    return lambda core, *arguments: core.wait_cores(
+        fixed or pipe_of(arguments[0]), known_below(arguments[-1], flags, "the cross-core flag id")
+    )
+
+
+@neutral("void (...)")
+def fence(site: CallSite) -> Function:
+    return lambda core, *arguments: core.fence()
+
+
+HANDLERS = (barrier, fixed_barrier, set_event, wait_event, get_lock, release_lock, signal_cores, wait_cores, fence)
