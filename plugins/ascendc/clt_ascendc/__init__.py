@@ -1,1 +1,16 @@
 """Compiles Ascend C to LLVM IR with a stock clang."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from clt_ascendc.case_compiler import SUFFIXES, compile_for_case
+from clt_ascendc.compiler import compile_source
+from clt_core.plugin import Compiler, hookimpl
+
+__all__ = ["compile_source"]
+
+
+@hookimpl
+def clt_compilers() -> Iterable[Compiler]:
+    return [Compiler("ascendc", SUFFIXES, compile_for_case)]

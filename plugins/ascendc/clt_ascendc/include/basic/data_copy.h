@@ -1,0 +1,161 @@
+// DataCopy and DataCopyPad. In their parameters a "stride" is the gap between two bursts.
+#pragma once
+
+#include "tensor.h"
+
+namespace AscendC {
+// DataCopy counts the length and both gaps in 32-byte blocks.
+// DataCopyPad counts the length, and the gap in global memory, in bytes.
+template <class Length, class Gap> struct BurstParams {
+  uint16_t blockCount = 1;
+  Length blockLen = 0;
+  Gap srcStride = 0, dstStride = 0;
+};
+
+struct DataCopyParams : BurstParams<uint16_t, uint16_t> {
+  DataCopyParams() = default;
+  DataCopyParams(uint16_t count, uint16_t length, uint16_t sourceGap, uint16_t destinationGap)
+      : BurstParams{count, length, sourceGap, destinationGap} {}
+};
+
+using ExtGap = std::conditional_t<__NPU_ARCH__ == 3510, int64_t, uint32_t>;
+struct DataCopyExtParams : BurstParams<uint32_t, ExtGap> {
+  uint32_t rsv = 0;
+
+  DataCopyExtParams() = default;
+  DataCopyExtParams(uint16_t count, uint32_t length, ExtGap sourceGap, ExtGap destinationGap, uint32_t reserved)
+      : BurstParams{count, length, sourceGap, destinationGap}, rsv(reserved) {}
+};
+
+template <class T> struct DataCopyPadExtParams {
+  bool isPad = false;
+  uint8_t leftPadding = 0, rightPadding = 0;
+  T paddingValue{};
+
+  DataCopyPadExtParams() = default;
+  template <class Value>
+  DataCopyPadExtParams(bool withValue, uint8_t left, uint8_t right, Value value)
+      : isPad(withValue), leftPadding(left), rightPadding(right), paddingValue(Element(value)) {}
+
+ private:
+  template <class Value> static T Element(Value value) {
+    // The 8-bit floats have no arithmetic: an integer gives their bits.
+    if constexpr (sizeof(T) == 1 && __is_class(T) && std::is_integral_v<Value>) {
+      return T{uint8_t(value)};
+    } else {
+      return static_cast<T>(value);
+    }
+  }
+};
+using DataCopyPadParams = DataCopyPadExtParams<uint64_t>;
+
+namespace Detail {
+// There are no 64-bit moves: wider elements travel as 32-bit words.
+template <class T> using Word = Unsigned<sizeof(T) < 4 ? sizeof(T) : 4>;
+
+template <class T> ASCENDC_BUILTIN DataCopyParams OneBurst(uint32_t count) {
+  DataCopyParams params;
+  params.blockLen = count * sizeof(T) / ONE_BLK_SIZE;  // The vendor's library drops a partial block too.
+  return params;
+}
+
+#if __NPU_ARCH__ == 3510
+ASCENDC_BUILTIN uint32_t LocalStride(uint32_t bytes, uint32_t gapBlocks) {
+  return (bytes + ONE_BLK_SIZE - 1) / ONE_BLK_SIZE * ONE_BLK_SIZE + gapBlocks * ONE_BLK_SIZE;
+}
+#endif
+
+template <class T, class Params, class Padding>
+ASCENDC_BUILTIN void LoadBytes(const LocalTensor<T> &to, const GlobalTensor<T> &from, const Params &params,
+                               const Padding &padding) {
+  if (padding.isPad) set_mov_pad_val(BitsOf(padding.paddingValue));
+  const auto words = (__ubuf__ Word<T> *)to.Pointer();
+  const uint8_t left = padding.leftPadding * sizeof(T) / sizeof(Word<T>);
+  const uint8_t right = padding.rightPadding * sizeof(T) / sizeof(Word<T>);
+#if __NPU_ARCH__ == 2201
+  MoveAligned(words, (Hivm::Gm)from.GetPhyAddr(), 0, params.blockCount, params.blockLen, left, right, params.srcStride,
+              params.dstStride);
+#else
+  const uint32_t padded = params.blockLen + (left + right) * sizeof(Word<T>);
+  copy_gm_to_ubuf_align_v2(words, from.GetPhyAddr(), 0, params.blockCount, params.blockLen, left, right, padding.isPad,
+                           from.CachePolicy(), params.blockLen + params.srcStride,
+                           LocalStride(padded, params.dstStride));
+#endif
+}
+
+template <class T, class Params>
+ASCENDC_BUILTIN void StoreBytes(const GlobalTensor<T> &to, const LocalTensor<T> &from, const Params &params) {
+#if __NPU_ARCH__ == 2201
+  MoveAligned((Hivm::Gm)to.GetPhyAddr(), (__ubuf__ Word<T> *)from.Pointer(), 0, params.blockCount, params.blockLen, 0,
+              0, params.srcStride, params.dstStride);
+#else
+  copy_ubuf_to_gm_align_v2(to.GetPhyAddr(), from.Pointer(), 0, params.blockCount, params.blockLen, to.CachePolicy(),
+                           params.blockLen + params.dstStride, LocalStride(params.blockLen, params.srcStride));
+#endif
+}
+}  // namespace Detail
+
+template <class T>
+inline void DataCopy(const LocalTensor<T> &to, const GlobalTensor<T> &from, const DataCopyParams &params) {
+#if __NPU_ARCH__ == 2201
+  copy_gm_to_ubuf(to.Pointer(), from.GetPhyAddr(), 0, params.blockCount, params.blockLen, params.srcStride,
+                  params.dstStride);
+#else
+  copy_gm_to_ubuf_align_v2((__ubuf__ Detail::Word<T> *)to.Pointer(), from.GetPhyAddr(), 0, params.blockCount,
+                           params.blockLen * ONE_BLK_SIZE, 0, 0, true, from.CachePolicy(),
+                           (params.blockLen + params.srcStride) * ONE_BLK_SIZE,
+                           (params.blockLen + params.dstStride) * ONE_BLK_SIZE);
+#endif
+}
+
+template <class T>
+inline void DataCopy(const GlobalTensor<T> &to, const LocalTensor<T> &from, const DataCopyParams &params) {
+#if __NPU_ARCH__ == 2201
+  copy_ubuf_to_gm(to.GetPhyAddr(), from.Pointer(), 0, params.blockCount, params.blockLen, params.srcStride,
+                  params.dstStride);
+#else
+  copy_ubuf_to_gm_align_v2(to.GetPhyAddr(), from.Pointer(), 0, params.blockCount, params.blockLen * ONE_BLK_SIZE,
+                           to.CachePolicy(), (params.blockLen + params.dstStride) * ONE_BLK_SIZE,
+                           (params.blockLen + params.srcStride) * ONE_BLK_SIZE);
+#endif
+}
+
+template <class T>
+inline void DataCopy(const LocalTensor<T> &to, const LocalTensor<T> &from, const DataCopyParams &params) {
+  copy_ubuf_to_ubuf(to.Pointer(), from.Pointer(), 0, params.blockCount, params.blockLen, params.srcStride,
+                    params.dstStride);
+}
+
+template <class T> inline void DataCopy(const LocalTensor<T> &to, const GlobalTensor<T> &from, uint32_t count) {
+  DataCopy(to, from, Detail::OneBurst<T>(count));
+}
+template <class T> inline void DataCopy(const GlobalTensor<T> &to, const LocalTensor<T> &from, uint32_t count) {
+  DataCopy(to, from, Detail::OneBurst<T>(count));
+}
+template <class T> inline void DataCopy(const LocalTensor<T> &to, const LocalTensor<T> &from, uint32_t count) {
+  DataCopy(to, from, Detail::OneBurst<T>(count));
+}
+
+template <class T>
+inline void DataCopyPad(const LocalTensor<T> &to, const GlobalTensor<T> &from, const DataCopyParams &params,
+                        const DataCopyPadParams &padding) {
+  Detail::LoadBytes(to, from, params, padding);
+}
+template <class T>
+inline void DataCopyPad(const LocalTensor<T> &to, const GlobalTensor<T> &from, const DataCopyExtParams &params,
+                        const DataCopyPadExtParams<T> &padding) {
+  Detail::LoadBytes(to, from, params, padding);
+}
+template <class T>
+inline void DataCopyPad(const GlobalTensor<T> &to, const LocalTensor<T> &from, const DataCopyParams &params) {
+  Detail::StoreBytes(to, from, params);
+}
+template <class T>
+inline void DataCopyPad(const GlobalTensor<T> &to, const LocalTensor<T> &from, const DataCopyExtParams &params) {
+  Detail::StoreBytes(to, from, params);
+}
+
+template <class T, TPosition = TPosition::GM> inline void SetPadValue(T value) {
+  set_mov_pad_val(Detail::BitsOf(value));
+}
+}  // namespace AscendC

@@ -1,0 +1,81 @@
+// What the vendor's compiler predefines: qualifiers, element types and the enumerations of its builtins.
+// `clt compile` includes this file and builtins.h before the source.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+
+#define __gm__ __attribute__((address_space(1)))
+#define __ubuf__ __attribute__((address_space(6)))
+#define __aicore__
+#define __vector__
+// `clt compile` turns this section into the kernel annotation.
+#define __global__ __attribute__((section("ascendc.kernel"), noinline))
+// Every global variable is private to its core.
+#define __BLOCK_LOCAL__
+#define __forceinline__ inline __attribute__((always_inline))
+#define GM_ADDR __gm__ uint8_t *
+
+#ifndef likely
+#define likely(condition) __builtin_expect(!!(condition), 1)
+#define unlikely(condition) __builtin_expect(!!(condition), 0)
+#endif
+
+using half = _Float16;
+
+struct bfloat16_t {
+  uint16_t bits;
+
+  bfloat16_t() = default;
+  constexpr bfloat16_t(float value) : bits(NearestEven(__builtin_bit_cast(uint32_t, value))) {}
+  constexpr operator float() const { return __builtin_bit_cast(float, uint32_t{bits} << 16); }
+
+ private:
+  static constexpr uint16_t NearestEven(uint32_t wide) {
+    const bool isNan = (wide & 0x7FFFFFFF) > 0x7F800000;
+    return isNan ? wide >> 16 | 0x40 : (wide + 0x7FFF + (wide >> 16 & 1)) >> 16;
+  }
+};
+
+#if __NPU_ARCH__ == 3510
+// These can be moved, but not computed with.
+struct fp8_e4m3fn_t { uint8_t bits; };
+struct fp8_e5m2_t { uint8_t bits; };
+struct fp8_e8m0_t { uint8_t bits; };
+struct hifloat8_t { uint8_t bits; };
+#endif
+
+enum pipe_t { PIPE_S, PIPE_V, PIPE_M, PIPE_MTE1, PIPE_MTE2, PIPE_MTE3, PIPE_ALL, PIPE_FIX = 10 };
+enum event_t : int { EVENT_ID0, EVENT_ID1, EVENT_ID2, EVENT_ID3, EVENT_ID4, EVENT_ID5, EVENT_ID6, EVENT_ID7 };
+enum cache_line_t { SINGLE_CACHE_LINE, ENTIRE_DATA_CACHE };
+enum dcci_dst_t { CACHELINE_ALL, CACHELINE_UB, CACHELINE_OUT, CACHELINE_ATOMIC };
+enum mem_dsb_t { DSB_ALL, DSB_DDR, DSB_UB, DSB_SEQ };
+
+template <class A, class B> constexpr auto min(A a, B b) {
+  using Common = decltype(a + b);
+  return Common(b) < Common(a) ? Common(b) : Common(a);
+}
+template <class A, class B> constexpr auto max(A a, B b) {
+  using Common = decltype(a + b);
+  return Common(a) < Common(b) ? Common(b) : Common(a);
+}
+
+namespace AscendC {
+namespace Std {
+using namespace ::std;
+}
+
+namespace Detail {
+template <size_t Bytes>
+using Unsigned = std::conditional_t<
+    Bytes == 1, uint8_t, std::conditional_t<Bytes == 2, uint16_t, std::conditional_t<Bytes == 4, uint32_t, uint64_t>>>;
+
+template <class T> constexpr Unsigned<sizeof(T)> BitsOf(T value) {
+  return __builtin_bit_cast(Unsigned<sizeof(T)>, value);
+}
+
+template <class T, class... Choices> constexpr bool isOneOf = (std::is_same_v<T, Choices> || ...);
+}  // namespace Detail
+}  // namespace AscendC

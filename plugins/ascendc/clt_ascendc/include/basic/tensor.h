@@ -1,0 +1,113 @@
+// Typed views of global memory and of the local buffer (UB).
+#pragma once
+
+#include "builtins.h"
+
+namespace AscendC {
+constexpr uint16_t ONE_BLK_SIZE = 32;
+constexpr uint16_t ONE_REPEAT_BYTE_SIZE = 256;
+constexpr int32_t DEFAULT_BLK_NUM = 8, DEFAULT_BLK_STRIDE = 1, DEFAULT_REPEAT_STRIDE = 8;
+
+enum class TPosition : int32_t { GM = 0, VECIN = 9, VECOUT = 10, VECCALC = 11, LCM = VECCALC };
+using QuePosition = TPosition;
+
+struct TBuffAddr {
+  uint32_t dataLen, bufferAddr;
+  uint8_t logicPos;
+};
+
+namespace Detail {
+struct Buffer;
+
+// A struct in another address space cannot be copied, so elements travel as integers.
+template <class T, class Pointer> ASCENDC_BUILTIN T Load(Pointer bits) {
+  static_assert(sizeof(T) == sizeof(*bits), "GetValue needs elements of 1, 2, 4 or 8 bytes");
+  const Unsigned<sizeof(T)> value = *bits;
+  return __builtin_bit_cast(T, value);
+}
+template <class T, class Pointer> ASCENDC_BUILTIN void Store(Pointer bits, T value) {
+  static_assert(sizeof(T) == sizeof(*bits), "SetValue needs elements of 1, 2, 4 or 8 bytes");
+  *bits = __builtin_bit_cast(Unsigned<sizeof(T)>, value);
+}
+}  // namespace Detail
+
+template <class T> class GlobalTensor {
+ public:
+  using PrimType = T;
+
+  void SetGlobalBuffer(__gm__ T *buffer) { address_ = buffer; }
+  void SetGlobalBuffer(__gm__ T *buffer, uint64_t count) {
+    address_ = buffer;
+    count_ = count;
+  }
+  uint64_t GetSize() const { return count_; }
+
+  __gm__ T *GetPhyAddr(uint64_t offset = 0) const {
+#if __NPU_ARCH__ == 3510
+    return (__gm__ T *)(uint64_t(address_) & UINT64_MAX >> 4) + offset;
+#else
+    return address_ + offset;
+#endif
+  }
+  // On C310 the top four bits of an address are a hint to the L2 cache.
+  uint8_t CachePolicy() const { return uint64_t(address_) >> 60; }
+
+  T GetValue(uint64_t offset) const { return Detail::Load<T>((__gm__ Bits *)GetPhyAddr(offset)); }
+  void SetValue(uint64_t offset, T value) const { Detail::Store((__gm__ Bits *)GetPhyAddr(offset), value); }
+  __gm__ T &operator()(uint64_t offset) const { return *GetPhyAddr(offset); }
+
+  GlobalTensor operator[](uint64_t offset) const {
+    GlobalTensor rest;
+    rest.SetGlobalBuffer(address_ + offset, count_ > offset ? count_ - offset : 0);
+    return rest;
+  }
+  template <class U> GlobalTensor<U> ReinterpretCast() const {
+    GlobalTensor<U> other;
+    other.SetGlobalBuffer((__gm__ U *)address_, count_ * sizeof(T) / sizeof(U));
+    return other;
+  }
+
+ private:
+  using Bits = Detail::Unsigned<sizeof(T)>;
+  __gm__ T *address_ = nullptr;
+  uint64_t count_ = 0;
+};
+
+template <class T> class LocalTensor {
+ public:
+  using PrimType = T;
+
+  LocalTensor() = default;
+  // `address` counts bytes from the start of the local buffer.
+  LocalTensor(TPosition, uint32_t address, uint32_t count)
+      : address_(address), bytes_(count * sizeof(T)) {}
+  LocalTensor(Detail::Buffer *buffer, uint32_t address, uint32_t bytes)
+      : buffer_(buffer), address_(address), bytes_(bytes) {}
+
+  void SetAddr(const TBuffAddr &place) { *this = {nullptr, place.bufferAddr, place.dataLen}; }
+  uint64_t GetPhyAddr(uint32_t offset = 0) const { return address_ + offset * sizeof(T); }
+  __ubuf__ T *Pointer(uint32_t offset = 0) const { return (__ubuf__ T *)GetPhyAddr(offset); }
+  Detail::Buffer *GetBufferHandle() const { return buffer_; }
+  uint32_t GetSize() const { return bytes_ / sizeof(T); }
+  uint32_t GetLength() const { return bytes_; }
+  void SetSize(uint32_t count) { bytes_ = count * sizeof(T); }
+  void SetBufferLen(uint32_t bytes) { bytes_ = bytes; }
+
+  T GetValue(uint32_t offset) const { return Detail::Load<T>((__ubuf__ Bits *)Pointer(offset)); }
+  template <class U> void SetValue(uint32_t offset, U value) const {
+    Detail::Store((__ubuf__ Bits *)Pointer(offset), static_cast<T>(value));
+  }
+  __ubuf__ T &operator()(uint32_t offset) const { return *Pointer(offset); }
+
+  LocalTensor operator[](uint32_t offset) const {
+    const uint32_t skipped = offset * sizeof(T);
+    return {buffer_, address_ + skipped, bytes_ - skipped};
+  }
+  template <class U> LocalTensor<U> ReinterpretCast() const { return {buffer_, address_, bytes_}; }
+
+ private:
+  using Bits = Detail::Unsigned<sizeof(T)>;
+  Detail::Buffer *buffer_ = nullptr;
+  uint32_t address_ = 0, bytes_ = 0;
+};
+}  // namespace AscendC

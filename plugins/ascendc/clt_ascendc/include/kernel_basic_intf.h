@@ -1,0 +1,4 @@
+// The toolkit offers parts of the API under this name.
+#pragma once
+
+#include "kernel_operator.h"

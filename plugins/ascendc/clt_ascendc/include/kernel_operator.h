@@ -1,0 +1,16 @@
+// The part of the Ascend C API that collective kernels use, for a stock clang.
+// `clt compile` defines __NPU_ARCH__: 2201 for C220, 3510 for C310. Only the vector core is covered.
+#pragma once
+
+#include "basic/atomic.h"
+#include "basic/data_copy.h"
+#include "basic/hccl_types.h"
+#include "basic/kernel_meta.h"
+#include "basic/queue.h"
+#include "basic/sync_all.h"
+#include "basic/system.h"
+#include "basic/vector.h"
+
+#if __NPU_ARCH__ == 3510 && __has_include("hcomm.h")
+#include "hcomm.h"
+#endif

@@ -1,0 +1,60 @@
+"""Makes clang's messages short, and says when the cause is a gap in CLT's headers."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from pathlib import Path
+
+_UNKNOWN_NAME = re.compile(
+    r"error: (?:use of undeclared identifier|unknown type name|no template named|no member named|no type named)"
+    r" '(\w+)'(?: in (?:namespace )?'([^']*)')?"
+)
+_MISSING_HEADER = re.compile(r"error: '([^']+)' file not found")
+_UNMATCHED_CALL = re.compile(r"error: no matching (?:member )?function for call to '(\w+)'")
+_WARNING = re.compile(r"^(.*): warning: (.*)$", re.MULTILINE)
+_MOST_LINES = 40
+
+
+def failure(source: Path, chip: str, output: str, headers: Path) -> str:
+    """The first line names what is missing, where that is the cause; clang's own words follow."""
+    ours = f"CLT's kernel_operator.h for {chip}"
+    names = {
+        name: None for name, scope in _UNKNOWN_NAME.findall(output) if not scope or _declared_in(headers, _last(scope))
+    }
+    calls = {name: None for name in _UNMATCHED_CALL.findall(output) if _declared_in(headers, name)}
+    if header := _MISSING_HEADER.search(output):
+        cause = f"{header[1]} is not among CLT's headers; add its folder with -I (in a case: `include`)"
+    elif names:
+        cause = f"neither the source nor {ours} declares {', '.join(names)}; define it in a header and use --include"
+    elif calls:
+        cause = f"{ours} has no form of {', '.join(calls)} that takes these arguments"
+    else:
+        cause = "it does not compile"
+    lines = _without_headers_path(output, headers).strip().splitlines()
+    omitted = [f"({len(lines) - _MOST_LINES} more lines)"] if len(lines) > _MOST_LINES else []
+    return "\n".join([f"{source}: {cause}", *lines[:_MOST_LINES], *omitted])
+
+
+def warnings(output: str, headers: Path) -> tuple[str, ...]:
+    """Each distinct warning once, at its first place."""
+    found = _WARNING.findall(_without_headers_path(output, headers))
+    counts = Counter(text for _, text in found)
+    first_place = {text: place for place, text in reversed(found)}
+    return tuple(
+        f"{first_place[text]}: warning: {text}" + (f" ({count} times)" if count > 1 else "")
+        for text, count in counts.items()
+    )
+
+
+def _without_headers_path(output: str, headers: Path) -> str:
+    return output.replace(str(headers), "ascendc")
+
+
+def _last(scope: str) -> str:
+    return scope.partition("<")[0].rpartition("::")[2]
+
+
+def _declared_in(headers: Path, name: str) -> bool:
+    word = re.compile(rf"\b{re.escape(name)}\b")
+    return any(word.search(header.read_text(encoding="utf-8")) for header in headers.rglob("*.h"))
