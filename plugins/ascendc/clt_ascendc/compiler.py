@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import shlex
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -20,7 +21,7 @@ LEVELS = (0, 1, 2, 3)
 
 # Stock clang does not know the vendor's triple. This stand-in has the same sizes and alignments, and marks a struct
 # that is passed by value with `byval`, which tells CLT its size.
-_FLAGS = (
+_FLAGS = shlex.split(
     "-x c++ -std=c++17 --target=x86_64-unknown-none-elf -ffreestanding -nostdinc -S -emit-llvm -o - "
     "-fno-exceptions -fno-rtti -fno-threadsafe-statics -fno-stack-protector -fno-strict-aliasing -fno-pic "
     "-fno-asynchronous-unwind-tables -fno-unwind-tables -fno-ident -fno-color-diagnostics -ferror-limit=8 "
@@ -28,7 +29,7 @@ _FLAGS = (
     "-fno-vectorize -fno-slp-vectorize -fno-unroll-loops -fno-jump-tables "
     # A loop that polls for ever is a hang to be found, not undefined behaviour to be optimised away.
     "-fno-finite-loops -Werror=return-type"
-).split()
+)
 
 
 @attrs.frozen

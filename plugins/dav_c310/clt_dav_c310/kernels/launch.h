@@ -1,0 +1,59 @@
+// The 26 arguments of an HCCL entry, and the layout of the info region.
+#pragma once
+
+#include "kernel_operator.h"
+
+using namespace AscendC;
+
+constexpr uint64_t KiB = 1024, MiB = 1024 * KiB;
+constexpr uint32_t FLAG_BYTES = 128;
+
+namespace Info {
+constexpr uint64_t STAGING_TABLE = 0, INFO_TABLE = 16 * KiB, LAUNCH_COUNTER = 512 * KiB;
+constexpr uint64_t FLAGS = 1 * MiB, BANK_BYTES = 4 * MiB, BARRIER_SLOTS = 9 * MiB, ZEROS = 10 * MiB;
+constexpr uint64_t PING_PONG = 18 * MiB, PING_PONG_BYTES = 16 * MiB;
+}  // namespace Info
+
+struct Launch {
+  GM_ADDR info;
+  GM_ADDR input;
+  GM_ADDR output;
+  uint32_t rank, ranks, blocks;
+  uint64_t count, inputStride, outputStride;
+  uint32_t reduceOp, sliceId, elementBytes;
+  bool mayClear;
+
+  uint64_t Bytes() const { return count * elementBytes; }
+  bool FitsPingPong() const { return Bytes() <= 512 * KiB && ranks * Bytes() <= 8 * MiB; }
+  // With at least two blocks for each rank, N blocks stage and the others form a group of this size for each peer.
+  uint32_t GroupSize() const { return blocks / ranks - 1; }
+};
+
+struct Piece {
+  uint64_t offset, bytes;
+};
+
+// Piece `index` of `pieces` that differ by at most one element, the longer ones first.
+inline Piece EvenPiece(const Launch &launch, uint32_t index, uint32_t pieces) {
+  const uint64_t each = launch.count / pieces, longer = launch.count % pieces;
+  return {(index * each + min(index, longer)) * launch.elementBytes, (each + (index < longer)) * launch.elementBytes};
+}
+
+#define PARAMETERS                                                                                                  \
+  GM_ADDR buffIn, uint64_t input, uint64_t output, uint32_t rank, uint32_t sendRecvRemoteRank, uint32_t rankSize,   \
+      uint64_t xRankSize, uint64_t yRankSize, uint64_t zRankSize, uint64_t len, uint32_t dataType,                  \
+      uint32_t reduceOp, uint32_t root, uint32_t sliceId, uint64_t inputSliceStride, uint64_t outputSliceStride,    \
+      uint64_t repeatNum, uint64_t inputRepeatStride, uint64_t outputRepeatStride, uint32_t numBlocks,              \
+      bool isOpBase, GM_ADDR headCountMem, GM_ADDR tailCountMem, GM_ADDR addOneMem, uint32_t counterMemSize,        \
+      bool isEnableCounter
+
+#define LAUNCH(T)                                                                                                   \
+  Launch {                                                                                                          \
+    buffIn, (GM_ADDR)input, (GM_ADDR)output, rank, rankSize, numBlocks, len, inputSliceStride, outputSliceStride,   \
+        reduceOp, sliceId, sizeof(T), sliceId == 1                                                                  \
+  }
+
+#define FOR_COPY_TYPES(entry)                                                                                   \
+  entry(half) entry(bfloat16_t) entry(float) entry(fp8_e4m3fn_t) entry(fp8_e5m2_t) entry(fp8_e8m0_t)            \
+  entry(hifloat8_t) entry(int8_t) entry(uint8_t) entry(int16_t) entry(uint16_t) entry(int32_t) entry(uint32_t)  \
+  entry(int64_t) entry(uint64_t)
