@@ -72,7 +72,7 @@ def bind_intrinsic(
     for selector in reversed(selectors_for(dialect, name)):
         site = CallSite(name, tuple(parameters), result, selector.options, dialect)
         try:
-            chosen, chosen_pure = _bind(selector, site, registry)
+            chosen, chosen_pure = bind_selector(selector, site, registry)
         except IntrinsicFault as fault:
             chosen, chosen_pure = _faulting(f"{name} cannot be executed: {fault.message}"), False
         if selector.constraints and all(_is_integer(site, index) for index in selector.constraints):
@@ -86,7 +86,8 @@ def _is_integer(site: CallSite, index: int) -> bool:
     return index < len(site.parameters) and site.parameters[index].kind == "int"
 
 
-def _bind(selector: Selector, site: CallSite, registry: Provisions) -> tuple[Function, bool]:
+def bind_selector(selector: Selector, site: CallSite, registry: Provisions) -> tuple[Function, bool]:
+    """As `bind_intrinsic`, for one selector and without its constraints. Raises IntrinsicFault if it does not fit."""
     where = f"the selector {selector.pattern} of the dialect {site.dialect.id}"
     if selector.handler not in registry.handlers:
         raise PluginError(f"{where} needs the handler {selector.handler!r}, which no active plugin provides")

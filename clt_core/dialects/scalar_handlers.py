@@ -51,6 +51,10 @@ def _derived(value: int | Watched, function: Callable[[int], int]) -> Scalar:
     return Watched(function(value.value), value.sightings, replay and (lambda seen: function(replay(seen))))
 
 
+def _settled(bits: int, source: Unknown) -> Scalar:
+    return Watched(bits, source.sightings, None) if source.sightings else bits
+
+
 def _operand_width(site: CallSite) -> int:
     if site.parameters[0].bits != site.result.bits:
         raise IntrinsicFault(f"it takes {site.parameters[0].text} and must return that too, not {site.result.text}")
@@ -69,7 +73,9 @@ def write_bit(site: CallSite) -> Function:
         if value.poison:
             return value
         bits, mask = value.bits & others | bit, value.mask & others
-        return Unknown(bits, mask, value.origin, payload=value.payload) if mask else bits
+        if mask:
+            return Unknown(bits, mask, value.origin, payload=value.payload, sightings=value.sightings)
+        return _settled(bits, value)
 
     return write
 
@@ -83,7 +89,7 @@ def _bit_search(site: CallSite, function: Callable[[int], int]) -> Function:
             return _derived(value, function)
         lowest = function(value.bits)
         if not value.poison and lowest == function(value.bits | value.mask & everything):
-            return lowest
+            return _settled(lowest, value)
         return Unknown(0, everything, value.origin, poison=value.poison, payload=value.payload)
 
     return search

@@ -30,7 +30,7 @@ def require_member(file: YamlFile, keys: KeyPath, what: str, name: object, names
 
 
 class SelectorReader:
-    """`assumptions` gathers one for each selector that an extension adds, so that a trace shows what it owes to them."""
+    """`assumptions` gains one for each selector that an extension adds, so that a trace shows what it relied on."""
 
     def __init__(self, file: YamlFile, dialect: Dialect, find: Callable[[str, str, KeyPath], Any]) -> None:
         self._file = file

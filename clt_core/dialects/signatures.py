@@ -30,9 +30,10 @@ class Signature:
         if extra < 0 or (extra and not self.variadic) or not all(_fits(*place, local_space) for place in places):
             raise IntrinsicFault(f"it is declared as `{declared(parameters, result)}`, but must be `{self.text}`")
 
-    def sample(self, local_space: int) -> tuple[tuple[Type, ...], Type]:
-        """Parameters and a result that fit."""
-        return tuple(_sample(place, local_space) for place in self.parameters), _sample(self.result, local_space)
+    def sample(self, local_space: int, count: int = 0) -> tuple[tuple[Type, ...], Type]:
+        """Parameters and a result that fit. A variadic signature is made up to `count` parameters with integers."""
+        places = self.parameters + ("int",) * (count - len(self.parameters) if self.variadic else 0)
+        return tuple(_sample(place, local_space) for place in places), _sample(self.result, local_space)
 
 
 def declared(parameters: tuple[Type, ...], result: Type) -> str:

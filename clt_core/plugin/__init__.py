@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from clt_core.ir.collective_trace import Dimensions
     from clt_core.ir.diagnostic import Diagnostic, Frame, Place
     from clt_core.ir.run import Run
+    from clt_core.plugin import testing
     from clt_core.plugin.device import Atomic, CallSite, Core, Decoder, Handler, LocalBuffer, Move
     from clt_core.plugin.dialect import Dialect
     from clt_core.plugin.extensions import Check, Command, Compiler, Exporter, MendedModule, Mender, Profile, Workload
@@ -74,6 +75,7 @@ __all__ = [
     "read_yaml",
     "reduce_lanes",
     "splat",
+    "testing",
     "to_content",
     "unknown",
 ]
@@ -92,6 +94,7 @@ __getattr__ = lazy_exports(
         "clt_core.plugin.hookspecs": "hookimpl",
         "clt_core.plugin.mending": "VendorConvention VendorSyntax",
         "clt_core.plugin.queues": "Fabric Layout Location MemoryEvent Recognizer",
+        "clt_core.plugin.testing": "testing",
         "clt_core.values.content": "Content concrete cut merged",
         "clt_core.values.dtypes": "DTYPES DType",
         "clt_core.values.lanes": "known_bytes map_lanes reduce_lanes",

@@ -10,7 +10,7 @@ from clt_dav_c220.decoder import BLOCK
 
 _REPEAT = 8 * BLOCK
 _COUNT_MODE = 1 << 56
-_MOST_REPEATS = 1 << 16  # far more than fit in the buffer, unless every repeat stride is 0
+_MOST_REPEATS = 1 << 13  # more than the buffer has blocks, unless every repeat stride is 0
 
 
 class Operand(NamedTuple):
