@@ -31,7 +31,7 @@ def plugins(
     typer.echo(json.dumps(found, indent=2) if as_json else "\n".join(map(printable, _lines(found))))
     if not found["dialects"]:
         typer.echo(
-            "\nNo dialect is installed, so no kernel can run. Install the plugin for your chip (the README lists them), "
+            "\nNo dialect is installed, so no kernel can run. Install the plugin for your chip (see the README), "
             f"and check that {DISABLE_VARIABLE} does not switch it off.",
             err=True,
         )

@@ -15,10 +15,10 @@ _KINDS = (
 _INTRODUCTION = """\
 # Intrinsic coverage
 
-`clt plugins --markdown` writes this page from the installed dialects. The first selector that matches a name, and whose
-condition holds, takes the call. Any other call is an `unknown_executed_device_intrinsic`, and a declaration that does not
-fit the signature is a `device_intrinsic_fault`. [Plugins](plugins.md) explains the notation and the handlers, and how to
-add an intrinsic. A trace lists the assumptions that it relied on.
+`clt plugins --markdown` writes this page from the installed dialects. The first selector that matches a name, and
+whose condition holds, takes the call. Any other call is an `unknown_executed_device_intrinsic`, and a declaration
+that does not fit the signature is a `device_intrinsic_fault`. [Plugins](plugins.md) explains the notation and the
+handlers, and how to add an intrinsic. A trace lists the assumptions that it relied on.
 """
 
 

@@ -28,16 +28,12 @@ assumptions:
     A move whose length or one of whose counts is 0 transfers nothing and orders nothing.
   sub_block_numbering: >-
     Unless the case gives sub-blocks, a launch has vector cores only: GET.SUBBLOCKID is 0 and GET.SUBBLOCKDIM is 1.
-  system_base_value: >-
-    GET.SYS.VA.BASE is the address that the case gives the core-local window. Its value on hardware is not public.
   inferred_launch_signature: >-
     GET.COREID and GET.PARA.BASE take nothing and return a 64-bit value. Only their names are public.
   uncached_load: >-
     LD.DEV bypasses the scalar data cache, as ST.DEV does, and zero-extends what it reads.
   atomic_lines_only: >-
     DCCI.DST of kind 3 maintains only lines of scalar atomic stores, and so publishes no ordinary store.
-  logical_clock: >-
-    GET.SYS.CNT is a counter that only rises. It does not measure time.
   plain_vector_arithmetic: >-
     The saturation bits of CTRL are at their defaults: integer arithmetic wraps, floats follow IEEE 754, and a
     conversion to an integer saturates.
@@ -60,8 +56,8 @@ selectors:
     handler: launch_value
     options: {value: parameter_table}
     assumes: [inferred_launch_signature]
-  - {match: GET.SYS.VA.BASE, handler: launch_value, options: {value: system_base}, assumes: [system_base_value]}
-  - {match: GET.SYS.CNT, handler: clock, assumes: [logical_clock]}
+  - {match: GET.SYS.VA.BASE, handler: launch_value, options: {value: system_base}}
+  - {match: GET.SYS.CNT, handler: clock}
   - {match: TRAP, handler: trap, signature: void ()}
 
   # Bits and registers
