@@ -7,7 +7,7 @@ from clt_core.lazy import lazy_exports
 if TYPE_CHECKING:
     from clt_core.dialects.loader import load_dialect
     from clt_core.errors import InputError, IntrinsicFault, KernelFault
-    from clt_core.ir.collective_trace import Dimensions
+    from clt_core.ir.collective_trace import ActionKind, Dimensions, EdgeKind, Note
     from clt_core.ir.diagnostic import Diagnostic, Frame, Place
     from clt_core.ir.run import Run
     from clt_core.plugin import testing
@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "DTYPES",
+    "ActionKind",
     "Atomic",
     "CallSite",
     "Check",
@@ -38,6 +39,7 @@ __all__ = [
     "Diagnostic",
     "Dialect",
     "Dimensions",
+    "EdgeKind",
     "Exporter",
     "Fabric",
     "Frame",
@@ -52,6 +54,7 @@ __all__ = [
     "MendedModule",
     "Mender",
     "Move",
+    "Note",
     "Place",
     "Profile",
     "Recognizer",
@@ -85,7 +88,7 @@ __getattr__ = lazy_exports(
     {
         "clt_core.dialects.loader": "load_dialect",
         "clt_core.errors": "InputError IntrinsicFault KernelFault",
-        "clt_core.ir.collective_trace": "Dimensions",
+        "clt_core.ir.collective_trace": "ActionKind Dimensions EdgeKind Note",
         "clt_core.ir.diagnostic": "Diagnostic Frame Place",
         "clt_core.ir.run": "Run",
         "clt_core.plugin.device": "Atomic CallSite Core Decoder Handler LocalBuffer Move",
