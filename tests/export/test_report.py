@@ -1,0 +1,106 @@
+"""The report in a real browser. A frame around it, with the same origin, works its controls."""
+
+import html
+import json
+import os
+import re
+import shutil
+import subprocess
+
+import pytest
+from support.flows import Flow, exchange
+
+from clt_core.export.report import charts
+from clt_core.export.report.page import write_report
+from clt_core.ir.diagnostic import Assumption, Diagnostic, Frame, Place, SourceLine
+
+BROWSER = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+needs_browser = pytest.mark.skipif(BROWSER is None, reason="no Chromium on PATH")
+FLAGS = (
+    "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking "
+    "--disable-component-update --disable-sync --allow-file-access-from-files --window-size=1400,1000 --dump-dom"
+)
+PROBE = """<iframe src="report.html" width="1300" height="900"></iframe><pre id="seen"></pre><script>
+onload = () => {
+  const page = frames[0].document, id = (name) => page.getElementById(name), seen = {};
+  const colours = (name) => new Set(new Uint32Array(
+    id(name).getContext("2d").getImageData(0, 0, id(name).width, id(name).height).data.buffer));
+  const point = (name, x, y) => {
+    const box = id(name).getBoundingClientRect();
+    id(name).dispatchEvent(new PointerEvent("pointermove", {clientX: box.left + x, clientY: box.top + y}));
+    return id("tip").hidden ? "" : id("tip").textContent;
+  };
+  seen.drawn = +page.body.dataset.drawn;
+  seen.text = page.body.innerText;
+  seen.elements = [...new Set([...page.querySelectorAll("*")].map((element) => element.localName))];
+  seen.scripts = page.scripts.length;
+  seen.overflow = page.documentElement.scrollWidth > page.documentElement.clientWidth;
+  seen.critical = colours("timeline").has(0xff4b20d6);
+  seen.payload = colours("payload").has(0xffde6f2f);
+  seen.cell = point("payload", id("payload").clientWidth - 2, 33);
+  seen.windows = [id("window").textContent];
+  id("zoom-in").click();
+  seen.windows.push(id("window").textContent);
+  id("fit").click();
+  id("rank").value = 1;
+  id("rank").dispatchEvent(new Event("change"));
+  seen.slice = [8, 24, 40].map((y) => point("timeline", 152, y)).join();
+  document.getElementById("seen").textContent = JSON.stringify(seen);
+};
+</script>"""
+
+
+def browse(run, folder):
+    write_report(run, folder / "report.html")
+    (folder / "probe.html").write_text(PROBE)
+    sandbox = ["--no-sandbox"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []
+    command = [BROWSER, *FLAGS.split(), *sandbox, f"--user-data-dir={folder}/profile", (folder / "probe.html").as_uri()]
+    page = subprocess.run(command, capture_output=True, text=True, timeout=180, check=True).stdout
+    return json.loads(html.unescape(re.search(r'<pre id="seen">(.*?)</pre>', page, re.DOTALL)[1]))
+
+
+@needs_browser
+def test_64_ranks_draw_and_answer_to_the_controls(tmp_path):
+    seen = browse(exchange(64, 4096).run(expect=[("allgather", 4096)]), tmp_path)
+    assert seen["drawn"] == 3 * 64 * 63 + 64
+    assert seen["critical"] and seen["payload"] and not seen["overflow"]
+    assert "allgather proved" in seen["text"] and "Logical time" in seen["text"] and "8,064" in seen["text"]
+    assert seen["cell"] == "rank 0 at rank 63\nbytes: 4,096, requests: 1"
+    assert seen["windows"][0].startswith("Showing step 0 ") and not seen["windows"][1].startswith("Showing step 0 ")
+    assert "payload write to rank 0, 4 KiB\nrank 1, block 0 out" in seen["slice"]
+    assert (tmp_path / "report.html").stat().st_size < 1_000_000
+
+
+@needs_browser
+def test_names_from_the_module_stay_text(tmp_path):
+    name = "</script></title><img src=x><u>$data & more</u><!--"
+    stack = (Frame(name, "entry", 0, 3, (SourceLine(f"{name}.cpp", 42, 1, name),)),)
+    finding = Diagnostic("data_race", "error", name, (Place(name, 1, 0, 0, 0, name, stack),), hint=name)
+    flow = exchange(2, 64)
+    seen = browse(flow.run(name=name, diagnostics=(finding,), assumptions=(Assumption("fill", name),)), tmp_path)
+    assert seen["scripts"] == 2 and not {"img", "u"} & set(seen["elements"]) and seen["drawn"] == 8
+    assert f"{name}.cpp:42 in {name}" in seen["text"] and "1 error" in seen["text"]
+
+
+def test_a_name_cannot_end_the_data_block(tmp_path, monkeypatch):
+    monkeypatch.setattr(charts, "site_names", lambda trace: {-1: "</script><!--.cpp:1"})
+    write_report(exchange(2, 64).run(), tmp_path / "report.html")
+    assert "</script><!--.cpp:1" in embedded(tmp_path / "report.html")["timeline"]["texts"]
+
+
+def embedded(path):
+    return json.loads(re.search(r'type="application/json">([^<]*)</script>', path.read_text())[1])
+
+
+def test_the_page_refers_to_nothing_outside_itself_even_with_no_requests(tmp_path):
+    write_report(Flow(1).run(status="deadlock"), tmp_path / "report.html")
+    page = (tmp_path / "report.html").read_text()
+    assert not re.search(r"https?:|\bsrc=|href=|url\(|@import", page) and ">deadlock<" in page
+
+
+def test_a_long_run_is_thinned_and_says_so(tmp_path, monkeypatch):
+    monkeypatch.setattr(charts, "MOST_SLICES", 100)
+    notes = write_report(exchange(4, 1000, rounds=20).run(), tmp_path / "report.html")
+    slices = embedded(tmp_path / "report.html")["timeline"]["slices"]
+    assert len(slices) <= 200 and sum(row[7] for row in slices) == 20 * 12 * 1032
+    assert "bars" in notes[-1] and notes[-1] in (tmp_path / "report.html").read_text()
