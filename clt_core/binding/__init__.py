@@ -1,1 +1,1 @@
-"""Internal: a case file and its profile become a BoundCaseIR."""
+"""From a case file and its profile to BoundCaseIR."""

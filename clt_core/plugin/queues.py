@@ -54,6 +54,15 @@ class Layout(Protocol):
     def write(self, rank: int, region: str, offset: int, data: bytes) -> None:
         """Initial contents, written by the host."""
 
+    def fill(self, rank: int, region: str, offset: int, size: int, pattern: bytes) -> None:
+        """Initial contents that repeat `pattern`."""
+
+    def number(self, value: int | str) -> int:
+        """An option that is a size, or arithmetic over the case's parameters."""
+
+    def read(self, file: str, schema: str | Path) -> Any:
+        """The YAML or JSON file that an option names, as `read_yaml` gives it."""
+
 
 class Fabric(Protocol):
     """Memory and the trace, during a run. Actions are named by ids that hold only within these calls."""
@@ -75,6 +84,12 @@ class Fabric(Protocol):
         self, location: Location, length: int, callback: Callable[[MemoryEvent], None], *, reads: bool = False
     ) -> None:
         """Call back after every core's write that overlaps these bytes, and after reads if asked."""
+
+    def precedes(self, first: int, second: int) -> bool:
+        """Whether the write `first` finishes before `second` starts in every schedule.
+
+        Each must be the action of a MemoryEvent, a transfer or a device write.
+        """
 
     def stack(self, action: int) -> tuple[Frame, ...]:
         """The instruction behind an action, then its callers."""
@@ -100,7 +115,8 @@ class Fabric(Protocol):
         """Perform a queued request now, and return its action. `local` may be data carried in the descriptor.
 
         It starts once `doorbell` and `after` have finished and `started_after` have started. `descriptor` lists the
-        bytes that the device fetched for it. The request is provisional until `confirm`.
+        bytes that the device fetched for it. An `atomic` other than sum, max or min stores `local` as it is.
+        The request is provisional until `confirm`.
         """
 
     def device_write(
@@ -132,3 +148,4 @@ class Recognizer:
     id: str
     bind: Callable[[Mapping[str, Any], Layout], Mapping[str, Any]]
     attach: Callable[[Mapping[str, Any], Fabric], Callable[[], None]]
+    codes: Mapping[str, str] = attrs.field(factory=dict)  # what `clt explain` says of each code that it can report

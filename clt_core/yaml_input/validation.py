@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+import functools
+import json
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from importlib import resources
 from typing import TYPE_CHECKING, Any
 
 from jsonschema import Draft202012Validator, ValidationError, validators
+from referencing import Registry, Resource
 
 from clt_core.errors import InputError
 from clt_core.yaml_input.spelling import brief, same_name, size_or_none, suggestion, truth_or_none
@@ -32,7 +36,7 @@ _MENDING_PASSES = 4
 
 
 def validate(file: YamlFile, schema: Mapping[str, Any]) -> None:
-    validator = _Validator(schema)
+    validator = _Validator(schema, registry=Registry(retrieve=_sibling))  # type: ignore[call-arg]
     for passes_left in reversed(range(_MENDING_PASSES)):
         errors = [_most_telling(error) for error in validator.iter_errors(file)]
         if not errors:
@@ -41,6 +45,13 @@ def validate(file: YamlFile, schema: Mapping[str, Any]) -> None:
             # A misspelt key also shows as a missing one; the misspelling is the more useful report.
             first = min(errors, key=lambda e: (e.validator != "additionalProperties", file.line(_keys(e))))
             raise _explain(file, first)
+
+
+@functools.cache
+def _sibling(name: str) -> Resource[Any]:
+    """A `$ref` to another file means one of CLT's own schemas; nothing is ever fetched."""
+    file = resources.files("clt_core.schemas") / name.rpartition("/")[2]
+    return Resource.from_contents(json.loads(file.read_bytes()))
 
 
 def _keys(error: ValidationError) -> KeyPath:

@@ -1,0 +1,154 @@
+"""Finds a case's kernel: IR files, source to compile, or the reference that a workload bundles."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import attrs
+
+from clt_core.binding.item import Item
+from clt_core.binding.launches import LaunchPlan, plan_launches
+from clt_core.binding.overrides import Overrides
+from clt_core.binding.scope import Scope
+from clt_core.binding.spec import CaseSpec, existing_file, load_spec, not_installed
+from clt_core.errors import InputError, PluginError
+from clt_core.llvm.module import Module, read_module
+from clt_core.plugin.dialect import Dialect
+from clt_core.plugin.extensions import Compiler
+from clt_core.plugin.registry import Registry
+from clt_core.providers import package_for
+from clt_core.yaml_input.spelling import same_name
+
+MANIFEST = "manifest.json"
+
+
+@attrs.frozen
+class ArtifactFile:
+    path: Path
+    bundled: bool
+    item: Item = attrs.field(eq=False)
+
+
+def artifact_files(
+    spec: CaseSpec, plans: Sequence[LaunchPlan], registry: Registry, *, nested: bool = False
+) -> list[ArtifactFile]:
+    """Those of every launch, each once: they are linked into one module."""
+    files: dict[Path, ArtifactFile] = {}
+    workloads: dict[str, list[ArtifactFile]] = {}
+    for plan in plans:
+        scope = plan.scope()
+        for item in map(scope.chosen, scope.chosen(plan.keys["artifact"]).listed() if "artifact" in plan.keys else ()):
+            if not item.fields:
+                bundled = spec.bundled and not isinstance(item.source, str)
+                found = [ArtifactFile(existing_file(item, scope.text(item)), bundled, item)]
+            elif nested:
+                raise item.error("a workload that lends its kernel cannot borrow it in turn; name the file")
+            elif (name := scope.text(item["workload"])) in workloads:
+                continue
+            else:
+                found = workloads[name] = _files_of_workload(name, item, registry)
+            for file in found:
+                files.setdefault(file.path.resolve(), file)
+    if not files:
+        raise spec.error("the key 'artifact' is missing; name the kernel's .ll or .bc file, or give --artifact")
+    return list(files.values())
+
+
+def _files_of_workload(name: str, item: Item, registry: Registry) -> list[ArtifactFile]:
+    installed = same_name(name, registry.workloads)
+    if installed is None:
+        raise item.error(not_installed("workload", name, registry.workloads))
+    spec = load_spec(registry.workloads[installed], None, registry)
+    return artifact_files(spec, plan_launches(spec), registry, nested=True)
+
+
+def manifest_entry(path: Path) -> dict[str, Any]:
+    """What the plugin that bundles a file says of it, having checked that the file is that one."""
+    manifest = path.with_name(MANIFEST)
+    try:
+        entry = dict(json.loads(manifest.read_bytes())[path.name]) if manifest.exists() else {}
+        digest = hashlib.sha256(path.read_bytes()).hexdigest()
+    except (OSError, ValueError, KeyError, TypeError):
+        raise PluginError(f"{manifest}: does not describe {path.name}; reinstall the plugin that ships it") from None
+    if entry.get("sha256", digest) != digest:
+        raise PluginError(
+            f"{path}: is not the reference kernel that {MANIFEST} lists (its SHA-256 differs). "
+            "Reinstall the plugin; to run a changed kernel, pass it with --artifact"
+        )
+    return {**entry, "sha256": digest}
+
+
+def load_module(
+    spec: CaseSpec, plans: Sequence[LaunchPlan], overrides: Overrides, dialect: Dialect | None, registry: Registry
+) -> Module:
+    files = artifact_files(spec, plans, registry)
+    for link in overrides.link:
+        item = Item(str(link), f"--link {link}")
+        files.append(ArtifactFile(existing_file(item, item.value), False, item))
+    for file in files:
+        if file.bundled:
+            manifest_entry(file.path)
+    first, *others = files
+    texts = [_compiled(file, spec, plans[0].scope(), dialect, registry) for file in files]
+    with tempfile.TemporaryDirectory(prefix="clt-") as folder:
+        links = []
+        for number, (file, text) in enumerate(zip(others, texts[1:])):
+            links.append(file.path if text is None else Path(folder, str(number), file.path.name))
+            if text is not None:
+                links[-1].parent.mkdir()
+                links[-1].write_bytes(text)
+        return read_module(
+            first.path,
+            registry,
+            data=texts[0],
+            link=links,
+            llvm_link=overrides.llvm_link,
+            origin="reference" if all(file.bundled for file in files) else "user",
+        )
+
+
+def compiler_for(path: Path, registry: Registry) -> Compiler | None:
+    """None for a file that is not source."""
+    suffix = path.suffix.lower()
+    compiler = next((compiler for compiler in registry.compilers.values() if suffix in compiler.suffixes), None)
+    if compiler is None and (package := package_for("source_suffix", suffix)):
+        raise PluginError(f"{path}: is source code; install the package {package} to compile it, or name its LLVM IR")
+    return compiler
+
+
+def _compiled(
+    file: ArtifactFile, spec: CaseSpec, scope: Scope, dialect: Dialect | None, registry: Registry
+) -> bytes | None:
+    compiler = compiler_for(file.path, registry)
+    if compiler is None:
+        return None
+    if dialect is None:
+        raise InputError(f"{spec.path}: to compile {file.path.name}, add a `dialect`: {', '.join(registry.dialects)}")
+    return compiler.compile(file.path, dialect.id, _compile_options(spec, scope)).encode()
+
+
+def _compile_options(spec: CaseSpec, scope: Scope) -> dict[str, Any]:
+    options: dict[str, Any] = {}
+    for key, item in spec.tables["compile"].items():
+        item = scope.chosen(item)
+        if key in ("include", "force_include"):
+            options[key] = [str((each.directory / scope.text(each)).absolute()) for each in item.listed()]
+        elif key == "define" and isinstance(item.value, dict):
+            options[key] = [_macro(name, value, scope) for name, value in item.fields.items()]
+        elif key == "define":
+            options[key] = [scope.text(each) for each in item.listed()]
+        else:
+            options[key] = scope.flag(item) if key == "debug" else scope.text(item)
+    if spec.defines:
+        kept = [macro for macro in options.get("define", ()) if macro.partition("=")[0] not in spec.defines]
+        options["define"] = kept + [_macro(name, value, scope) for name, value in spec.defines.items()]
+    return options
+
+
+def _macro(name: str, value: Item, scope: Scope) -> str:
+    return name if value.value is None else f"{name}={scope.text(value)}"

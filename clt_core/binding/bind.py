@@ -1,0 +1,198 @@
+"""Binds a case: finds its kernel and its chip, lays out memory, and works out every rank's launches."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+import attrs
+
+from clt_core.binding.address_space import AddressSpace, default_system_base
+from clt_core.binding.arguments import evaluate_arguments, fit_arguments
+from clt_core.binding.artifacts import load_module
+from clt_core.binding.chip import choose_dialect, named_dialect
+from clt_core.binding.contents import address_of, form_of
+from clt_core.binding.expectation import find_buffer, read_expectation, require_input
+from clt_core.binding.item import Item
+from clt_core.binding.launches import LaunchPlan, launch_warnings, plan_launches
+from clt_core.binding.memory import Memory
+from clt_core.binding.overrides import Overrides, apply_overrides, refuse_unused
+from clt_core.binding.protocols import bind_protocols
+from clt_core.binding.scope import Scope
+from clt_core.binding.spec import CaseSpec, load_spec
+from clt_core.errors import InputError
+from clt_core.ir.bound_case import BoundCaseIR, HostWrite, Launch, RankLaunch, Segment, SourceBinding, Suppression
+from clt_core.ir.diagnostic import Assumption
+from clt_core.ir.static_kernel import StaticKernelIR
+from clt_core.llvm.module import Module
+from clt_core.plugin.dialect import Dialect
+from clt_core.plugin.registry import Registry
+from clt_core.yaml_input.spelling import brief
+
+__all__ = ["Binding", "Overrides", "bind"]
+
+_SHOWN_ENTRIES = 12
+
+
+@attrs.frozen
+class Binding:
+    kernel: StaticKernelIR
+    case: BoundCaseIR
+    dialect: Dialect
+
+
+def bind(target: str | Path, overrides: Overrides, registry: Registry) -> Binding:
+    """`target` is a case file or a workload's name. Raises InputError."""
+    spec = load_spec(target, overrides.profile, registry)
+    apply_overrides(spec, overrides)
+    plans = plan_launches(spec)
+    named = named_dialect(spec, plans[0].scope(), registry)
+    module = load_module(spec, plans, overrides, named, registry)
+    entries = [[_entry(spec, plan, rank, module) for rank in range(plan.scope().ranks)] for plan in plans]
+    symbols = list(dict.fromkeys(entry for by_rank in entries for entry in by_rank))
+    dialect = choose_dialect(spec, named, [module.signatures[symbol] for symbol in symbols], registry)
+    kernel = module.kernel(symbols, dialect.data_layout)
+    case = _Binder(spec, plans, kernel, dialect).case(entries, registry)
+    refuse_unused(spec)
+    return Binding(kernel, case, dialect)
+
+
+def _entry(spec: CaseSpec, plan: LaunchPlan, rank: int, module: Module) -> str:
+    item, scope = plan.keys.get("entry"), plan.scope(rank)
+    if item is None:
+        found = module.kernel_entries
+        if len(found) != 1:
+            listed = ", ".join(map(brief, found[:_SHOWN_ENTRIES])) + ", ..." * (len(found) > _SHOWN_ENTRIES)
+            raise spec.error(f"{module.label} has {len(found)} kernels ({listed}); add `entry:`, or give --entry")
+        return found[0]
+    symbol = scope.once(item, lambda: scope.text(item))
+    try:
+        module.require_entry(symbol)
+    except InputError as error:
+        raise spec.error(f"{error} (The entry is named at {item.place}.)") from None
+    return symbol
+
+
+class _Binder:
+    def __init__(self, spec: CaseSpec, plans: Sequence[LaunchPlan], kernel: StaticKernelIR, dialect: Dialect) -> None:
+        self._spec = spec
+        self._plans = plans
+        self._kernel = kernel
+        self._dialect = dialect
+        self._scope = plans[0].scope()
+        self._system_base = self._read_system_base()
+        self._memory = Memory(spec.tables["regions"], plans, AddressSpace(dialect, self._system_base))
+        self._written: dict[tuple[int, str], list[Segment]] = {}  # by the host, for the current operation
+
+    def case(self, entries: Sequence[Sequence[str]], registry: Registry) -> BoundCaseIR:
+        spec, scope, keys = self._spec, self._scope, self._spec.keys
+        protocols = bind_protocols(spec, self._plans, self._memory, self._dialect, registry)
+        writes = self._memory.initialise()
+        launches = tuple(self._launch(plan, by_rank, writes) for plan, by_rank in zip(self._plans, entries))
+        return BoundCaseIR(
+            name=spec.name,
+            dialect=self._dialect.id,
+            ranks=scope.ranks,
+            regions=self._memory.regions(),
+            launches=launches,
+            system_base=self._system_base,
+            profile=spec.profile,
+            core_ids=self._core_ids(launches),
+            undefined_fill=self._undefined_fill(),
+            remote_scalar_access=scope.flag(keys.get("remote_scalar_access")),
+            automatic_cache_maintenance=scope.flag(keys.get("automatic_cache_maintenance")),
+            protocols=protocols,
+            source=_source(keys["source"]) if "source" in keys else None,
+            suppressions=tuple(Suppression(**{"site": "*", **item.value}) for item in spec.lists["suppress"]),
+            limits=scope.context.budget.for_execution(),
+            assumptions=self._assumptions(),
+            diagnostics=launch_warnings(spec, self._plans),
+            parameters=self._parameters(),  # last, since it lists those that the rest has read
+        )
+
+    def _read_system_base(self) -> int:
+        item, dialect = self._spec.keys.get("system_base"), self._dialect
+        if item is None:
+            return default_system_base(dialect)
+        return self._scope.integer(item, dialect.window_size, (1 << dialect.address_bits) - dialect.window_size)
+
+    def _launch(
+        self, plan: LaunchPlan, entries: Sequence[str], writes: Mapping[tuple[int, int], tuple[HostWrite, ...]]
+    ) -> Launch:
+        written = plan.scope().chosen(plan.keys["expect"]) if "expect" in plan.keys else None
+        item = written if written and written.value is not None and plan.is_last_piece else None
+        expect = read_expectation(item, plan.scope()) if item else None
+        if plan.is_first_piece:
+            self._written = {}
+        ranks = []
+        for rank, entry in enumerate(entries):
+            scope, host_writes = plan.scope(rank), writes[plan.number, rank]
+            launch = attrs.evolve(self._call(plan, rank, entry), host_writes=host_writes)
+            for write in host_writes:
+                self._written.setdefault((rank, write.region), []).append(write.segment)
+            if item and expect:
+                source, result = (find_buffer(item, role, expect, scope, self._memory) for role in ("input", "output"))
+                if source:
+                    is_first = plan.context.numbers["operation"] == 1
+                    initial = self._memory.allocation(rank, source.region).init if is_first else []
+                    require_input(item, source, initial + self._written.get((rank, source.region), []), expect, scope)
+                launch = attrs.evolve(launch, input=source, output=result)
+            ranks.append(launch)
+        return Launch(plan.number, tuple(ranks), expect)
+
+    def _call(self, plan: LaunchPlan, rank: int, entry: str) -> RankLaunch:
+        scope, args = plan.scope(rank), plan.keys.get("args")
+        blocks, sub_blocks = plan.count("blocks", rank), plan.count("sub_blocks", rank)
+        if counted := plan.keys.get("blocks") or plan.keys.get("sub_blocks"):
+            plan.context.budget.check("blocks", blocks * sub_blocks, counted)
+        given = evaluate_arguments(args, scope)
+        arguments = fit_arguments(self._spec, args, given, self._kernel.signatures[entry], self._dialect.local_space)
+        table = _parameter_table(plan.keys["parameter_table"], scope) if "parameter_table" in plan.keys else None
+        return RankLaunch(entry, blocks, arguments, sub_blocks, table)
+
+    def _core_ids(self, launches: Sequence[Launch]) -> tuple[int, ...] | None:
+        if "core_ids" not in self._spec.keys:
+            return None
+        scope = self._scope
+        item = scope.chosen(self._spec.keys["core_ids"])
+        cores = max(rank.blocks * rank.sub_blocks for launch in launches for rank in launch.ranks)
+        if not isinstance(item.value, list):
+            ids = tuple(scope.with_indexes(index=index).integer(item, 0, 2**64 - 1) for index in range(cores))
+        else:
+            ids = tuple(scope.integer(element, 0, 2**64 - 1) for element in item.elements)
+        if len(set(ids[:cores])) < cores:
+            raise item.error(f"a rank runs {cores} cores, and each needs its own id; list them, or write 25 + index")
+        return ids
+
+    def _undefined_fill(self) -> int | None:
+        if "undefined_fill" not in self._spec.keys:
+            return None
+        item = self._scope.chosen(self._spec.keys["undefined_fill"])
+        return None if str(item.value).lower() in ("none", "null") else self._scope.integer(item, 0, 255)
+
+    def _assumptions(self) -> tuple[Assumption, ...]:
+        found = []
+        for name, item in self._spec.tables["assumptions"].items():
+            scopes = (plan.scope() for plan in self._plans)
+            if scope := next((scope for scope in scopes if scope.flag(item.get("when"), True)), None):
+                found.append(Assumption(name, " ".join(scope.text(item.get("text") or item).split())))
+        return tuple(found)
+
+    def _parameters(self) -> dict[str, int | str | bool]:
+        """Those of the first launch that are the same on every rank."""
+        known = self._scope.context.shared
+        values = {name: known[name] for name in self._spec.parameters if name in known}
+        return {name: str(value) if isinstance(value, float) else value for name, value in values.items()}
+
+
+def _parameter_table(item: Item, scope: Scope) -> int:
+    item = scope.chosen(item)
+    if isinstance(item.value, dict) and form_of(item) == "address":
+        return address_of(item, scope)
+    return scope.integer(item, 0, 2**64 - 1)
+
+
+def _source(item: Item) -> SourceBinding:
+    fragments = item["fragments"].fields if "fragments" in item.fields else {}
+    patterns = {name: tuple(each.value for each in globs.listed()) for name, globs in fragments.items()}
+    return SourceBinding(**{**item.value, "fragments": patterns})

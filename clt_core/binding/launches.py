@@ -1,0 +1,128 @@
+"""Turns `launches` into one plan for each kernel launch, and applies the rules on what a host would launch."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+
+import attrs
+
+from clt_core.binding.item import Item
+from clt_core.binding.limits import Budget
+from clt_core.binding.scope import Context, Scope
+from clt_core.binding.spec import CaseSpec, Variable, parameters_of, refuse_strays, with_value
+from clt_core.ir.diagnostic import Diagnostic
+
+_ONE = Item(1, "the default")
+
+
+@attrs.frozen
+class LaunchPlan:
+    """One kernel launch. The host may split an operation into several: its pieces."""
+
+    context: Context
+    keys: Mapping[str, Item]
+    is_first_piece: bool
+    is_last_piece: bool
+
+    @property
+    def number(self) -> int:
+        return self.context.numbers["launch"]
+
+    def scope(self, rank: int | None = None) -> Scope:
+        return Scope(self.context, rank)
+
+    def count(self, name: str, rank: int) -> int:
+        """`blocks` or `sub_blocks`."""
+        return int(self.scope(rank).guarded(self.keys.get(name, _ONE), lambda: self.scope(rank).lookup(name)))
+
+
+def plan_launches(spec: CaseSpec) -> list[LaunchPlan]:
+    budget = Budget()
+    variables = _variables(spec, spec.parameters, spec.keys)
+    outer = Scope(Context(variables, {}, budget))
+    for name, item in spec.tables["limits"].items():
+        budget.limits[name] = outer.integer(item, 1)
+    if "ranks" not in spec.keys:
+        raise spec.error("the key 'ranks' is missing; add it, or give --ranks")
+    ranks = budget.check("ranks", outer.integer(spec.keys["ranks"], 1), spec.keys["ranks"])
+    operations = _operations(spec, Scope(Context(variables, {"ranks": ranks}, budget)))
+    plans: list[LaunchPlan] = []
+    for number, operation in enumerate(operations, 1):
+        numbers = {"ranks": ranks, "launches": len(operations), "operation": number, "launch": len(plans) + 1}
+        plans += _pieces(spec, operation, numbers, budget)
+    return plans
+
+
+def _variables(spec: CaseSpec, parameters: Mapping[str, Variable], keys: Mapping[str, Item]) -> dict[str, Variable]:
+    return {
+        **parameters,
+        **{name: Variable(item) for name, item in spec.tables["derived"].items()},
+        **{name: Variable(keys.get(name, _ONE)) for name in ("blocks", "sub_blocks", "pieces")},
+    }
+
+
+def _operations(spec: CaseSpec, scope: Scope) -> list[Item]:
+    written, budget = scope.chosen(spec.keys.get("launches", _ONE)), scope.context.budget
+    if not isinstance(written.value, list):
+        return [Item({}, written.source, written.keys)] * budget.check("launches", scope.integer(written, 1), written)
+    operations: list[Item] = []
+    for operation in written.elements:
+        given = parameters_of(operation)
+        refuse_strays(spec, given, spec.parameters)
+        for name in given.keys() & spec.tables["derived"].keys():
+            raise given[name].error(f"{name!r} is derived, so a launch cannot set it; make it a parameter")
+        repeat = scope.integer(operation.get("repeat") or _ONE)
+        budget.check("launches", len(operations) + repeat, operation)
+        operations += [operation] * repeat
+    if not operations:
+        raise written.error("there is no launch; list at least one")
+    return operations
+
+
+def _pieces(spec: CaseSpec, operation: Item, numbers: dict[str, int], budget: Budget) -> Iterator[LaunchPlan]:
+    own = {name: with_value(spec.parameters.get(name), item) for name, item in parameters_of(operation).items()}
+    keys = {**spec.keys, **operation.fields}
+    if isinstance(spec.keys.get("artifact", operation).source, str) and "artifact" in spec.keys:
+        keys["artifact"] = spec.keys["artifact"]  # --artifact replaces every module of the case
+    variables = _variables(spec, {**spec.parameters, **own}, keys)
+    first = Context(variables, {**numbers, "piece": 0}, budget)
+    _apply_refusals(spec, first)
+    split = keys.get("pieces", _ONE)
+    pieces = int(Scope(first).guarded(split, lambda: Scope(first).lookup("pieces")))
+    budget.check("launches", numbers["launch"] - 1 + pieces, split)
+    for piece in range(pieces):
+        context = Context(variables, {**numbers, "launch": numbers["launch"] + piece, "piece": piece}, budget)
+        yield LaunchPlan(context if piece else first, keys, piece == 0, piece == pieces - 1)
+
+
+def rank_limits(spec: CaseSpec, scope: Scope) -> tuple[int, int]:
+    low, high = spec.keys.get("min_ranks"), spec.keys.get("max_ranks")
+    return scope.integer(low) if low else 1, scope.integer(high) if high else scope.context.budget.limits["ranks"]
+
+
+def _apply_refusals(spec: CaseSpec, context: Context) -> None:
+    scope = Scope(context)
+    low, high = rank_limits(spec, scope)
+    if not low <= scope.ranks <= high:
+        bound = spec.keys["min_ranks" if scope.ranks < low else "max_ranks"]
+        raise spec.error(f"{scope.ranks} ranks cannot be launched; use {low} to {high} (the limit at {bound.place})")
+    for rule, reason in _reasons(spec.lists["refuse"], context):
+        raise spec.error(f"{reason} (the rule at {rule.place})")
+
+
+def _reasons(rules: Sequence[Item], context: Context) -> Iterator[tuple[Item, str]]:
+    """Each rule that applies, with its reason for the first rank that it applies to."""
+    for rule in rules:
+        for rank in range(context.numbers["ranks"]):
+            scope, before = Scope(context, rank), context.rank_reads
+            if scope.flag(rule["when"]):
+                yield rule, " ".join(scope.text(rule["reason"]).split())
+                break
+            if context.rank_reads == before:
+                break
+
+
+def launch_warnings(spec: CaseSpec, plans: Sequence[LaunchPlan]) -> tuple[Diagnostic, ...]:
+    counts = Counter(reason for plan in plans for _, reason in _reasons(spec.lists["warn"], plan.context))
+    return tuple(Diagnostic("unusual_launch", "warning", reason, count=count) for reason, count in counts.items())

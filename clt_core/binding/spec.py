@@ -1,0 +1,191 @@
+"""A case as written: its file laid over its profile, before anything is evaluated."""
+
+from __future__ import annotations
+
+import keyword
+import os
+import re
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+import attrs
+
+from clt_core.binding.item import Item
+from clt_core.errors import InputError, PluginError
+from clt_core.plugin.extensions import Workload
+from clt_core.plugin.registry import Registry
+from clt_core.providers import Provided, package_for
+from clt_core.yaml_input import read_yaml, suggestion
+from clt_core.yaml_input.spelling import brief, same_name
+
+UNFILLED = "FILL_IN"
+IR_SUFFIXES = (".ll", ".bc", ".gz")
+SHORTHANDS = ("size", "dtype")  # parameters that may stand beside `ranks`, as their options do beside --ranks
+BUILT_IN_NAMES = ("rank", "ranks", "blocks", "sub_blocks", "launch", "launches", "operation", "piece", "pieces")
+_MERGED_BY_NAME = ("derived", "regions", "limits", "compile", "assumptions")
+_CONCATENATED = ("refuse", "warn", "suppress")
+
+
+@attrs.frozen
+class Variable:
+    """A named value. `declaration` is a parameter's long form, with its `choices`, `min`, `max` or `type`."""
+
+    value: Item | None
+    declaration: Item | None = None
+
+
+@attrs.define
+class CaseSpec:
+    path: Path
+    name: str
+    bundled: bool  # a workload, named as one
+    profile: str | None = None
+    keys: dict[str, Item] = attrs.field(factory=dict)
+    parameters: dict[str, Variable] = attrs.field(factory=dict)
+    tables: dict[str, dict[str, Item]] = attrs.field(factory=lambda: {name: {} for name in _MERGED_BY_NAME})
+    lists: dict[str, list[Item]] = attrs.field(factory=lambda: {name: [] for name in _CONCATENATED})
+    protocols: dict[str, tuple[Item, dict[str, Item]]] = attrs.field(factory=dict)
+    defines: dict[str, Item] = attrs.field(factory=dict)  # of the compiler, from the command line
+    options: list[Item] = attrs.field(factory=list)  # every override, to see that each had an effect
+    words: set[str] = attrs.field(factory=set)  # all that the values of both files mention
+
+    def error(self, message: str) -> InputError:
+        return InputError(f"{self.name if self.bundled else self.path}: {message}")
+
+
+def load_spec(target: str | Path | Workload, profile_option: str | Path | None, registry: Registry) -> CaseSpec:
+    spec = _find_target(target, registry)
+    case = Item(file := read_yaml(spec.path, "case"), file)
+    _refuse_unfilled(case)
+    named = case.get("profile")
+    if profile_option is not None:
+        named = Item(str(profile_option), f"--profile {profile_option}")
+        if case.get("args") and not case.get("profile"):
+            raise case["args"].error(f"{named.place} cannot apply while the case has its own `args`; remove them")
+    if named:
+        profile = Item(file := read_yaml(profile_path(named, registry), "profile"), file)
+        installed = same_name(named.value, registry.profiles)
+        spec.profile = installed or f"{profile['id'].value} ({file.path.name})"
+        _lay_over(spec, profile)
+    declared = set(spec.parameters)
+    _lay_over(spec, case)
+    if named:
+        refuse_strays(spec, {n: v for n, v in parameters_of(case).items() if n not in declared}, declared)
+    if name := case.get("name"):
+        spec.name = name.value
+    return spec
+
+
+def _find_target(target: str | Path | Workload, registry: Registry) -> CaseSpec:
+    if isinstance(target, Workload):
+        return CaseSpec(target.path, target.id, bundled=True)
+    path = Path(target)
+    if not os.path.isfile(path) and (name := same_name(str(target), registry.workloads)):
+        return CaseSpec(registry.workloads[name].path, name, bundled=True)
+    if os.path.isfile(path / "case.yaml"):
+        path /= "case.yaml"
+    if not os.path.exists(path):
+        if path.suffix.lower() in (".yaml", ".yml", ".json") or len(path.parts) > 1:
+            raise InputError(f"{path}: there is no such file; check the path")
+        raise InputError(
+            f"there is no such case file, and {not_installed('workload', str(target), registry.workloads)}"
+        )
+    if path.suffix.lower() in IR_SUFFIXES or package_for("source_suffix", path.suffix.lower()):
+        raise InputError(
+            f"{path}: is a kernel, not a case. Write a case for it with `clt init {path}`, "
+            f"or run it as a workload's kernel with `clt run WORKLOAD --artifact {path}`"
+        )
+    return CaseSpec(path, path.absolute().parent.name if path.stem == "case" else path.stem, bundled=False)
+
+
+def not_installed(kind: Provided, name: str, installed: Iterable[str]) -> str:
+    """Why a name was not found: a package is missing, or the name is misspelt."""
+    installed = list(installed)
+    package = package_for(kind, name)
+    if package and not any(package_for(kind, other) == package for other in installed):
+        return f"the {kind} {brief(name)} comes with the package {package}, which is not installed; install it"
+    return f"no {kind} named {brief(name)} is installed; {suggestion(name, installed)}"
+
+
+def is_file_name(item: Item) -> bool:
+    """Whether a `profile` or a `dialect` names a file rather than something installed."""
+    return item.value.lower().endswith((".yaml", ".yml", ".json")) or os.path.isfile(item.directory / item.value)
+
+
+def profile_path(named: Item, registry: Registry) -> Path:
+    if name := same_name(named.value, registry.profiles):
+        return registry.profiles[name].path
+    if not is_file_name(named):
+        raise PluginError(str(named.error(not_installed("profile", named.value, registry.profiles))))
+    return existing_file(named, named.value)
+
+
+def existing_file(item: Item, name: str) -> Path:
+    path = item.directory / os.path.expanduser(name)
+    if "\\" in name and not os.path.isfile(path):  # a case written on Windows
+        path = item.directory / name.replace("\\", "/")
+    if not os.path.isfile(path):
+        start = "the current folder" if isinstance(item.source, str) else "the file that names it"
+        raise item.error(f"there is no file {brief(str(path))}; a relative path starts from {start}")
+    return path
+
+
+def _refuse_unfilled(case: Item) -> None:
+    marks = [item for item in case.walk() if isinstance(item.value, str) and UNFILLED in item.value]
+    if marks:
+        raise InputError("\n".join(str(mark.error(f"replace {UNFILLED} with a value")) for mark in marks))
+
+
+def parameters_of(mapping: Item) -> dict[str, Item]:
+    """The parameters that a case, a profile or one launch sets."""
+    found = dict(table.fields) if (table := mapping.get("parameters")) else {}
+    for name in SHORTHANDS:
+        if item := mapping.get(name):
+            if name in found:
+                raise item.error(f"{name!r} is also set under `parameters`; keep one")
+            found[name] = item
+    for name, item in found.items():
+        _check_name(name, item)
+    return found
+
+
+def with_value(earlier: Variable | None, item: Item) -> Variable:
+    if isinstance(item.value, dict) and "match" not in item.value:
+        return Variable(item.get("default"), item)
+    return Variable(item, earlier.declaration if earlier else None)
+
+
+def refuse_strays(spec: CaseSpec, given: Mapping[str, Item], declared: Iterable[str]) -> None:
+    """A parameter that nothing declares or mentions is a misspelling, which would silently leave a default in force."""
+    for name, item in given.items():
+        if name not in spec.words and name not in declared and name != "link":
+            raise item.error(f"nothing uses the parameter {name!r}; {suggestion(name, sorted(declared))}")
+
+
+def _check_name(name: str, item: Item) -> None:
+    if name in BUILT_IN_NAMES or name == "index":
+        raise item.error(f"{name!r} is a built-in name; choose another, or set it outside `parameters` and `derived`")
+    if not re.fullmatch(r"[^\W\d]\w*", name) or keyword.iskeyword(name) or name in ("true", "false"):
+        raise item.error(f"{brief(name)} cannot be used in arithmetic; name it with letters, digits and _")
+
+
+def _lay_over(spec: CaseSpec, file: Item) -> None:
+    for key, item in file.fields.items():
+        if key in spec.tables:
+            spec.tables[key].update(item.fields)
+        elif key in spec.lists:
+            spec.lists[key] += item.elements
+        elif key == "protocols":
+            for name, options in item.fields.items():
+                spec.protocols[name] = (options, {**spec.protocols.get(name, (options, {}))[1], **options.fields})
+        else:
+            spec.keys[key] = item
+    for name, item in parameters_of(file).items():
+        if name in spec.tables["derived"]:
+            raise item.error(f"{name!r} is also under `derived`, at {spec.tables['derived'][name].place}; keep one")
+        spec.parameters[name] = with_value(spec.parameters.get(name), item)
+    for name, item in spec.tables["derived"].items():
+        _check_name(name, item)
+    for item in file.walk():
+        if isinstance(item.value, str) and item.keys[-1] != "description":
+            spec.words.update(re.findall(r"\w+", item.value))
