@@ -2,13 +2,14 @@
 
 from pathlib import Path
 
-from clt_core.plugin import Decoder, Dialect, Handler, Mender, hookimpl, load_dialect
+from clt_core.plugin import Decoder, Dialect, Handler, Mender, Profile, Workload, hookimpl, load_dialect
 from clt_dav_c220 import vector
 from clt_dav_c220.decoder import DECODER
 from clt_dav_c220.mend import MENDER
 
+_HERE = Path(__file__).parent
 _HANDLERS = vector.HANDLERS
-_DIALECT = load_dialect(Path(__file__).with_name("dialect.yaml"), handlers=_HANDLERS, decoders=(DECODER,))
+_DIALECT = load_dialect(_HERE / "dialect.yaml", handlers=_HANDLERS, decoders=(DECODER,))
 
 
 @hookimpl
@@ -29,3 +30,13 @@ def clt_decoders() -> list[Decoder]:
 @hookimpl
 def clt_menders() -> list[Mender]:
     return [MENDER]
+
+
+@hookimpl
+def clt_profiles() -> list[Profile]:
+    return [Profile("hcomm-c220-aiv/v1", _HERE / "profiles" / "hcomm-c220-aiv-v1.yaml")]
+
+
+@hookimpl
+def clt_workloads() -> list[Workload]:
+    return [Workload(path.stem, path) for path in sorted(_HERE.glob("workloads/*.yaml"))]
