@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from clt_core.lazy import lazy_exports
 
 if TYPE_CHECKING:
+    from clt_core.api import run_case
     from clt_core.dialects.loader import load_dialect
     from clt_core.errors import InputError, IntrinsicFault, KernelFault
     from clt_core.ir.collective_trace import ActionKind, Dimensions, EdgeKind, Note
@@ -77,6 +78,7 @@ __all__ = [
     "parse_size",
     "read_yaml",
     "reduce_lanes",
+    "run_case",
     "splat",
     "testing",
     "to_content",
@@ -86,6 +88,7 @@ __all__ = [
 __getattr__ = lazy_exports(
     __name__,
     {
+        "clt_core.api": "run_case",
         "clt_core.dialects.loader": "load_dialect",
         "clt_core.errors": "InputError IntrinsicFault KernelFault",
         "clt_core.ir.collective_trace": "ActionKind Dimensions EdgeKind Note",

@@ -1,0 +1,119 @@
+"""The entry point. A subcommand's module is imported only when it is used, so that the command starts quickly."""
+
+from __future__ import annotations
+
+import functools
+import importlib
+import os
+import sys
+from collections.abc import Callable
+from typing import Annotated, Any
+
+import typer
+from typer.core import TyperCommand, TyperGroup
+
+from clt_core.errors import CltError, InputError
+
+_BUILT_IN = {
+    "run": "Execute every rank and block, write the IRs, and print a summary.",
+    "check": "Run, and look for races, hazards and synchronisation faults.",
+    "inspect": "Show a module's entries, arguments, call graph and intrinsics.",
+    "init": "Write a commented starter case for a kernel.",
+    "sweep": "Run many sizes, rank counts and block counts; print one table.",
+    "explain": "Say what a diagnostic code means, and how to mend it.",
+    "workloads": "List the installed workloads.",
+    "plugins": "List the installed plugins, and each selector with its handler.",
+}
+_BAD_INPUT = 2
+_INTERRUPTED = 130
+
+
+def _built_in(name: str) -> Any:
+    return getattr(importlib.import_module(f"clt_core.cli.{'run' if name == 'check' else name}"), name)
+
+
+@functools.cache
+def _from_plugins() -> dict[str, tuple[str, Callable[[], Any]]]:
+    from clt_core.plugin.registry import COMMAND_GROUP, Registry
+
+    return {command.id: (command.help, command.load) for command in Registry(group=COMMAND_GROUP).commands.values()}
+
+
+class _LazyGroup(TyperGroup):
+    _listing = False
+
+    def list_commands(self, ctx: Any) -> list[str]:
+        return list({**_BUILT_IN, **_from_plugins()})
+
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        self._listing = True
+        super().format_commands(ctx, formatter)
+
+    def get_command(self, ctx: Any, cmd_name: str) -> Any:
+        if cmd_name in _BUILT_IN:
+            summary, load = _BUILT_IN[cmd_name], functools.partial(_built_in, cmd_name)
+        elif cmd_name in _from_plugins():
+            summary, load = _from_plugins()[cmd_name]  # type: ignore[assignment]
+        else:
+            raise InputError(self._unknown(ctx, cmd_name))
+        if self._listing:
+            return TyperCommand(cmd_name, short_help=summary)
+        loaded = load()
+        if isinstance(loaded, typer.Typer):
+            loaded.rich_markup_mode = None
+            return typer.main.get_group(loaded)
+        single = typer.Typer(add_completion=False, rich_markup_mode=None)
+        single.command(cmd_name, help=None if loaded.__doc__ else summary)(loaded)
+        return typer.main.get_command(single)
+
+    def _unknown(self, ctx: Any, name: str) -> str:
+        from clt_core.providers import package_for
+        from clt_core.yaml_input import suggestion
+
+        if package := package_for("command", name):
+            return f"`clt {name}` comes with the package {package}, which is not installed."
+        return f"there is no command {name!r}; {suggestion(name, self.list_commands(ctx))}"
+
+
+app = typer.Typer(
+    cls=_LazyGroup, add_completion=False, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False
+)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib import metadata
+
+        print(f"clt {metadata.version('clt-core')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _clt(
+    version: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")] = False,
+) -> None:
+    """Trace, prove and check collective communication kernels from their LLVM IR."""
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        app(prog_name="clt")
+    except CltError as error:
+        _fail(str(error), _BAD_INPUT)
+    except MemoryError:
+        _fail("out of memory. Try fewer ranks, a smaller size or fewer launches.", _BAD_INPUT)
+    except KeyboardInterrupt:
+        _fail("interrupted", _INTERRUPTED)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the flush at exit fails again
+        sys.exit(1)
+
+
+def _fail(message: str, status: int) -> None:
+    from clt_core.files import printable
+
+    print(f"clt: {printable(message)}", file=sys.stderr)
+    sys.exit(status)

@@ -1,0 +1,106 @@
+"""`clt run` and `clt check`, which differ only by the checks and their two options."""
+
+from __future__ import annotations
+
+import contextlib
+import gc
+import inspect
+import json
+import sys
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from clt_core.cli import options
+
+if TYPE_CHECKING:
+    from clt_core.execution.simulation import Progress
+
+_QUIET_SECONDS = 1.0
+
+
+def check(
+    target: options.Target,
+    out: Annotated[Path | None, typer.Option(metavar="DIR", help="Write the summary and the IRs here.")] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print the summary, alone, as JSON.")] = False,
+    seed: options.Seed = 0,
+    schedules: Annotated[int | None, typer.Option(metavar="N", help="Try this many seeds, from --seed on.")] = 1,
+    sarif: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write the findings as SARIF.")] = None,
+    artifact: options.Artifact = None,
+    entry: options.Entry = None,
+    ranks: Annotated[int | None, typer.Option(metavar="N", help="How many ranks.")] = None,
+    blocks: Annotated[int | None, typer.Option(metavar="N", help="Blocks on each rank.")] = None,
+    launches: options.Launches = None,
+    size: Annotated[str | None, typer.Option(metavar="BYTES", help="The collective's size, such as 1MiB.")] = None,
+    dtype: options.DType = None,
+    profile: options.Profile = None,
+    settings: options.Settings = None,
+    link: Annotated[list[Path] | None, typer.Option(metavar="FILE", help="A further module to link.")] = None,
+    llvm_link: Annotated[Path | None, typer.Option(metavar="PATH", help="Read modules with this llvm-link.")] = None,
+    only: Annotated[list[str] | None, typer.Option(metavar="PART", help="Write only this IR: request_flow ...")] = None,
+    gzip: Annotated[bool, typer.Option("--gzip", help="Compress the IRs.")] = False,
+    values: Annotated[bool, typer.Option("--values", help="Record each core's last SSA values.")] = False,
+) -> None:
+    """Run, and look for races, hazards and synchronisation faults."""
+    gc.disable()  # everything made here lives until the process ends
+    from clt_core.api import Options, perform
+    from clt_core.cli.terminal import summary_text
+    from clt_core.files import write_atomically
+    from clt_core.store.summary import summary_json
+
+    given = Options(
+        out=out, only=only or (), gzip=gzip, seed=seed, values=values, artifact=artifact, entry=entry, ranks=ranks,
+        blocks=blocks, launches=launches, size=size, dtype=dtype, profile=profile,
+        settings=options.parse_settings(settings), link=link or (), llvm_link=llvm_link,
+    )  # fmt: skip
+    with _progress_bar() as progress:
+        summary = perform(target, given, schedules=schedules, progress=progress).summary
+    if sarif:
+        from clt_core.checks.sarif import sarif_json
+
+        write_atomically(sarif, json.dumps(sarif_json(summary), indent=1) + "\n")
+    print(json.dumps(summary_json(summary)) if as_json else summary_text(summary, out, colour=sys.stdout.isatty()))
+    raise typer.Exit(0 if summary.ok else 1)
+
+
+def run(**arguments: Any) -> None:
+    """Execute every rank and block, write the IRs, and print a summary."""
+    check(**arguments, schedules=None)
+
+
+def _without(function: Callable[..., None], *names: str) -> inspect.Signature:
+    signature = inspect.signature(function, eval_str=True)
+    return signature.replace(parameters=[each for each in signature.parameters.values() if each.name not in names])
+
+
+run.__signature__ = _without(check, "schedules", "sarif")  # type: ignore[attr-defined]
+
+
+@contextlib.contextmanager
+def _progress_bar() -> Iterator[Progress | None]:
+    """Appears on a terminal once a run has taken a second."""
+    if not sys.stderr.isatty():
+        yield None
+        return
+    due = time.monotonic() + _QUIET_SECONDS
+    with contextlib.ExitStack() as stack:
+        bars: list[Any] = []
+
+        def update(finished: int, cores: int, actions: int) -> None:
+            nonlocal due
+            if time.monotonic() < due and not (bars and finished == cores):
+                return
+            due = time.monotonic() + 0.1
+            if not bars:
+                from rich.console import Console
+                from rich.progress import Progress as Bar
+
+                bars.append(stack.enter_context(Bar(console=Console(stderr=True), transient=True)))
+                bars.append(bars[0].add_task(""))
+            text = f"{finished} of {cores} cores, {actions:,} actions" + (", building the trace" * (finished == cores))
+            bars[0].update(bars[1], completed=finished, total=cores, description=text)
+
+        yield update

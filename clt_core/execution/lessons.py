@@ -1,0 +1,33 @@
+"""What a run finds out too late to act on. It then starts again, knowing it from the first instruction."""
+
+from __future__ import annotations
+
+from typing import NoReturn
+
+from clt_core.execution.contract import Site
+from clt_core.execution.sightings import LoopKey
+
+
+class StartAgain(Exception):
+    """Each one follows a new lesson, and there are only so many, so a run ends."""
+
+
+class Lessons:
+    def __init__(self) -> None:
+        self.plain_loads: set[Site] = set()  # they race, but are no waits: they see memory as it is
+        self.wait_loops: dict[Site, LoopKey] = {}  # reads that decide a loop in a way that only running shows
+        self.live_tables: set[tuple[str, int]] = set()  # (region, segment): host data that a core also writes
+
+    def learn_plain_load(self, site: Site) -> None:
+        if site not in self.plain_loads:
+            self.plain_loads.add(site)
+            raise StartAgain
+
+    def learn_wait_loop(self, site: Site, loop: LoopKey) -> None:
+        if site not in self.wait_loops:
+            self.wait_loops[site] = loop
+            raise StartAgain
+
+    def learn_live_table(self, region: str, segment: int) -> NoReturn:
+        self.live_tables.add((region, segment))
+        raise StartAgain

@@ -1,0 +1,358 @@
+"""Finds a core's waits as it runs, decides what each pass sees, and says when the core should be parked.
+
+A pass runs from a read to the next read of the same bytes by the same instruction. See docs/architecture.md.
+"""
+
+from __future__ import annotations
+
+from array import array
+from typing import TYPE_CHECKING, Any
+
+from clt_core.execution.contract import Loop, Site
+from clt_core.execution.memory import Buffer
+from clt_core.execution.ordering import HostWrite
+from clt_core.execution.recorder import site_info
+from clt_core.execution.sightings import LoopKey, Read, Sighting, Word
+from clt_core.execution.waits import FoundWait
+from clt_core.values.scalars import Scalar, Watched
+
+if TYPE_CHECKING:
+    from clt_core.execution.core import Core
+
+_MOST_OPEN = 4096
+_LONGEST_PASS = 8192
+
+
+def _same(value: int) -> int:
+    return value
+
+
+class Clock:
+    """Stands among a value's sightings when it derives from the cycle counter."""
+
+    open = True
+
+
+CLOCK = Clock()
+
+
+class Poller:
+    def __init__(self, core: Core) -> None:
+        self._core = core
+        self._world = core.world
+        self.open: list[Sighting] = []
+        self._words: dict[tuple[Buffer, int, int], Word] = {}
+        self._last: dict[tuple[Site, Buffer, int], Read] = {}  # reads that a loop may repeat
+        self._accesses: list[Any] = []  # the recent reads, and the places of the recent writes
+        self._epoch = 0
+        self._previous: Read | None = None  # the pass that the read being issued follows
+        self._found: list[tuple[Sighting, FoundWait]] = []  # of loops that are still running
+        self._rivals: tuple[Sighting, ...] = ()
+        self._stepped_at = -1
+        self.parked_on: list[Sighting] = []
+        self.park_loop: LoopKey | None = None  # the loop that it is parked in, or was resumed in
+        self.proven_idle = False  # a whole pass saw and did nothing new
+        self.allowance = 0  # idle passes that the core may make before it parks again
+        self.timed = False  # a loop's exit depended on the clock
+
+    # What the core does
+
+    def before_read(self, buffer: Buffer, offset: int) -> None:
+        previous = self._last.get((self._core.site, buffer, offset))
+        repeats = previous is not None and self._core.watching and self._end_pass(previous)
+        self._previous = previous if repeats else None
+
+    def take_previous(self) -> Read | None:
+        previous, self._previous = self._previous, None
+        return previous
+
+    def after_read(self, read: Read) -> None:
+        read.epoch = self._epoch
+        previous = self._previous
+        if previous is not None:
+            read.repeats, read.signature = True, previous.signature
+            read.fruitless, read.tests = previous.fruitless, previous.tests
+        if site_info(read.site).loops:
+            if previous is None and self.open:
+                self._absorb_first_test(read)
+            if len(self._accesses) > 2 * _LONGEST_PASS:
+                del self._accesses[:_LONGEST_PASS]
+                self._last = {
+                    (kept.site, kept.buffer, kept.offset): kept for kept in self._accesses if type(kept) is Read
+                }
+            self._last[read.site, read.buffer, read.offset] = read
+            self._accesses.append(read)
+
+    def before_write(self, place: Any) -> None:
+        """The core is about to change global memory or signal: the passes so far have borne fruit."""
+        self._epoch += 1
+        if self.open:
+            for sighting in list(self.open):
+                if sighting.loops:
+                    self._confirm(sighting, progress=True)
+                elif not sighting.around:
+                    self._close(sighting)
+        if self._found or self.open:
+            self._accesses.append(place)
+        elif self._last:
+            self._last.clear()
+            self._accesses.clear()
+        if self.parked_on and not self.proven_idle:
+            self._unpark()
+
+    def sight(self, read: Read, offset: int, size: int, held: int) -> Scalar:
+        """The scalar pipe loads a word that `read` fetched from `offset`, and that memory then held as `held`."""
+        sighting = read.sightings.get((offset, size))
+        if sighting is None:
+            key = (read.buffer, offset, size)
+            word = self._words.get(key) or self._words.setdefault(key, Word(*key))
+            floor = max([seen.word.actions[seen.index] for seen in read.sightings.values() if seen.word], default=-1)
+            if self._core.site in self._world.lessons.plain_loads:
+                floor = read.moment.action - 1
+            newest = word.look(read.moment, self._world.ordering, floor)
+            value = word.values[word.index]
+            if newest < 0 or value is None:
+                return held
+            sighting = self._open(read, (offset, size), word, value)
+            sighting.behind = value != held
+        return Watched(sighting.value, (sighting,), _same) if sighting.open else sighting.value
+
+    def sight_derived(self, reads: tuple[Read, ...], value: int) -> Scalar:
+        """The scalar pipe loads something that was computed from these reads."""
+        found = [read.sightings.get(None) or self._open(read, None, None, value) for read in reads if not read.waited]
+        sightings = tuple(sighting for sighting in found if sighting.open)
+        return Watched(value, sightings, None) if sightings else value
+
+    def branch(self, site: Site, condition: Watched) -> None:
+        point, context = site.point, site.caller
+        assert point is not None and context is not None
+        sightings = [seen for seen in condition.sightings if type(seen) is Sighting and seen.open]
+        self.timed |= bool(point.decides) and CLOCK in condition.sightings
+        for sighting in sightings:
+            sighting.path.setdefault(site, (condition.replay, condition.value))
+            read = sighting.read
+            running = sighting.around[sighting.left :]
+            loops = [(context, loop) for loop in point.decides if (context, loop) in running]
+            if not loops and (taught := self._world.lessons.wait_loops.get(read.site)) in running:
+                loops = [taught]
+            if loops:
+                sighting.loops.update(loops)
+                if sighting.decided_at < 0:
+                    sighting.decided_at = len(self._core.log)
+                if point.stays is not None and condition.replay:
+                    read.tests = {**(read.tests or {}), site: (condition.replay, point.stays)}
+                    if bool(condition.value) == point.stays and len(self.open) == 1:
+                        self._park_unless_news([sighting], proven=False)
+            elif point.enters is not None and not sighting.loops and bool(condition.value) != point.enters:
+                # The test that a compiler put before a polling loop is that loop's wait, passed at once.
+                read.tests = {site: (condition.replay, point.enters)} if condition.replay else None
+                self._confirm(sighting, progress=False, running=False).refreshed = True
+        if len(self.open) > 1 and sightings:
+            self._weigh(site, condition.value, sightings)
+
+    def compare(self, left: Watched, right: Watched) -> None:
+        self._rivals = tuple(seen for seen in left.sightings + right.sightings if type(seen) is Sighting)
+
+    def leave_loop(self, context: Site, loop: Loop) -> None:
+        key = (context, loop)
+        for sighting in list(self.open):
+            if key in sighting.around[sighting.left :]:
+                sighting.left = sighting.around.index(key) + 1
+                if sighting.loops == {key}:
+                    self._confirm(sighting, progress=self._moved_data_after(sighting), running=False)
+                sighting.loops.discard(key)
+        if self._found:
+            self._found = [(seen, wait) for seen, wait in self._found if seen.loops != {key}]
+            for seen, _ in self._found:
+                seen.loops.discard(key)
+        if key == self.park_loop:
+            self._unpark()
+        self._core.watching = bool(self.open or self._found or self.park_loop)
+
+    def finish(self, *, stuck: bool) -> None:
+        for sighting in list(self.open):
+            if sighting.loops:
+                self._confirm(sighting, progress=False, running=False).stuck = stuck
+            elif not stuck:
+                self._close(sighting)
+
+    # Sightings
+
+    def _open(self, read: Read, key: Any, word: Word | None, value: int) -> Sighting:
+        for old in list(self.open):
+            outdated = old.read.epoch < read.epoch or not old.around or len(self.open) > _MOST_OPEN
+            if outdated and not old.loops and old.read is not read:
+                self._close(old)
+        sighting = read.sightings[key] = Sighting(read, self._core.site, site_info(read.site).loops, word, value)
+        self.open.append(sighting)
+        self._core.watching = True
+        return sighting
+
+    def _retire(self, sighting: Sighting) -> None:
+        sighting.open = False
+        self.open.remove(sighting)
+        self._core.watching = bool(self.open or self._found or self.park_loop)
+
+    def _close(self, sighting: Sighting) -> None:
+        """It was no wait. Such a read takes effect at issue, so it must not have been shown an older value."""
+        self._retire(sighting)
+        if sighting.behind and not sighting.read.waited:
+            self._world.lessons.learn_plain_load(sighting.site)
+
+    def _confirm(self, sighting: Sighting, *, progress: bool, running: bool = True) -> FoundWait:
+        core, read, word = self._core, sighting.read, sighting.word
+        releasers = [write for write in sighting.releasing() if write.action >= 0]
+        wait = FoundWait(
+            read.moment.action,
+            read.buffer,
+            *sighting.span,
+            sighting.value if word else None,
+            word.writes[sighting.index] if word else None,
+            [write for write in releasers if type(write) is not HostWrite],
+            read.fruitless,
+            tuple(read.tests.values()) if read.tests and len(read.sightings) == 1 else (),
+            tuple(sighting.path.values()),
+            counts_up=progress,
+            counted=any(loop.counted for _, loop in sighting.loops),
+            refreshed=not read.cached or core.cache.invalidated_within(read, sighting.loops),
+        )
+        self._world.waits.append(wait)
+        read.waited, read.fruitless = True, None
+        if wait.releasers:
+            core.learnt = self._world.ordering.learn(core.learnt, wait.releasers)
+            core.waited()
+            for write in wait.releasers:
+                write.seen_by = write.seen_by or (core.rank, core.launch)
+        if running:
+            self._found.append((sighting, wait))
+        self._retire(sighting)
+        return wait
+
+    def _weigh(self, site: Site, way: int, sightings: list[Sighting]) -> None:
+        """Work out which of several flags holds the loop, so that the others are not seen further than needed."""
+        if len(sightings) > 1:
+            self._rivals = tuple(sightings)
+            return
+        chosen = sightings[0]
+        if chosen in self._rivals:
+            for rival in self._rivals:
+                rival.outvoted = rival is not chosen
+                rival.loops |= chosen.loops
+                rival.decided_at = max(rival.decided_at, chosen.decided_at)
+        elif any(other.path.get(site, (None, way))[1] != way for other in self.open[-2:]):
+            for other in self.open:
+                other.outvoted = other.path.get(site, (None, way))[1] != way
+
+    def _absorb_first_test(self, read: Read) -> None:
+        """A test of the same bytes just before a loop is a fruitless pass of that loop."""
+        first = self.open[-1].read
+        if (first.buffer, first.offset, first.epoch) == (read.buffer, read.offset, read.epoch):
+            tests = [sighting for sighting in first.sightings.values() if sighting.open]
+            if any(sighting.path for sighting in tests) and not any(sighting.loops for sighting in tests):
+                read.fruitless = self._core.log[first.position : read.position]
+                for sighting in tests:
+                    self._retire(sighting)
+
+    # Passes
+
+    def _since(self, read: Read) -> list[Any]:
+        accesses = self._accesses
+        for index in range(len(accesses) - 1, -1, -1):
+            if accesses[index] is read:
+                return accesses[index:]
+        return [read]
+
+    def _moved_data_after(self, sighting: Sighting) -> bool:
+        return any(
+            type(other) is Read and other.position >= sighting.decided_at and not other.sightings and not other.repeats
+            for other in self._since(sighting.read)
+        )
+
+    def _end_pass(self, previous: Read) -> bool:
+        """Judge the pass that began with `previous`. Returns whether a waiting loop is going round again."""
+        accesses = self._since(previous)
+        seen = [sighting for read in accesses if type(read) is Read for sighting in read.sightings.values()]
+        polls = [sighting for sighting in seen if sighting.open and sighting.loops]
+        own = [sighting for sighting in previous.sightings.values() if sighting.open]
+        quiet = previous.epoch == self._epoch
+        repeats = True
+        if polls and quiet and not previous.waited and not self._moved_data_after(polls[0]):
+            self._discard_pass(previous, accesses, polls, own)
+        elif polls or any(sighting.read is previous for sighting, _ in self._found):
+            for sighting in polls:
+                self._confirm(sighting, progress=True)
+            self._compare_with_last_pass(previous, accesses, seen)
+        elif quiet and any(sighting.path and sighting.left < len(sighting.around) for sighting in own):
+            self._suspect(previous, own)
+        else:
+            repeats = False
+        for sighting in own:
+            if sighting.open:
+                self._close(sighting)
+        return repeats
+
+    def _discard_pass(self, previous: Read, accesses: list[Any], polls: list[Sighting], own: list[Sighting]) -> None:
+        log = self._core.log
+        end = accesses[1].position if len(accesses) > 1 else len(log)
+        if previous.fruitless is None:
+            previous.fruitless = array("i")
+        previous.fruitless.extend(log[previous.position : end])
+        if not any(sighting.loops for sighting in own):
+            # Not a flag, but fetched again with one: the wait that ends the loop accounts for the repeats.
+            holder = polls[0].read
+            holder.fruitless, previous.fruitless = (holder.fruitless or array("i")) + previous.fruitless, None
+        self._step_or_park(previous, own, polls)
+        for sighting in own:
+            self._retire(sighting)
+
+    def _step_or_park(self, previous: Read, own: list[Sighting], polls: list[Sighting]) -> None:
+        if any(not sighting.outvoted and sighting.has_news() for sighting in own if sighting in polls):
+            self.step(own)
+            self._unpark()
+        elif self._stepped_at < previous.position:
+            self._park_unless_news(polls, proven=True)
+
+    def step(self, sightings: list[Sighting]) -> None:
+        self._stepped_at = len(self._core.log)
+        for sighting in sightings:
+            if sighting.word:
+                sighting.word.step = True
+
+    def _compare_with_last_pass(self, previous: Read, accesses: list[Any], seen: list[Sighting]) -> None:
+        """A pass that saw the same and did the same as the one before it made no progress, whatever it wrote."""
+        places = [(read.site, read.buffer, read.offset) if type(read) is Read else read for read in accesses]
+        signature = (*places, *[sighting.value for sighting in seen])
+        waits = [wait for sighting, wait in self._found if sighting.read is previous]
+        if waits and signature == previous.signature:
+            for wait in waits:
+                wait.void = True
+            polls = [sighting for sighting in seen if sighting.loops]
+            self._step_or_park(previous, list(previous.sightings.values()), polls)
+        self._found = [(sighting, wait) for sighting, wait in self._found if sighting.read is not previous]
+        previous.signature = signature
+
+    def _suspect(self, previous: Read, own: list[Sighting]) -> None:
+        """A loop rereads and tests the same bytes, though the analysis of its exits did not lead to them."""
+        branched = [sighting for sighting in own if sighting.path]
+        if any(sighting.has_news() for sighting in branched):
+            self._world.lessons.learn_wait_loop(previous.site, branched[0].around[branched[0].left])
+        self._park_unless_news(branched, proven=True)
+
+    # Parking
+
+    def _park_unless_news(self, polls: list[Sighting], *, proven: bool) -> None:
+        if proven:
+            self.proven_idle = True
+        elif self.park_loop:
+            return  # it was woken or resumed in this loop; let it finish a pass
+        if self.allowance:
+            self.allowance -= 1
+        elif not any(sighting.has_news() for sighting in polls if not sighting.outvoted):
+            first = polls[0]
+            deciding = [key for key in first.around if key in first.loops]
+            self.park_loop = deciding[-1] if deciding else first.around[first.left]
+            self.parked_on = polls
+            self._core.step_limit = -1  # the next back edge yields
+
+    def _unpark(self) -> None:
+        self.parked_on, self.park_loop, self.allowance, self.proven_idle, self.timed = [], None, 0, False, False

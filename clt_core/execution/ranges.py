@@ -1,0 +1,80 @@
+"""A buffer held as ranges, each remembering who wrote it."""
+
+from __future__ import annotations
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable
+from typing import Generic, TypeAlias, TypeVar
+
+from clt_core.values.content import Concrete, Content, Fill, Source, size_of
+from clt_core.values.lanes import known_bytes
+
+_LONGEST_COMPARISON = 512
+Writer = TypeVar("Writer")
+Cell: TypeAlias = tuple[int, int, Source, int, Writer]
+"""(start, end, source, shift, writer): the byte at `offset` is the source's byte at `offset + shift`."""
+
+
+def clip(cells: Iterable[Cell[Writer]], start: int, end: int) -> list[Cell[Writer]]:
+    return [
+        (max(low, start), min(high, end), source, shift, writer)
+        for low, high, source, shift, writer in cells
+        if low < end and high > start
+    ]
+
+
+def content_of(cells: Iterable[Cell[Writer]]) -> Content:
+    return [(source, start + shift, end - start) for start, end, source, shift, _ in cells]
+
+
+def same_known_bytes(content: Content, cells: list[Cell[Writer]]) -> bool:
+    for source, *_ in content:
+        if type(source) is not Concrete and type(source) is not Fill:
+            return False
+    if size_of(content) > _LONGEST_COMPARISON:
+        first = content[0][0]
+        uniform = type(first) is Fill and len(first.pattern) == 1
+        return uniform and all(piece[0] == first for piece in content) and all(cell[2] == first for cell in cells)
+    new = known_bytes(content)
+    return new is not None and new == known_bytes(content_of(cells))
+
+
+class Ranges(Generic[Writer]):
+    """Cells that cover [0, size) without gaps. Callers check bounds."""
+
+    __slots__ = ("_cells", "_starts")
+
+    def __init__(self, size: int, source: Source, writer: Writer) -> None:
+        self._starts = [0]
+        self._cells: list[Cell[Writer]] = [(0, size, source, 0, writer)]
+
+    def read(self, start: int, length: int) -> list[Cell[Writer]]:
+        end = start + length
+        first = bisect_right(self._starts, start) - 1
+        _, high, source, shift, writer = self._cells[first]
+        if high >= end:
+            return [(start, end, source, shift, writer)]
+        cells = self._cells[first : bisect_left(self._starts, end, first)]
+        cells[0] = (start, high, source, shift, writer)
+        low, _, source, shift, writer = cells[-1]
+        cells[-1] = (low, end, source, shift, writer)
+        return cells
+
+    def write(self, start: int, content: Content, writer: Writer) -> None:
+        starts, cells = self._starts, self._cells
+        first = bisect_right(starts, start) - 1
+        head = cells[first]
+        fresh: list[Cell[Writer]] = [(head[0], start, head[2], head[3], head[4])] if head[0] < start else []
+        end = start
+        for source, offset, length in content:
+            fresh.append((end, end + length, source, offset - end, writer))
+            end += length
+        after = first + 1 if head[1] >= end else bisect_left(starts, end, first)
+        tail = cells[after - 1]
+        if tail[1] > end:
+            fresh.append((end, tail[1], tail[2], tail[3], tail[4]))
+        if len(fresh) == 1 and after == first + 1:
+            cells[first] = fresh[0]
+        else:
+            cells[first:after] = fresh
+            starts[first:after] = [cell[0] for cell in fresh]

@@ -1,0 +1,175 @@
+"""What a core has seen of global memory: its reads, the words it took from them, and each word's history."""
+
+from __future__ import annotations
+
+from array import array
+from bisect import bisect_right
+from collections.abc import Callable
+from typing import Any
+
+from clt_core.execution.contract import Loop, Site
+from clt_core.execution.memory import Buffer
+from clt_core.execution.ordering import Moment, Ordering, Write, seen_in_earlier_launch
+from clt_core.execution.ranges import Cell
+from clt_core.values.content import Concrete, Fill
+from clt_core.values.scalars import from_content
+
+LoopKey = tuple[Site, Loop]
+Replay = Callable[[int], int]
+
+
+class Read:
+    """One read of global memory. `writes` are those whose known bytes it got: empty for plain payload."""
+
+    __slots__ = (
+        "buffer", "cached", "epoch", "fruitless", "length", "moment", "offset", "position", "repeats",
+        "sightings", "signature", "site", "tests", "waited", "writes",
+    )  # fmt: skip
+
+    def __init__(
+        self,
+        moment: Moment,
+        site: Site,
+        buffer: Buffer,
+        offset: int,
+        length: int,
+        cells: list[Cell[Write]],
+        position: int,
+    ) -> None:
+        self.moment = moment
+        self.site = site
+        self.buffer = buffer
+        self.offset = offset
+        self.length = length
+        self.position = position  # in the core's log
+        self.writes = [cell[4] for cell in cells if type(cell[2]) is Concrete or type(cell[2]) is Fill]
+        self.cached = False
+        self.sightings: dict[Any, Sighting] = {}
+        self.epoch = 0  # how many global writes its core had made
+        self.repeats = False  # the pass before made the same read
+        self.waited = False
+        self.signature: tuple[Any, ...] = ()
+        self.fruitless: array[int] | None = None  # actions of the passes that led up to this one
+        self.tests: dict[Site, tuple[Replay, bool]] | None = None  # the loop's exits, and the condition that stays
+
+
+class Word:
+    """One core's view of a flag: its writes in order, from the oldest that the core could still see."""
+
+    __slots__ = ("actions", "buffer", "depended", "index", "offset", "size", "step", "values", "writes")
+
+    def __init__(self, buffer: Buffer, offset: int, size: int) -> None:
+        self.buffer, self.offset, self.size = buffer, offset, size
+        self.writes: list[Write] = []
+        self.actions: list[int] = []
+        self.values: list[int | None] = []
+        self.index = 0
+        self.depended = -1  # the last index that a wait has already depended on
+        self.step = False  # the next look moves on by one write
+
+    def refresh(self, stop: Callable[[Write], bool] | None = None) -> None:
+        fresh = []
+        for write, content in self.buffer.history(self.offset, self.size):
+            if self.writes and write is self.writes[-1]:
+                break
+            value = from_content(content)
+            fresh.append((write, value if type(value) is int else None))
+            if stop and stop(write):
+                break
+        for write, bits in reversed(fresh):
+            self.writes.append(write)
+            self.actions.append(write.action)
+            self.values.append(bits)
+
+    def has_news(self) -> bool:
+        self.refresh()
+        return self.index + 1 < len(self.writes)
+
+    def look(self, moment: Moment, ordering: Ordering, floor: int) -> int:
+        """Move to what a read at `moment` sees; writes up to action `floor` have landed. Returns the newest index."""
+        if self.writes:
+            self.refresh()
+        else:
+            self.refresh(_BackToVisible(moment, ordering))
+        newest = bisect_right(self.actions, moment.action - 1) - 1
+        index = self.index + self.step
+        self.step = False
+        if index < newest:
+            index = max(index, bisect_right(self.actions, floor) - 1)
+            # A later write by another core cannot be known to this one.
+            known = moment.learnt.latest if moment.learnt else -1
+            for later in range(newest, index, -1):
+                write = self.writes[later]
+                if (write.action <= known or write.instance == moment.instance) and ordering.precedes(write, moment):
+                    index = later
+                    break
+            while index < newest and self.values[index] is None:
+                index += 1
+        self.index = max(0, min(index, newest))
+        return newest
+
+    def releasing(self, index: int) -> list[Write]:
+        """The write at `index`, with the atomic updates since the last plain store that no wait has depended on."""
+        first = index
+        while self.writes[first].atomic and first - 1 > self.depended and self.writes[first - 1].atomic:
+            first -= 1
+        self.depended = max(self.depended, index)
+        return self.writes[first : index + 1]
+
+
+class _BackToVisible:
+    """Stops a walk through history at the newest write that precedes a moment, but not amid a counter's updates."""
+
+    def __init__(self, moment: Moment, ordering: Ordering) -> None:
+        self._moment, self._ordering, self._found = moment, ordering, False
+
+    def __call__(self, write: Write) -> bool:
+        self._found = self._found or self._ordering.precedes(write, self._moment)
+        return self._found and (not write.atomic or seen_in_earlier_launch(write, self._moment))
+
+
+class Sighting:
+    """A value that the scalar pipe took from a read: one word of it, or something computed from all of it."""
+
+    __slots__ = (
+        "around", "behind", "decided_at", "index", "left", "loops", "open", "outvoted", "path", "read", "site", "value",
+        "word",
+    )  # fmt: skip
+
+    def __init__(self, read: Read, site: Site, around: tuple[LoopKey, ...], word: Word | None, value: int) -> None:
+        self.open = True
+        self.read = read
+        self.site = site
+        self.around = around
+        self.left = 0  # how many of `around` control has left since
+        self.word = word
+        self.index = word.index if word else 0
+        self.value = value
+        self.behind = False  # memory already held a newer value
+        self.loops: set[LoopKey] = set()  # that it decides and that are still running
+        self.path: dict[Site, tuple[Replay | None, int]] = {}  # the branches on it, and the way they first went
+        self.decided_at = -1  # the length of the core's log at its first deciding branch
+        self.outvoted = False  # another flag, not this one, is what holds the loop
+
+    @property
+    def span(self) -> tuple[int, int]:
+        return (self.word.offset, self.word.size) if self.word else (self.read.offset, self.read.length)
+
+    def has_news(self) -> bool:
+        if self.word:
+            return self.word.has_news()
+        read = self.read
+        return any(cell[4].action > read.moment.action for cell in read.buffer.read(read.offset, read.length))
+
+    def releasing(self) -> list[Write]:
+        if self.word:
+            return self.word.releasing(self.index)
+        found = dict.fromkeys(self.read.writes)
+        pending = [write for write in found if write.atomic]
+        start, end = self.read.offset, self.read.offset + self.read.length
+        while pending:
+            for low, high, _, _, earlier in pending.pop().before or ():
+                if earlier.atomic and low < end and high > start and earlier not in found:
+                    found[earlier] = None
+                    pending.append(earlier)
+        return list(found)

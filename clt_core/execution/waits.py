@@ -1,0 +1,93 @@
+"""Waits that have been found, and what the rest of the run did to their flags."""
+
+from __future__ import annotations
+
+from array import array
+from bisect import bisect_right
+
+import attrs
+
+from clt_core.execution.memory import Buffer
+from clt_core.execution.ordering import HostWrite, Write
+from clt_core.execution.sightings import Replay
+from clt_core.values.scalars import from_content
+
+INITIAL_CONTENTS = -2
+_NEARBY_WRITES = 4
+
+
+@attrs.define(eq=False)
+class FoundWait:
+    """One word of one read that decided a loop."""
+
+    action: int
+    buffer: Buffer
+    offset: int
+    size: int
+    value: int | None
+    writer: Write | None  # whose value it saw, if it saw one word
+    releasers: list[Write]
+    fruitless: array[int] | None
+    exits: tuple[tuple[Replay, bool], ...] = ()  # each way out of the loop, with the condition that stays
+    path: tuple[tuple[Replay | None, int], ...] = ()
+    counts_up: bool = False  # it measures progress, so a larger value does as well
+    counted: bool = False  # its loop may also end by a count, so its passes may do real local work
+    refreshed: bool = True
+    stuck: bool = False
+    void: bool = False  # a later pass showed this one to be fruitless
+    stale: int = -1
+    overwriter: int = -1
+
+    def released_by(self, value: int | None) -> bool:
+        if value is None or self.value is None:
+            return False
+        if value == self.value or (self.counts_up and value > self.value):
+            return True
+        if self.exits and not self.counts_up:
+            return any(bool(replay(value)) != stays for replay, stays in self.exits)
+        replays = [(replay, way) for replay, way in self.path if replay]
+        return all(replay(value) == way for replay, way in replays) if replays else value > self.value
+
+
+def settle(found: list[FoundWait]) -> list[FoundWait]:
+    """The real waits: those on bytes that a core or a queue writes. Also finds the writes that endanger each."""
+    by_word: dict[tuple[Buffer, int, int], list[FoundWait]] = {}
+    for wait in found:
+        by_word.setdefault((wait.buffer, wait.offset, wait.size), []).append(wait)
+    real: set[FoundWait] = set()
+    for (buffer, offset, size), waits in by_word.items():
+        history = list(buffer.history(offset, size))[::-1]
+        written = any(type(write) is not HostWrite for write, _ in history)
+        real.update(wait for wait in waits if written or wait.stuck or wait.releasers)
+        if len(history) > 1 or history[0][0].action >= 0:
+            values = [from_content(content) if size <= 16 else None for _, content in history]
+            known = [value if type(value) is int else None for value in values]
+            _find_dangers(waits, [write.action for write, _ in history], known)
+    return [wait for wait in found if wait in real]
+
+
+def _find_dangers(waits: list[FoundWait], actions: list[int], values: list[int | None]) -> None:
+    # Past the next few writes, only one that lowers the value can stop a counter from releasing.
+    drops = [
+        index
+        for index, (before, after) in enumerate(zip(values, values[1:]), 1)
+        if before is None or after is None or after < before
+    ]
+    for wait in waits:
+        if wait.writer is None or wait.stuck or wait.void or _gave_up(wait):
+            continue
+        after = bisect_right(actions, wait.writer.action)
+        if after >= 2 and wait.released_by(values[after - 2]):
+            wait.stale = actions[after - 2] if actions[after - 2] >= 0 else INITIAL_CONTENTS
+        nearby = range(after, min(after + _NEARBY_WRITES, len(actions)))
+        first_drop = bisect_right(drops, after + _NEARBY_WRITES - 1)
+        for index in (*nearby, *drops[first_drop : first_drop + _NEARBY_WRITES]):
+            if not wait.released_by(values[index]):
+                wait.overwriter = actions[index]
+                break
+
+
+def _gave_up(wait: FoundWait) -> bool:
+    """The loop ended for another reason, such as a time-out or a second flag."""
+    value = wait.value
+    return bool(wait.exits) and value is not None and all(bool(test(value)) == stays for test, stays in wait.exits)
