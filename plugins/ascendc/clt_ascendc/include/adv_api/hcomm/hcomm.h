@@ -1,0 +1,4 @@
+// The path under which the vendor ships Hcomm.
+#pragma once
+
+#include "../../hcomm.h"

@@ -1,0 +1,74 @@
+from collections import Counter
+from pathlib import Path
+
+import pytest
+from support.queue_kernels import compiled, edges, findings, traffic
+
+import clt_core
+import clt_hcomm_urma
+
+WORKLOAD = "hcomm-c220-alltoall-urma"
+SOURCE = Path(clt_hcomm_urma.__file__).parent / "kernels" / "alltoall_urma.cpp"
+
+
+def expected_traffic(ranks, size, launches=1):
+    pairs = [(rank, peer) for rank in range(ranks) for peer in range(ranks) if rank != peer]
+    roles = {"payload": (launches, launches * size), "control": (2 * launches, 2 * launches * 8)}
+    return {(*pair, "urma", "write", role): totals for pair in pairs for role, totals in roles.items()}
+
+
+@pytest.mark.parametrize("ranks", [2, 4, 16])
+@pytest.mark.parametrize("optimize", [0, 2])
+def test_it_is_proved_with_three_requests_for_each_peer(tmp_path, ranks, optimize):
+    artifact = None
+    if optimize == 0:
+        artifact = tmp_path / "kernel.ll"
+        artifact.write_text(compiled(SOURCE, "c220", 0))
+    run = clt_core.run(WORKLOAD, ranks=ranks, artifact=artifact)
+    assert run.summary.ok and run.summary.collective.verdict == "proved"
+    assert Counter(request.rank for request in run.request_flow.requests) == dict.fromkeys(
+        range(ranks), 3 * (ranks - 1)
+    )
+    assert traffic(run) == expected_traffic(ranks, 4096)
+    released = sum(
+        count for (_, target, _), count in edges(run, "remote_completion").items() if target == "notify_wait"
+    )
+    assert released == 2 * ranks * (ranks - 1)
+
+
+@pytest.mark.parametrize(("ranks", "servers"), [(3, 1), (4, 2), (4, 4), (6, 3), (5, 3)])
+def test_it_is_free_of_races_over_three_launches(ranks, servers):
+    run = clt_core.check(WORKLOAD, ranks=ranks, launches=3, settings={"servers": servers}, schedules=3)
+    assert not findings(run) and run.summary.collective.verdict == "proved"
+    assert traffic(run) == expected_traffic(ranks, 4096, 3)
+
+
+@pytest.mark.parametrize(("ranks", "blocks"), [(4, 2), (3, 1)])
+def test_the_default_server_count_follows_the_ranks(ranks, blocks):
+    assert clt_core.run(WORKLOAD, ranks=ranks).bound_case.launches[0].ranks[0].blocks == blocks
+
+
+@pytest.mark.parametrize(("size", "dtype"), [(1, "int8"), (1002, "float16"), (400_000, "int64")])
+def test_odd_and_large_sizes(size, dtype):
+    run = clt_core.run(WORKLOAD, size=size, dtype=dtype)
+    assert run.summary.collective.verdict == "proved"
+    assert traffic(run) == expected_traffic(4, size)
+
+
+def test_full_wrapping_queues_give_the_same_dependencies_in_every_schedule():
+    settings = {"hcomm.aiv_urma.depth": 2, "hcomm.aiv_urma.initial_head": 2**32 - 2}
+    runs = [clt_core.check(WORKLOAD, launches=3, settings=settings, seed=seed) for seed in range(4)]
+    for run in runs:
+        assert not findings(run) and run.summary.collective.verdict == "proved"
+        # At depth 2, every post but a queue's first waits for the one before it.
+        credits = sum(count for (source, _, _), count in edges(run, "queue_credit").items() if source != "urma_write")
+        assert credits == 4 * 3 * (9 - 1)
+        assert run.summary.actions == runs[0].summary.actions
+
+
+@pytest.mark.matrix
+@pytest.mark.parametrize("servers", [2, 8])
+def test_the_largest_job(servers):
+    run = clt_core.run(WORKLOAD, ranks=64, settings={"servers": servers})
+    assert run.summary.collective.verdict == "proved"
+    assert traffic(run) == expected_traffic(64, 4096)
