@@ -157,6 +157,9 @@ def test_a_routine_is_a_strided_copy(chip, call, verb, rank, type_name):
     for seed in range(SHAPES):
         # The C220 loads state alignment as a precondition; the other routines fall back on scalar loops.
         shape = random_shape(rng, rank, size, aligned=(chip, verb) == ("c220", LOAD))
+        if chip == "c220" and shape.local_strides[-1] == 1:
+            # A C220 burst starts on a block, so neighbours in the local buffer must be neighbours in global memory.
+            shape = attrs.evolve(shape, global_strides=(shape.sizes[-1] + seed % 7, 1)[-rank:])
         (memory, image), (in_global, in_local) = random_memories(seed, size), shape.indexes()
         new_memory, new_image = call(verb, type_name, shape, memory, image)
         expected_memory, expected_image, compared = memory.copy(), image.copy(), np.ones(len(image), bool)

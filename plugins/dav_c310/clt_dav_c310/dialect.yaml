@@ -3,7 +3,7 @@ id: ascend-dav-c310-vec/v1
 target_cpus: [dav-c310-vec]
 intrinsic_prefix: llvm.hivm.
 data_layout: e-i1:8:32-i8:8:32-i16:16:32-i64:64-f16:16:32-v16:16-v32:32-n8:16:32:64-S64
-local_buffer: {address_space: 6, size: 248KiB}
+local_buffer: {address_space: 6, size: 256KiB}  # Ascend C keeps the top 8 KiB, but kernels can reach it
 pipes: {0: S, 1: V, 2: M, 3: MTE1, 4: MTE2, 5: MTE3, 10: FIX}
 scalar_pipe: S
 window: {local: 0x80000, stack: 0x100000, size: 0x1000000}
@@ -87,7 +87,7 @@ spellings: {
   v256u8: uint8, v128u16: uint16, v64u32: uint32, v32u64: uint64,
   v128f16: float16, v128bf16: bfloat16, v64f32: float32,
   ADD: sum, MAX: max, MIN: min, AND: and, OR: or, XOR: xor, EXCH: exchange,
-  add: sum,
+  add: sum, sub: subtract, mul: multiply,
 }
 
 selectors:
@@ -281,13 +281,13 @@ selectors:
     handler: c310_vector_fill
     signature: vec2048 (scalar)
     options: {dtype: $2}
-  - match: v{add,max,min}.{s,u}.x.{v256i8,v256s8,v256u8,v128i16,v128s16,v128u16,v64i32,v64s32,v64u32,v32i64,v32s64,v32u64,v128f16,v128bf16,v64f32}
-    handler: c310_vector_reduce
+  - match: v{add,sub,mul,max,min}.{s,u}.x.{v256i8,v256s8,v256u8,v128i16,v128s16,v128u16,v64i32,v64s32,v64u32,v32i64,v32s64,v32u64,v128f16,v128bf16,v64f32}
+    handler: c310_vector_binary
     signature: vec2048 (vec2048, vec2048, vec256)
     options: {op: $1, sign: $2, dtype: $3}
     assumes: [plain_vector_arithmetic]
-  - match: v{add,max,min}.{v256i8,v256s8,v256u8,v128i16,v128s16,v128u16,v64i32,v64s32,v64u32,v32i64,v32s64,v32u64,v128f16,v128bf16,v64f32}.x
-    handler: c310_vector_reduce
+  - match: v{add,sub,mul,max,min}.{v256i8,v256s8,v256u8,v128i16,v128s16,v128u16,v64i32,v64s32,v64u32,v32i64,v32s64,v32u64,v128f16,v128bf16,v64f32}.x
+    handler: c310_vector_binary
     signature: vec2048 (vec2048, vec2048, vec256)
     options: {op: $1, dtype: $2}
     assumes: [plain_vector_arithmetic]

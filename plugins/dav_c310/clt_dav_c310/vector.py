@@ -1,7 +1,8 @@
-"""Register-vector loads, stores, fills, shuffles and reductions."""
+"""Register-vector loads, stores, fills, shuffles and arithmetic."""
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Sequence
 from typing import Any
 
@@ -18,6 +19,7 @@ from clt_core.plugin import (
     Scalar,
     cut,
     known,
+    map_lanes,
     reduce_lanes,
     splat,
 )
@@ -116,22 +118,24 @@ def _bind_fill(site: CallSite) -> Function:
     return _on_lanes(site, fill)
 
 
-def _bind_reduce(site: CallSite) -> Function:
+def _bind_binary(site: CallSite) -> Function:
     op, dtype = site.options["op"], _lane_dtype(site)
+    unprovable = {"subtract": operator.sub, "multiply": operator.mul}.get(op)
 
-    def reduce(core: Core, left: Register, right: Register, predicate: Register) -> Register:
+    def combine(core: Core, left: Register, right: Register, predicate: Register) -> Register:
         result = Register()
 
-        def reduced(start: int, length: int) -> Content:
-            return reduce_lanes(op, dtype, cut(held(left), start, length), cut(held(right), start, length))
+        def combined(start: int, length: int) -> Content:
+            operands = cut(held(left), start, length), cut(held(right), start, length)
+            return map_lanes(op, unprovable, dtype, operands) if unprovable else reduce_lanes(op, dtype, *operands)
 
         def effect(buffer: LocalBuffer) -> None:
-            result.content = masked(core, predicate, dtype.size, reduced)
+            result.content = masked(core, predicate, dtype.size, combined)
 
-        core.compute(PIPE, effect, reduces=True)
+        core.compute(PIPE, effect, reduces=not unprovable)
         return result
 
-    return _on_lanes(site, reduce)
+    return _on_lanes(site, combine)
 
 
 def _bind_shuffle(site: CallSite) -> Function:
@@ -151,6 +155,6 @@ HANDLERS = (
     Handler("c310_vector_load_pairs", lambda site: _load_pairs),
     Handler("c310_vector_store", lambda site: with_registers(site, _store)),
     Handler("c310_vector_fill", _bind_fill),
-    Handler("c310_vector_reduce", _bind_reduce),
+    Handler("c310_vector_binary", _bind_binary),
     Handler("c310_vector_shuffle", _bind_shuffle),
 )

@@ -93,6 +93,8 @@ def test_fills():
     [
         ("vadd.s.x.v64i32", "i", [2, -1]),
         ("vadd.v64f32.x", "f", [2.0, -1.0]),
+        ("vsub.u.x.v64i32", "i", [-8, 3]),
+        ("vmul.s.x.v64f32", "f", [-15.0, -2.0]),
         ("vmax.s.x.v128i16", "h", [5, 1]),
         ("vmax.u.x.v128i16", "h", [-3, -2]),
         ("vmin.s.x.v256i8", "b", [-3, -2]),
@@ -101,7 +103,7 @@ def test_fills():
         ("vmin.s.x.v32i64", "q", [-3, -2]),
     ],
 )
-def test_reductions_leave_inactive_lanes_undefined(name, code, expected):
+def test_arithmetic_leaves_inactive_lanes_undefined(name, code, expected):
     core, size = core_of("c310"), {"b": 1, "h": 2, "e": 2, "q": 8}.get(code, 4)
     put(core, 0, code, [-3, 1, 9])
     put(core, 256, code, [5, -2, 9])
