@@ -1,0 +1,126 @@
+"""Scalar cache hazards, each next to the maintenance that mends it."""
+
+import pytest
+from support.checks import codes, findings
+
+WORD, NEIGHBOUR, NEXT_LINE = ("flags", 0), ("flags", 32), ("flags", 64)
+
+
+def one_hazard(folder, script, **keys):
+    (found,) = findings(folder, script, blocks=2, **keys)
+    assert (found.code, found.severity) == ("cache_hazard", "error")
+    return found.message
+
+
+def hand_over(k, flush):
+    if k.block == 0:
+        k.put(WORD)
+        if flush in ("line", "all", "another line"):
+            k.flush(WORD if flush == "line" else NEXT_LINE, entire=int(flush == "all"))
+    k.sync_all()
+    if k.block == 1:
+        k.load(0, WORD)
+    elif flush == "late":
+        k.flush(WORD)
+
+
+@pytest.mark.parametrize(
+    ("flush", "words"),
+    [("none", "never flushed"), ("another line", "never flushed"), ("late", "still be in its cache")],
+)
+def test_a_store_must_be_flushed_before_its_reader_goes_ahead(tmp_path, flush, words):
+    assert words in one_hazard(tmp_path, lambda k: hand_over(k, flush))
+
+
+@pytest.mark.parametrize("flush", ["line", "all"])
+def test_a_flushed_store_is_clean(tmp_path, flush):
+    assert not codes(tmp_path, lambda k: hand_over(k, flush), blocks=2)
+
+
+def test_the_compiler_may_do_the_maintenance(tmp_path):
+    assert not codes(tmp_path, lambda k: hand_over(k, "none"), blocks=2, automatic_cache_maintenance=True)
+
+
+def test_a_cores_own_moves_bypass_its_cache(tmp_path):
+    def script(k):
+        if k.block == 0:
+            k.put(WORD)
+            k.barrier()
+            k.load(0, WORD)
+
+    assert "never flushed" in one_hazard(tmp_path, script)
+
+
+def test_an_unflushed_store_that_nothing_uses_is_a_warning(tmp_path):
+    (found,) = findings(tmp_path, lambda k: (k.put(WORD), k.peek(WORD)))
+    assert (found.code, found.severity) == ("cache_hazard", "warning")
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_poll_must_invalidate_inside_its_loop(tmp_path, seed):
+    def script(k, inside):
+        if k.block == 0:
+            k.signal(WORD)
+        else:
+            k.flush(WORD)
+            k.scalar_wait(WORD, flush=inside)
+
+    assert "polls its own cached copy" in one_hazard(tmp_path, lambda k: script(k, False), seed=seed)
+    assert not codes(tmp_path, lambda k: script(k, True), blocks=2, seed=seed)
+
+
+def test_data_then_flag_by_flushed_scalar_stores(tmp_path):
+    def script(k):
+        if k.block == 0:
+            for place in (WORD, NEXT_LINE):
+                k.put(place)
+                k.flush(place)
+        else:
+            k.scalar_wait(NEXT_LINE, flush=True)
+            k.peek(WORD)
+
+    assert not codes(tmp_path, script, blocks=2)
+
+
+@pytest.mark.parametrize("region", ["stage", "flags"])
+def test_a_load_may_hit_a_line_cached_by_a_load_of_its_neighbour(tmp_path, region):
+    def script(k, mended=False):
+        if k.block == 1:
+            k.peek((region, 32))
+        k.sync_all()
+        if k.block == 0:
+            k.signal((region, 0))
+        k.sync_all()
+        if k.block == 1:
+            if mended:
+                k.flush((region, 0))
+            k.peek((region, 0))
+
+    assert "cached before" in one_hazard(tmp_path, script)
+    assert not codes(tmp_path, lambda k: script(k, True), blocks=2)
+
+
+def test_two_cores_dirtying_one_line(tmp_path):
+    def script(k, other, in_turn=False):
+        if in_turn and k.block == 1:
+            k.sync_all()
+        k.put(other if k.block else WORD)
+        k.flush(other if k.block else WORD)
+        if in_turn and k.block == 0:
+            k.sync_all()
+
+    assert "dirties a cache line" in one_hazard(tmp_path, lambda k: script(k, NEIGHBOUR))
+    assert not codes(tmp_path, lambda k: script(k, NEXT_LINE), blocks=2)
+    assert not codes(tmp_path, lambda k: script(k, NEIGHBOUR, True), blocks=2)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_write_back_can_undo_a_move_into_the_same_line(tmp_path, seed):
+    def script(k):
+        if k.block == seed % 2:
+            k.put(WORD)
+            k.flush(WORD)
+        else:
+            k.signal(NEIGHBOUR)
+
+    assert "dirties a cache line" in one_hazard(tmp_path, script, seed=seed)
