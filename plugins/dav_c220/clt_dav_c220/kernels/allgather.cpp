@@ -22,13 +22,14 @@ void GatherSmall(Block &block, const Launch &launch) {
 
 void GatherBig(Block &block, const Launch &launch) {
   const uint32_t peer = block.index;
-  if (peer == launch.ranks) block.Copy(launch.output + launch.rank * launch.Bytes(), launch.input, launch.Bytes());
+  const uint32_t ownCopier = launch.blocks > launch.ranks ? launch.ranks : launch.rank;
+  if (peer == ownCopier) block.Copy(launch.output + launch.rank * launch.Bytes(), launch.input, launch.Bytes());
   if (peer >= launch.ranks) return;
 
   GM_ADDR staged = launch.stagingOf[peer];
   GM_ADDR progress = launch.Progress(peer, 0);
   GM_ADDR peersDone = launch.CounterOf(launch.rank, Counter::PEERS_DONE);
-  for (Round round(launch); round.Remains(); round.Advance()) {
+  for (Round round(launch, ONE_BLK_SIZE); round.Remains(); round.Advance()) {
     if (peer == launch.rank) {
       Produce(block, staged, launch.input + round.offset, round.bytes, progress, round);
       block.Await(peersDone, (launch.ranks - 1) * round.Mark());

@@ -96,8 +96,10 @@ void StageBig(Block &block, const Launch &launch, uint32_t owner, const Round &r
   if (owner == rank) block.Reset(launch.CounterOf(rank, Counter::BIG_REDUCED));
   Produce(block, launch.stagingOf[rank] + slice.offset, launch.input + round.offset + slice.offset, slice.bytes,
           launch.Progress(rank, owner), round);
-  if (round.IsLast()) return;
-  // The next round may cut its slices elsewhere, so every peer must have finished with this one.
+}
+
+// The next round may cut its slices elsewhere, so every peer must have finished with this one.
+void AwaitRoundEnd(Block &block, const Launch &launch, const Round &round) {
   for (uint32_t peer = 0; peer < launch.ranks; ++peer) block.AwaitAtLeast(FinishedWith(launch, peer), round.Mark());
 }
 
@@ -126,14 +128,15 @@ void ReduceBehind(Block &block, const Launch &launch, uint32_t peer, const Round
   if (!round.IsLast()) block.Signal(FinishedWith(launch, peer), round.Mark());
 }
 
-// As the mid form, but one block for each rank stages while another reduces behind it.
+// As the mid form, but one block for each rank stages while another reduces behind it. With fewer than
+// two blocks for each rank, one does both.
 void ReduceBig(Block &block, const Launch &launch, HcclDataType type) {
-  for (Round round(launch); round.Remains(); round.Advance()) {
-    if (block.index < launch.ranks) {
-      StageBig(block, launch, block.index, round);
-    } else if (block.index < 2 * launch.ranks) {
-      ReduceBehind(block, launch, block.index - launch.ranks, round, type);
-    }
+  const uint32_t ranks = launch.ranks, reduced = block.index - (launch.blocks >= 2 * ranks ? ranks : 0);
+  const bool stages = block.index < ranks;
+  for (Round round(launch, ONE_BLK_SIZE * ranks); round.Remains(); round.Advance()) {
+    if (stages) StageBig(block, launch, block.index, round);
+    if (reduced < ranks) ReduceBehind(block, launch, reduced, round, type);
+    if (stages && !round.IsLast()) AwaitRoundEnd(block, launch, round);
   }
 }
 

@@ -35,6 +35,7 @@ class Block {
     chunks_.FreeTensor(chunk);
   }
   __attribute__((noinline)) void Copy(GM_ADDR to, GM_ADDR from, uint64_t bytes) {
+    if (to == from) return;  // an operation in place
     for (uint64_t offset = 0; offset < bytes; offset += chunk_) {
       const uint32_t size = min(bytes - offset, chunk_);
       Load(from + offset, size);

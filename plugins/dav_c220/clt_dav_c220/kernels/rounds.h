@@ -14,8 +14,9 @@ class Round {
   uint64_t offset = 0, bytes;
   int32_t base;
 
-  explicit Round(const Launch &launch)
-      : base(launch.tag << 15), total_(launch.Bytes()), capacity_(launch.bufferBytes / ONE_BLK_SIZE * ONE_BLK_SIZE) {
+  // A full round is a multiple of `unit` bytes.
+  Round(const Launch &launch, uint64_t unit)
+      : base(launch.tag << 15), total_(launch.Bytes()), capacity_(launch.bufferBytes / unit * unit) {
     if (capacity_ == 0) Trap();  // The staging buffer holds nothing.
     bytes = min(total_, capacity_);
   }

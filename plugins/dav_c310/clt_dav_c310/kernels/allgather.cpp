@@ -11,7 +11,8 @@ void Stage(Block &block, Piece piece) {
 
 void Pull(Block &block, uint32_t peer, Piece piece) {
   const Launch &launch = block.launch;
-  block.Copy(launch.output + peer * launch.outputStride + piece.offset, block.Staging(peer) + piece.offset, piece.bytes);
+  GM_ADDR share = launch.output + peer * launch.outputStride;
+  block.Copy(share + piece.offset, block.Staging(peer) + piece.offset, piece.bytes);
 }
 
 // Slot p says that rank p has staged its input, and slot N + p that it has pulled this rank's.

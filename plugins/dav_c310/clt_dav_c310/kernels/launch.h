@@ -8,6 +8,13 @@ using namespace AscendC;
 constexpr uint64_t KiB = 1024, MiB = 1024 * KiB;
 constexpr uint32_t FLAG_BYTES = 128;
 
+// The real SuperKernel takes its chunk size from a member that it never sets. This is what a zeroed stack gives it.
+#ifdef __ASCENDC_ENABLE_SUPER_KERNEL__
+constexpr uint32_t CHUNK = 190 * KiB;
+#else
+constexpr uint32_t CHUNK = 95 * KiB;
+#endif
+
 namespace Info {
 constexpr uint64_t STAGING_TABLE = 0, INFO_TABLE = 16 * KiB, LAUNCH_COUNTER = 512 * KiB;
 constexpr uint64_t FLAGS = 1 * MiB, BANK_BYTES = 4 * MiB, BARRIER_SLOTS = 9 * MiB, ZEROS = 10 * MiB;

@@ -28,10 +28,11 @@ class Mover {
     pipe.InitBuffer(flags, 2 * FLAG_BYTES);
     outgoing_ = flags.Get<int32_t>();
     incoming_ = outgoing_[FLAG_BYTES / sizeof(int32_t)];
-    pipe.InitBuffer(chunks_, 2, CHUNK);
+    pipe.InitBuffer(chunks_, 1, CHUNK);
   }
 
   void Copy(GM_ADDR to, GM_ADDR from, uint64_t bytes) {
+    if (to == from) return;  // an operation in place
     switch (elementBytes_) {
       case 1: return CopyAs<uint8_t>(to, from, bytes);
       case 2: return CopyAs<uint16_t>(to, from, bytes);
@@ -71,8 +72,6 @@ class Mover {
   }
 
  private:
-  static constexpr uint32_t CHUNK = 95 * KiB;
-
   TQueBind<TPosition::VECIN, TPosition::VECOUT, 1> chunks_;
   LocalTensor<int32_t> outgoing_, incoming_;
   const uint32_t elementBytes_;

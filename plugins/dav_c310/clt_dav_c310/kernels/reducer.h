@@ -28,7 +28,9 @@ class Reducer {
   static constexpr uint32_t VECTOR_BYTES = 2048 * sizeof(int64_t);
 
   void TurnAtomicsOn() const {
-    operation_ == HCCL_REDUCE_SUM ? set_atomic_add() : operation_ == HCCL_REDUCE_MAX ? set_atomic_max() : set_atomic_min();
+    if (operation_ == HCCL_REDUCE_SUM) set_atomic_add();
+    if (operation_ == HCCL_REDUCE_MAX) set_atomic_max();
+    if (operation_ == HCCL_REDUCE_MIN) set_atomic_min();
     if (type_ == HCCL_DATA_TYPE_FP32) return SetAtomicType<float>();
     if (type_ == HCCL_DATA_TYPE_FP16) return SetAtomicType<half>();
     if (type_ == HCCL_DATA_TYPE_BFP16) return SetAtomicType<bfloat16_t>();

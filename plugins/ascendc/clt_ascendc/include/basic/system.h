@@ -44,7 +44,7 @@ constexpr uint32_t Ceil(uint32_t a, uint32_t b) { return (a + b - 1) / b; }
 constexpr uint32_t DivCeil(uint32_t a, uint32_t b) { return Ceil(a, b); }
 constexpr int32_t CeilDivision(int32_t a, int32_t b) { return b == 0 ? 0 : (a + b - 1) / b; }
 constexpr uint32_t AlignUp(uint32_t a, uint32_t b) { return Ceil(a, b) * b; }
-template <class A, class B> using IsSameType = std::is_same<A, B>;
+template <class Left, class Right> using IsSameType = std::is_same<Left, Right>;
 template <class T, class... Choices> constexpr bool SupportType() { return Detail::isOneOf<T, Choices...>; }
 
 // Dumping is off, as in a vendor build with ASCENDC_DUMP=0. The warning says so.

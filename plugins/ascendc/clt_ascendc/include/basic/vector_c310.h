@@ -25,7 +25,8 @@ ASCENDC_FILL(8) ASCENDC_FILL(16) ASCENDC_FILL(32) ASCENDC_FILL(64)
   ASCENDC_WITH_SCALAR(Max, "vmax", T, suffix) \
   ASCENDC_WITH_SCALAR(Min, "vmin", T, suffix) \
   ASCENDC_BINARY(Sub, "vsub", T, suffix)
-#define ASCENDC_INTEGERS(bits) ASCENDC_ARITHMETIC(int##bits##_t, "s" #bits) ASCENDC_ARITHMETIC(uint##bits##_t, "u" #bits)
+#define ASCENDC_INTEGERS(bits) \
+  ASCENDC_ARITHMETIC(int##bits##_t, "s" #bits) ASCENDC_ARITHMETIC(uint##bits##_t, "u" #bits)
 ASCENDC_INTEGERS(8) ASCENDC_INTEGERS(16) ASCENDC_INTEGERS(32) ASCENDC_INTEGERS(64)
 ASCENDC_ARITHMETIC(half, "f16")
 ASCENDC_ARITHMETIC(bfloat16_t, "bf16")

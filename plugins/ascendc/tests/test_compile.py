@@ -1,0 +1,169 @@
+"""`clt compile` and `compile_source`: what the IR holds, which clang is used, and what errors say."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from clt_ascendc import clang, compile_source
+from clt_ascendc.case_compiler import compile_for_case
+from clt_core.plugin import InputError
+
+KERNEL = """#include "kernel_operator.h"
+using namespace AscendC;
+struct Counts { uint64_t of[32]; };
+extern "C" __aicore__ void helper() { PipeBarrier<PIPE_ALL>(); }
+extern "C" __global__ __aicore__ void entry(GM_ADDR to, Counts counts, bool twice) {
+  GlobalTensor<half> global;
+  global.SetGlobalBuffer((__gm__ half *)to);
+  const LocalTensor<half> local(TPosition::VECCALC, 0, 64);
+  Duplicate(local, 1.5, 64);
+  DataCopy(global, local, counts.of[twice]);
+}
+"""
+
+
+@pytest.fixture
+def source(tmp_path):
+    (tmp_path / "k.cpp").write_text(KERNEL)
+    return tmp_path / "k.cpp"
+
+
+def clt(*arguments, cwd):
+    command = [sys.executable, "-c", "from clt_core.cli.main import main; main()", *map(str, arguments)]
+    return subprocess.run(command, cwd=cwd, capture_output=True, text=True, check=False)
+
+
+@pytest.mark.parametrize("compiler", ["zig", *filter(shutil.which, ["clang-15", "clang-19"])])
+@pytest.mark.parametrize(("chip", "level"), [("c220", 0), ("c310", 2)])
+def test_the_module_describes_itself(source, chip, level, compiler, monkeypatch):
+    monkeypatch.setenv("CLT_CLANG", compiler)
+    ir = compile_source(source, chip, optimize=level, debug=True)
+    assert set(re.findall(r'"target-cpu"="([^"]*)"', ir)) == {f"dav-{chip}-vec"}
+    assert re.findall(r'!\{ptr @(\w+), !"kernel", i32 1\}', ir) == ["entry"]
+    assert re.search(rf'!"clt-route: clt compile \(clang [\d.]+, -O{level}', ir)
+    assert "byval(%struct.Counts)" in ir
+    assert {"k.cpp", "ascendc/basic/data_copy.h"} <= set(re.findall(r'!DIFile\(filename: "([^"]*)"', ir))
+    assert '"/' not in ir
+
+
+def test_the_command_takes_a_compilers_options(tmp_path):
+    (tmp_path / "headers").mkdir()
+    (tmp_path / "headers" / "a.h").write_text("inline int a() { return 40000; }\n")
+    (tmp_path / "first.h").write_text("#define C 5\n")
+    (tmp_path / "k.h").write_text('#include "a.h"\nextern "C" __global__ int k() { return a() + (B + C); }\n')
+    options = ["--chip", "c220", "-Iheaders", "-D", "B=300", "--include", "first.h"]
+    assert clt("compile", "k.h", *options, cwd=tmp_path).returncode == 0
+    assert "ret i32 40305" in (tmp_path / "k.ll").read_text()
+    assert clt("compile", "k.h", *options, "-O0", "-g", "-o", "new/k0.ll", cwd=tmp_path).returncode == 0
+    unoptimised = (tmp_path / "new" / "k0.ll").read_text()
+    assert "ret i32 40000" in unoptimised
+    assert 'filename: "headers/a.h"' in unoptimised
+
+
+def test_a_failure_leaves_the_old_output(tmp_path):
+    (tmp_path / "k.cpp").write_text("void k() { nonsense; }\n")
+    (tmp_path / "k.ll").write_text("old")
+    done = clt("compile", "k.cpp", "--chip", "c310", cwd=tmp_path)
+    assert (done.returncode, (tmp_path / "k.ll").read_text()) == (2, "old")
+    assert "k.cpp:1:12" in done.stderr
+    assert "Traceback" not in done.stderr
+
+
+def test_printf_is_dropped_with_one_warning(tmp_path):
+    (tmp_path / "k.cpp").write_text(
+        '#include "kernel_operator.h"\nvoid k() { AscendC::PRINTF("a"); AscendC::PRINTF("%d", 1); }'
+    )
+    done = clt("compile", "k.cpp", "--chip", "c220", "-o", "-", cwd=tmp_path)
+    assert done.returncode == 0
+    assert "define " in done.stdout
+    assert re.fullmatch(r".*k\.cpp:2:\d+: warning: PRINTF prints nothing.*\(2 times\)\n", done.stderr)
+
+
+@pytest.mark.parametrize(
+    ("line", "named"),
+    [
+        ("void k(LocalTensor<float> a) { Softmax(a, a); }", "declares Softmax"),
+        ("void k(LocalTensor<float> a) { AscendC::Exp(a, a, 8); }", "declares Exp"),
+        ("TQue<TPosition::A1, 1> queue;", "declares A1"),
+        ("void k(TPipe &pipe) { pipe.InitSpmBuffer(1); }", "declares InitSpmBuffer"),
+        ("void k(LocalTensor<float> a) { Add(a, a, a, 64, 1, {}); }", "no form of Add"),
+        ("void k(LocalTensor<int64_t> a) { Add(a, a, a, 8); }", "no form of Add"),
+        ('#include "lib/matmul_intf.h"', "lib/matmul_intf.h is not among CLT's headers"),
+        ("struct Mine {}; int k(Mine mine) { return mine.typo; }", "does not compile"),
+    ],
+)
+def test_the_first_line_of_an_error_names_what_is_missing(tmp_path, line, named):
+    (tmp_path / "k.cpp").write_text(f'#include "kernel_operator.h"\nusing namespace AscendC;\n{line}\n')
+    with pytest.raises(InputError) as error:
+        compile_source(tmp_path / "k.cpp", "c220")
+    assert named in str(error.value).splitlines()[0]
+    assert "k.cpp:3:" in str(error.value)
+
+
+@pytest.mark.parametrize(
+    ("options", "said"),
+    [
+        ({"include": ["nowhere"]}, "nowhere: no such folder"),
+        ({"force_include": "nowhere.h"}, "nowhere.h: no such file"),
+        ({"define": ["1X"]}, "write NAME or NAME=VALUE"),
+        ({"define": [1]}, "write a list of strings"),
+        ({"optimize": 7}, "no optimisation level 7"),
+        ({"optimize": "fast"}, "choose 0, 1, 2 or 3"),
+        ({"debug": "maybe"}, "write true or false"),
+        ({"optimise": 2}, "no compile option 'optimise'"),
+    ],
+)
+def test_bad_options_are_refused(source, options, said):
+    with pytest.raises(InputError, match=said):
+        compile_for_case(source, "ascend-dav-c220-vec/v1", options)
+
+
+def test_an_unknown_chip_is_refused(source):
+    with pytest.raises(InputError, match="choose c220 or c310"):
+        compile_source(source, "c100")
+    with pytest.raises(InputError, match="cannot tell which chip"):
+        compile_for_case(source, "toy/v1", {})
+
+
+def test_the_cache_is_used_until_a_header_changes(tmp_path, monkeypatch):
+    (tmp_path / "k.cpp").write_text('#include "value.h"\nint k() { return VALUE; }\n')
+    compilations = []
+    run = clang.Clang.run
+    monkeypatch.setattr(
+        clang.Clang, "run", lambda self, words: compilations.append("-E" not in words) or run(self, words)
+    )
+
+    def compiled(value):
+        (tmp_path / "value.h").write_text(f"#define VALUE {value}\n")
+        assert f"ret i32 {value}" in compile_source(tmp_path / "k.cpp", "c220")
+        return sum(compilations)
+
+    assert [compiled(1), compiled(1), compiled(2)] == [1, 1, 2]
+    for entry in (tmp_path / "cache").rglob("*.gz"):
+        entry.write_bytes(entry.read_bytes()[:20])
+    assert compiled(2) == 3
+
+
+@pytest.mark.skipif(os.name != "posix", reason="the stand-in compilers are shell scripts")
+def test_the_choice_of_clang(tmp_path, monkeypatch):
+    def install(name, version):
+        (tmp_path / name).write_text(f"#!/bin/sh\necho 'Some clang version {version}'\n")
+        (tmp_path / name).chmod(0o755)
+
+    monkeypatch.delenv("CLT_CLANG", raising=False)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    install("clang", "14.0.6")
+    assert clang.find_clang().command == clang.ZIG
+    install("clang-16", "16.0.1")
+    install("clang-18", "18.1.8")
+    assert clang.find_clang().version == "18.1.8"
+    monkeypatch.setenv("CLT_CLANG", "clang-16")
+    assert clang.find_clang().version == "16.0.1"
+    for chosen, said in ((str(tmp_path / "clang"), "name clang 15 or newer"), ("absent", "does not run as a clang")):
+        monkeypatch.setenv("CLT_CLANG", chosen)
+        with pytest.raises(InputError, match=said):
+            clang.find_clang()
