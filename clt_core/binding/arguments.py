@@ -26,7 +26,7 @@ from clt_core.ir.bound_case import Argument
 from clt_core.ir.static_kernel import Parameter, Signature
 from clt_core.yaml_input.spelling import brief
 
-_LLVM_FLOATS = {"half": "f16", "bfloat": "bf16", "float": "f32", "double": "f64"}
+LLVM_FLOATS = {"half": "f16", "bfloat": "bf16", "float": "f32", "double": "f64"}
 _AGGREGATES = ("struct", "array", "vector")
 
 
@@ -49,6 +49,19 @@ class Given:
 def evaluate_arguments(args: Item | None, scope: Scope) -> list[Given]:
     items = scope.chosen(args).listed() if args else []
     return [given for item in items for given in scope.once(item, functools.partial(_expand, item, scope))]
+
+
+def declared_arguments(args: Item | None) -> list[Given] | None:
+    """The forms of the arguments, without their values; None if they differ from launch to launch."""
+    given: list[Given] = []
+    if args is None or "match" in args.fields:
+        return None
+    for item in args.listed():
+        count = item["count"].value if "count" in item.fields else 1
+        if item.fields.keys() & {"match", "when", "struct"} or not isinstance(count, int):
+            return None
+        given += [Given(form_of(item) if item.fields else "value", 0, item)] * count
+    return given
 
 
 def _expand(item: Item, scope: Scope) -> list[Given]:
@@ -88,14 +101,14 @@ def fits(given: Given, parameter: Parameter, local_space: int) -> bool:
     if parameter.byval or kind in _AGGREGATES:
         return False
     if given.form == "value":
-        return kind in ("int", "pointer") or parameter.type.text in _LLVM_FLOATS
+        return kind in ("int", "pointer") or parameter.type.text in LLVM_FLOATS
     if given.form == "address":
         is_global = kind == "pointer" and parameter.type.address_space != local_space
         return is_global or kind == "int" and bits == 8 * ADDRESS_SIZE
     if given.form == "pointer":
         return kind == "pointer"
     if given.form in FLOAT_TYPES:
-        return _LLVM_FLOATS.get(parameter.type.text) == given.form
+        return LLVM_FLOATS.get(parameter.type.text) == given.form
     return kind == "int" and (bits == 8 * SCALAR_SIZES[given.form] or given.form == "bool" and bits == 1)
 
 
@@ -116,7 +129,7 @@ def _argument(given: Given, parameter: Parameter, index: int) -> Argument:
             return Argument(int.from_bytes(value, "little") % (1 << held.bits))
         return Argument(data=value if held.kind == "pointer" else value.ljust(held.size, b"\0"))
     if held.kind == "float" and given.form == "value":
-        return Argument(float_bits(FLOAT_TYPES[_LLVM_FLOATS[held.text]], value, given.item))
+        return Argument(float_bits(FLOAT_TYPES[LLVM_FLOATS[held.text]], value, given.item))
     limit = 1 << held.bits
     low = -limit // 2 if held.kind == "int" and held.bits > 1 else 0
     if not low <= value < limit or value != int(value):

@@ -50,6 +50,8 @@ def bind(target: str | Path, overrides: Overrides, registry: Registry) -> Bindin
     module = load_module(spec, plans, overrides, named, registry)
     entries = [[_entry(spec, plan, rank, module) for rank in range(plan.scope().ranks)] for plan in plans]
     symbols = list(dict.fromkeys(entry for by_rank in entries for entry in by_rank))
+    if named is None and module.is_host:
+        raise module.host_error()
     dialect = choose_dialect(spec, named, [module.signatures[symbol] for symbol in symbols], registry)
     kernel = module.kernel(symbols, dialect.data_layout)
     case = _Binder(spec, plans, kernel, dialect).case(entries, registry)
@@ -62,6 +64,8 @@ def _entry(spec: CaseSpec, plan: LaunchPlan, rank: int, module: Module) -> str:
     if item is None:
         found = module.kernel_entries
         if len(found) != 1:
+            if module.is_host:
+                raise module.host_error()
             listed = ", ".join(map(brief, found[:_SHOWN_ENTRIES])) + ", ..." * (len(found) > _SHOWN_ENTRIES)
             raise spec.error(f"{module.label} has {len(found)} kernels ({listed}); add `entry:`, or give --entry")
         return found[0]

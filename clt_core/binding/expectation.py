@@ -22,11 +22,13 @@ def read_expectation(item: Item, scope: Scope) -> Expectation:
     dtype = scope.choice(item["dtype"], DTYPES) if "dtype" in item.fields else None
     if dtype and size % DTYPES[dtype].size:
         raise item["size"].error(f"{size} bytes are not a whole number of {dtype}; change the size or the type")
-    op = root = None
+    op: ReduceOp | None = None
+    root = None
     if collective in _REDUCTIONS:
         if dtype is None or DTYPES[dtype].kind == "opaque":
             raise item.error(f"{collective} needs a `dtype` that can be computed with, such as int32 or float16")
-        op = scope.choice(item["op"], get_args(ReduceOp)) if "op" in item.fields else "sum"
+        ops: tuple[ReduceOp, ...] = get_args(ReduceOp)
+        op = scope.choice(item["op"], ops) if "op" in item.fields else "sum"
     if collective == "broadcast":
         root = scope.integer(item["root"], 0, scope.ranks - 1) if "root" in item.fields else 0
     return Expectation(collective, size, dtype, op, root)

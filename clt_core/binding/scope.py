@@ -87,7 +87,7 @@ class Scope:
         if (name, self._rank) in context.by_rank:
             context.rank_reads += 1
             return context.by_rank[name, self._rank]
-        value = self.once(name, lambda: Scope(context, self._rank)._define(name))
+        value: Value = self.once(name, lambda: Scope(context, self._rank)._define(name))
         if name not in context.shared:
             context.by_rank[name, self._rank] = value
         return value

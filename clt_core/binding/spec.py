@@ -39,7 +39,9 @@ class CaseSpec:
     path: Path
     name: str
     bundled: bool  # a workload, named as one
+    case: Item  # the whole file
     profile: str | None = None
+    profile_path: Path | None = None
     keys: dict[str, Item] = attrs.field(factory=dict)
     parameters: dict[str, Variable] = attrs.field(factory=dict)
     tables: dict[str, dict[str, Item]] = attrs.field(factory=lambda: {name: {} for name in _MERGED_BY_NAME})
@@ -54,8 +56,9 @@ class CaseSpec:
 
 
 def load_spec(target: str | Path | Workload, profile_option: str | Path | None, registry: Registry) -> CaseSpec:
-    spec = _find_target(target, registry)
-    case = Item(file := read_yaml(spec.path, "case"), file)
+    path, name, bundled = _find_target(target, registry)
+    case = Item(file := read_yaml(path, "case"), file)
+    spec = CaseSpec(path, case["name"].value if "name" in case.fields and not bundled else name, bundled, case)
     _refuse_unfilled(case)
     named = case.get("profile")
     if profile_option is not None:
@@ -63,25 +66,32 @@ def load_spec(target: str | Path | Workload, profile_option: str | Path | None, 
         if case.get("args") and not case.get("profile"):
             raise case["args"].error(f"{named.place} cannot apply while the case has its own `args`; remove them")
     if named:
-        profile = Item(file := read_yaml(profile_path(named, registry), "profile"), file)
+        profile = Item(file := read_yaml(_profile_path(named, registry), "profile"), file)
         installed = same_name(named.value, registry.profiles)
         spec.profile = installed or f"{profile['id'].value} ({file.path.name})"
+        spec.profile_path = file.path
         _lay_over(spec, profile)
     declared = set(spec.parameters)
     _lay_over(spec, case)
     if named:
         refuse_strays(spec, {n: v for n, v in parameters_of(case).items() if n not in declared}, declared)
-    if name := case.get("name"):
-        spec.name = name.value
     return spec
 
 
-def _find_target(target: str | Path | Workload, registry: Registry) -> CaseSpec:
+def find_workload(name: str, registry: Registry) -> Workload:
+    installed = same_name(name, registry.workloads)
+    if installed is None:
+        raise InputError(not_installed("workload", name, registry.workloads))
+    return registry.workloads[installed]
+
+
+def _find_target(target: str | Path | Workload, registry: Registry) -> tuple[Path, str, bool]:
+    """The case file, its name, and whether it is a workload."""
     if isinstance(target, Workload):
-        return CaseSpec(target.path, target.id, bundled=True)
+        return target.path, target.id, True
     path = Path(target)
     if not os.path.isfile(path) and (name := same_name(str(target), registry.workloads)):
-        return CaseSpec(registry.workloads[name].path, name, bundled=True)
+        return registry.workloads[name].path, name, True
     if os.path.isfile(path / "case.yaml"):
         path /= "case.yaml"
     if not os.path.exists(path):
@@ -95,7 +105,7 @@ def _find_target(target: str | Path | Workload, registry: Registry) -> CaseSpec:
             f"{path}: is a kernel, not a case. Write a case for it with `clt init {path}`, "
             f"or run it as a workload's kernel with `clt run WORKLOAD --artifact {path}`"
         )
-    return CaseSpec(path, path.absolute().parent.name if path.stem == "case" else path.stem, bundled=False)
+    return path, path.absolute().parent.name if path.stem == "case" else path.stem, False
 
 
 def not_installed(kind: Provided, name: str, installed: Iterable[str]) -> str:
@@ -112,7 +122,7 @@ def is_file_name(item: Item) -> bool:
     return item.value.lower().endswith((".yaml", ".yml", ".json")) or os.path.isfile(item.directory / item.value)
 
 
-def profile_path(named: Item, registry: Registry) -> Path:
+def _profile_path(named: Item, registry: Registry) -> Path:
     if name := same_name(named.value, registry.profiles):
         return registry.profiles[name].path
     if not is_file_name(named):

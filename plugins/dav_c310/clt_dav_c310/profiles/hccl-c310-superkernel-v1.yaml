@@ -95,6 +95,8 @@ warn:
       With ${cores} cores the host launches ${host_blocks} blocks for this alltoall, not ${blocks}.
       To model a host with fewer cores, use --set cores=N.
   - when: blocks < ranks
-    reason: The kernel serves one peer from each block, so with ${blocks} blocks for ${ranks} ranks it hangs.
+    reason: >
+      The kernel serves one peer from each block, so with ${blocks} blocks for ${ranks} ranks it hangs.
+      To model a chip with a core for each rank, use --set cores=${ranks}.
   - when: ranks == 1
     reason: The host launches no kernel for a single rank.

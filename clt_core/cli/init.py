@@ -1,0 +1,60 @@
+"""`clt init`."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from clt_core.binding.spec import UNFILLED, find_workload, load_spec
+from clt_core.binding.starter import case_for_kernel, case_from_workload
+from clt_core.errors import InputError
+from clt_core.files import printable, write_atomically
+from clt_core.plugin.registry import installed
+
+
+def init(
+    file: Annotated[Path | None, typer.Argument(help="The kernel: LLVM IR, or source with --dialect.")] = None,
+    entry: Annotated[str | None, typer.Option(metavar="SYMBOL", help="Needed if it holds several kernels.")] = None,
+    workload: Annotated[str | None, typer.Option("--from", metavar="WORKLOAD", help="Start from this.")] = None,
+    out: Annotated[Path, typer.Option("--out", "-o", metavar="FILE", help="- prints the case.")] = Path("case.yaml"),
+    dialect: Annotated[str | None, typer.Option(metavar="ID", help="If the kernel does not name its chip.")] = None,
+    copy_profile: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="With --from: save its profile here, to edit it.")
+    ] = None,
+) -> None:
+    """Write a commented starter case for a kernel, or from a workload."""
+    registry, printing = installed(), str(out) == "-"
+    for path in (None if printing else out, copy_profile):
+        if path and os.path.lexists(path):
+            raise InputError(f"{path}: exists, and is left as it is; remove it, or name another file")
+    if file and not os.path.isfile(file):
+        raise InputError(f"{file}: there is no such file; name the kernel's .ll or .bc file")
+    profiles: list[str] = []
+    if workload:
+        spec = load_spec(find_workload(workload, registry), None, registry)
+        if dialect:
+            raise InputError("--dialect does not go with --from, since the workload names the chip; drop it")
+        text = case_from_workload(spec, file, entry, copy_profile, out.parent)
+        if copy_profile:
+            if spec.profile_path is None or copy_profile.resolve() == out.resolve():
+                raise InputError(f"--copy-profile needs a workload with a profile, and another file than {out}")
+            write_atomically(copy_profile, spec.profile_path.read_bytes())
+    elif file is None or copy_profile:
+        raise InputError("name a kernel file, or give --from WORKLOAD (which --copy-profile needs)")
+    else:
+        text, profiles = case_for_kernel(file, entry, dialect, out.parent, registry)
+    if printing:
+        typer.echo(text, nl=False)
+        return
+    write_atomically(out, text)
+    step = f"Replace each {UNFILLED} in it, then run" if f" {UNFILLED}" in _without_comments(text) else "Run it with"
+    typer.echo(printable(f"Wrote {out}. {step}: clt run {out}"))
+    for profile in profiles:
+        typer.echo(f"The entry's arguments fit the profile {profile}; a comment in the case shows how to use it.")
+
+
+def _without_comments(text: str) -> str:
+    return "\n".join(line.partition("#")[0] for line in text.splitlines())
