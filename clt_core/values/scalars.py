@@ -14,9 +14,10 @@ class Unknown:
     """A scalar whose bits in `mask` are not known; they are 0 in `bits`. `origin` says where they came from.
 
     `content` is set on a value loaded from symbolic memory, so that storing it again keeps the proof.
+    `sightings` are those that its known bits derive from, as for a Watched.
     """
 
-    __slots__ = ("bits", "content", "mask", "origin", "payload", "poison")
+    __slots__ = ("bits", "content", "mask", "origin", "payload", "poison", "sightings")
 
     def __init__(
         self,
@@ -27,6 +28,7 @@ class Unknown:
         poison: bool = False,
         payload: bool = False,
         content: Content | None = None,
+        sightings: tuple[Sighting, ...] = (),
     ) -> None:
         self.bits = bits & ~mask
         self.mask = mask
@@ -34,6 +36,7 @@ class Unknown:
         self.poison = poison
         self.payload = payload
         self.content = content
+        self.sightings = sightings
 
 
 class Sighting(Protocol):
