@@ -107,7 +107,8 @@ class Builder:
 
     def region(self, init: Item, scope: Scope, size: int | None, whole: int | None = None) -> Block:
         """`size` is the region's in this launch; `zeros` covers `whole`, the size that any launch needs."""
-        return self._sequence(scope.chosen(init).listed(), scope, size, whole or size, packed=False)
+        block = self._sequence(scope.chosen(init).listed(), scope, size, whole or size, packed=False)
+        return attrs.evolve(block, segments=_with_inputs_trimmed(block.segments))
 
     def _sequence(
         self, items: Sequence[Item], scope: Scope, size: int | None, whole: int | None, packed: bool
@@ -168,7 +169,7 @@ class Builder:
         width = SCALAR_SIZES.get(form, ADDRESS_SIZE)
         entries = scope.chosen(item[form]).listed()
         if self._measuring:
-            return Block((), width * (scope.ranks if form == "addresses" else len(entries)), width)
+            return _measured(width * (scope.ranks if form == "addresses" else len(entries)), width)
         if form == "addresses":
             scope.context.budget.spend("table_entries", scope.ranks, item)
             values = [_address(item, form, owner, scope) for owner in range(scope.ranks)]
@@ -199,7 +200,7 @@ class Builder:
         if size is None:
             size = fields.size + -fields.size % fields.align
         if self._measuring:
-            return Block((), size, fields.align)
+            return _measured(size, fields.align)
         return _of_bytes(flatten(attrs.evolve(fields, size=size), item, scope), fields.align)
 
     def _file(self, item: Item, scope: Scope) -> Block:
@@ -213,7 +214,7 @@ class Builder:
                     f"{path} has {length} bytes, and {start + size} are needed; correct the file or `size`"
                 )
             if self._measuring:
-                return Block((), size)
+                return _measured(size, 1)
             scope.context.budget.spend("host_data", size, item)
             with path.open("rb") as file:
                 file.seek(start)
@@ -224,6 +225,30 @@ class Builder:
 
 def _of_bytes(data: bytes, align: int) -> Block:
     return Block((Segment("bytes", 0, len(data), data),), len(data), align)
+
+
+def _measured(size: int, align: int) -> Block:
+    return Block((Segment("fill", 0, size, b"\0"),), size, align)
+
+
+def _with_inputs_trimmed(segments: Sequence[Segment]) -> tuple[Segment, ...]:
+    """Input is written again before each launch, so it must keep off the bytes that a later entry lays over it."""
+    kept: list[Segment] = []
+    input_end = 0
+    for part in segments:
+        if part.kind == "input":
+            input_end = max(input_end, part.offset + part.size)
+        elif part.offset < input_end:
+            kept = [piece for old in kept for piece in (_outside(old, part) if old.kind == "input" else [old])]
+        kept.append(part)
+    return tuple(kept)
+
+
+def _outside(segment: Segment, cover: Segment) -> Iterator[Segment]:
+    start = cover.offset - segment.offset
+    for low, high in ((0, min(start, segment.size)), (max(start + cover.size, 0), segment.size)):
+        if low < high:
+            yield Segment(segment.kind, segment.offset + low, high - low, segment.data[low:high])
 
 
 def _hexadecimal(item: Item, scope: Scope) -> bytes:

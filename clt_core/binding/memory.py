@@ -127,7 +127,7 @@ class Memory:
         """Evaluate every `init`. Returns what each (launch, rank) has its host write, beyond the initial contents."""
         writes: dict[tuple[int, int], tuple[HostWrite, ...]] = {}
         for rank in range(self.ranks):
-            seen: set[str] = set()
+            seen: set[tuple[str, str]] = set()
             initial: dict[str, list[Segment]] = {}
             for plan in self._plans:
                 later = []
@@ -141,13 +141,13 @@ class Memory:
                 self._allocations[rank, region].init[:0] = segments  # under what protocols wrote
         return writes
 
-    def _writes(self, plan: LaunchPlan, rank: int, seen: set[str]) -> Iterator[tuple[HostWrite, bool]]:
+    def _writes(self, plan: LaunchPlan, rank: int, seen: set[tuple[str, str]]) -> Iterator[tuple[HostWrite, bool]]:
         scope = plan.scope(rank)
         views = self._views[plan.number, rank]
         for name in sorted(views, key=lambda name: views[name].region != name):  # aliases lie over their regions
             view = views[name]
-            init, is_new = view.item.get("init"), name not in seen
-            seen.add(name)
+            init, is_new = view.item.get("init"), (name, view.region) not in seen
+            seen.add((name, view.region))
             if init is None:
                 continue
             is_own = view.region == name
