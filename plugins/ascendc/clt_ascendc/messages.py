@@ -25,8 +25,10 @@ def failure(source: Path, chip: str, output: str, headers: Path) -> str:
     calls = {name: None for name in _UNMATCHED_CALL.findall(output) if _declared_in(headers, name)}
     if header := _MISSING_HEADER.search(output):
         cause = f"{header[1]} is not among CLT's headers; add its folder with -I (in a case: `include`)"
+    elif "<<<" in output:
+        cause = "it holds a host-side launch (<<<...>>>); compile a file with only the device code"
     elif names:
-        cause = f"neither the source nor {ours} declares {', '.join(names)}; define it in a header and use --include"
+        cause = f"neither the source nor {ours} declares {', '.join(names)}; define it with -D, or in a header for --include"
     elif calls:
         cause = f"{ours} has no form of {', '.join(calls)} that takes these arguments"
     else:

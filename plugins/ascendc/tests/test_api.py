@@ -1,5 +1,6 @@
 """Kernels written against the headers compute what the API promises."""
 
+import math
 import operator
 import struct
 
@@ -198,3 +199,49 @@ def test_misuse_stops_the_core(execute, misuse):
         "c220", f"TPipe pipe; TQue<TPosition::VECIN, 1> queue; pipe.InitBuffer(queue, 1, 32); {misuse}; return 0;"
     )
     assert (summary.status, summary.returned) == ("fault", None)
+
+
+@CHIPS
+def test_builtin_variables_and_tensors_laid_out_by_the_kernel(execute, chip):
+    body = """
+      LocalTensor<int32_t> local;
+      local.address_.logicPos = static_cast<uint8_t>(TPosition::VECOUT);
+      local.address_.bufferAddr = 64;
+      local.SetValue(0, block_num * 10 + block_idx);
+      DataCopyParams params{1, 1, 0, 0};
+      params.srcGap = 2;
+      const int block_idx = 500;
+      return block_idx + 100 * params.srcStride + Local<int32_t>(0).GetValue(16);"""
+    summary = execute(chip, body, prelude=HELPERS, blocks=3)
+    assert_clean(summary)
+    assert summary.returned == 730
+
+
+def test_c220_casts(execute):
+    modes = {
+        "RINT": round,
+        "FLOOR": math.floor,
+        "CEIL": math.ceil,
+        "TRUNC": math.trunc,
+        "ROUND": lambda value: int(value + math.copysign(0.5, value)),
+    }
+    count = 150  # three repeats, which the narrow side covers in half as many blocks
+    body = f"""
+      TPipe pipe;
+      const RoundMode modes[] = {{{", ".join(f"RoundMode::CAST_{mode}" for mode in modes)}}};
+      const auto narrow = Local<half>(0);
+      const auto wide = Local<float>(1024);
+      const auto whole = Local<int32_t>(2048);
+      for (int i = 0; i < {count}; ++i) wide.SetValue(i, (i - 70) / 4.0f);
+      PipeBarrier<PIPE_ALL>();
+      Cast(narrow, wide, RoundMode::CAST_NONE, {count});
+      uint64_t hash = Hash(0, narrow, {count});
+      Cast(wide, narrow, RoundMode::CAST_NONE, {count});
+      PipeBarrier<PIPE_V>();
+      for (const RoundMode mode : modes) Cast(whole, wide, mode, {count}), hash = Hash(hash, whole, {count});
+      return hash;"""
+    values = [(i - 70) / 4 for i in range(count)]
+    half_bits = struct.unpack(f"<{count}H", struct.pack(f"<{count}e", *values))
+    summary = execute("c220", body, prelude=HELPERS)
+    assert_clean(summary)
+    assert summary.returned == hashed([*half_bits, *(mode(value) for mode in modes.values() for value in values)], "i")

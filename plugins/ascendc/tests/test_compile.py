@@ -93,6 +93,7 @@ def test_printf_is_dropped_with_one_warning(tmp_path):
         ("void k(LocalTensor<float> a) { Add(a, a, a, 64, 1, {}); }", "no form of Add"),
         ("void k(LocalTensor<int64_t> a) { Add(a, a, a, 8); }", "no form of Add"),
         ('#include "lib/matmul_intf.h"', "lib/matmul_intf.h is not among CLT's headers"),
+        ("__global__ void k() {} void host() { k<<<8, nullptr, nullptr>>>(); }", "host-side launch"),
         ("struct Mine {}; int k(Mine mine) { return mine.typo; }", "does not compile"),
     ],
 )

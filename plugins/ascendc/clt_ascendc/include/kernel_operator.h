@@ -11,6 +11,8 @@
 #include "basic/system.h"
 #include "basic/vector.h"
 
-#if __NPU_ARCH__ == 3510 && __has_include("hcomm.h")
+#if __NPU_ARCH__ == 2201
+#include "basic/cast_c220.h"
+#else
 #include "hcomm.h"
 #endif

@@ -59,5 +59,14 @@ ASCENDC_SCALAR_ATOMICS(AtomicMin, "MIN")
 ASCENDC_SCALAR_ATOMICS(AtomicExch, "EXCH")
 #undef ASCENDC_SCALAR_ATOMICS
 #undef ASCENDC_SCALAR_ATOMIC
+
+namespace Hivm {
+uint32_t AtomicCas(__gm__ uint32_t *, uint32_t, uint32_t, int32_t cacheHint) ASCENDC_INTRINSIC("atom.CAS.G.u32");
+uint64_t AtomicCas(__gm__ uint64_t *, uint64_t, uint64_t, int32_t cacheHint) ASCENDC_INTRINSIC("atom.CAS.G.u64");
+}  // namespace Hivm
+template <class T>
+inline T AtomicCas(__gm__ T *address, std::remove_const_t<T> expected, std::remove_const_t<T> value) {
+  return Hivm::AtomicCas(address, expected, value, 0);
+}
 #endif
 }  // namespace AscendC

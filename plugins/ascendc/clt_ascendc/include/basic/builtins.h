@@ -15,6 +15,15 @@ ASCENDC_BUILTIN uint64_t get_para_base() { return AscendC::Hivm::ParameterBase()
 ASCENDC_BUILTIN int64_t get_sys_cnt() { return AscendC::Hivm::Cycles(); }
 [[noreturn]] ASCENDC_BUILTIN void trap() { AscendC::Hivm::Trap(); }
 
+// The built-in variables. Objects and not macros, so that a kernel can use these names for its own variables.
+namespace AscendC::Detail {
+template <bool isIndex> struct BlockVariable {
+  ASCENDC_BUILTIN operator int64_t() const { return isIndex ? get_block_idx() : get_block_num(); }
+};
+}  // namespace AscendC::Detail
+constexpr AscendC::Detail::BlockVariable<true> block_idx;
+constexpr AscendC::Detail::BlockVariable<false> block_num;
+
 ASCENDC_BUILTIN uint64_t sbitset0(uint64_t value, int64_t bit) { return AscendC::Hivm::ClearBit(value, bit); }
 ASCENDC_BUILTIN uint64_t sbitset1(uint64_t value, int64_t bit) { return AscendC::Hivm::SetBit(value, bit); }
 ASCENDC_BUILTIN int64_t sff0(uint64_t value) { return AscendC::Hivm::FirstZero(value); }

@@ -40,11 +40,11 @@ ASCENDC_BUILTIN void copy_gm_to_ubuf_align_v2(__ubuf__ T *to, const __gm__ void 
                            Strides(sourceStride, destinationStride));
 }
 
-ASCENDC_BUILTIN void copy_ubuf_to_gm_align_v2(__gm__ void *to, const __ubuf__ void *from, uint8_t sid, uint32_t bursts,
-                                              uint32_t length, uint8_t cachePolicy, uint64_t destinationStride,
-                                              uint32_t sourceStride) {
+ASCENDC_BUILTIN void copy_ubuf_to_gm_align_v2(const __gm__ void *to, const __ubuf__ void *from, uint8_t sid,
+                                              uint32_t bursts, uint32_t length, uint8_t cachePolicy,
+                                              uint64_t destinationStride, uint32_t sourceStride) {
   using namespace AscendC::Detail;
-  AscendC::Hivm::MoveBytes(to, (__ubuf__ void *)from, Bursts(sid, bursts, length, cachePolicy),
+  AscendC::Hivm::MoveBytes((__gm__ void *)to, (__ubuf__ void *)from, Bursts(sid, bursts, length, cachePolicy),
                            Strides(destinationStride, sourceStride));
 }
 

@@ -9,22 +9,32 @@ namespace AscendC {
 template <class Length, class Gap> struct BurstParams {
   uint16_t blockCount = 1;
   Length blockLen = 0;
-  Gap srcStride = 0, dstStride = 0;
+  union {
+    Gap srcStride = 0, srcGap;
+  };
+  union {
+    Gap dstStride = 0, dstGap;
+  };
+  uint32_t rsv = 0;
+
+  BurstParams() = default;
+  BurstParams(uint16_t count, Length length, Gap sourceGap, Gap destinationGap, uint32_t reserved = 0)
+      : blockCount(count), blockLen(length), srcStride(sourceGap), dstStride(destinationGap), rsv(reserved) {}
 };
 
 struct DataCopyParams : BurstParams<uint16_t, uint16_t> {
   DataCopyParams() = default;
   DataCopyParams(uint16_t count, uint16_t length, uint16_t sourceGap, uint16_t destinationGap)
-      : BurstParams{count, length, sourceGap, destinationGap} {}
+      : BurstParams(count, length, sourceGap, destinationGap) {}
 };
 
-using ExtGap = std::conditional_t<__NPU_ARCH__ == 3510, int64_t, uint32_t>;
-struct DataCopyExtParams : BurstParams<uint32_t, ExtGap> {
-  uint32_t rsv = 0;
+// The number of fields in braces tells this apart from DataCopyParams.
+struct DataCopyExtParams : BurstParams<uint32_t, std::conditional_t<__NPU_ARCH__ == 3510, int64_t, uint32_t>> {
+  using Gap = decltype(srcStride);
 
   DataCopyExtParams() = default;
-  DataCopyExtParams(uint16_t count, uint32_t length, ExtGap sourceGap, ExtGap destinationGap, uint32_t reserved)
-      : BurstParams{count, length, sourceGap, destinationGap}, rsv(reserved) {}
+  DataCopyExtParams(uint16_t count, uint32_t length, Gap sourceGap, Gap destinationGap, uint32_t reserved)
+      : BurstParams(count, length, sourceGap, destinationGap, reserved) {}
 };
 
 template <class T> struct DataCopyPadExtParams {

@@ -11,11 +11,6 @@ constexpr int32_t DEFAULT_BLK_NUM = 8, DEFAULT_BLK_STRIDE = 1, DEFAULT_REPEAT_ST
 enum class TPosition : int32_t { GM = 0, VECIN = 9, VECOUT = 10, VECCALC = 11, LCM = VECCALC };
 using QuePosition = TPosition;
 
-struct TBuffAddr {
-  uint32_t dataLen, bufferAddr;
-  uint8_t logicPos;
-};
-
 namespace Detail {
 struct Buffer;
 
@@ -30,6 +25,12 @@ template <class T, class Pointer> ASCENDC_BUILTIN void Store(Pointer bits, T val
   *bits = __builtin_bit_cast(Unsigned<sizeof(T)>, value);
 }
 }  // namespace Detail
+
+struct TBuffAddr {
+  uint32_t dataLen, bufferAddr;
+  Detail::Buffer *bufferHandle;
+  uint8_t logicPos;
+};
 
 template <class T> class GlobalTensor {
  public:
@@ -77,37 +78,39 @@ template <class T> class LocalTensor {
  public:
   using PrimType = T;
 
+  // Public, because kernels that lay out the local buffer themselves fill it in.
+  TBuffAddr address_{};
+
   LocalTensor() = default;
   // `address` counts bytes from the start of the local buffer.
-  LocalTensor(TPosition, uint32_t address, uint32_t count)
-      : address_(address), bytes_(count * sizeof(T)) {}
-  LocalTensor(Detail::Buffer *buffer, uint32_t address, uint32_t bytes)
-      : buffer_(buffer), address_(address), bytes_(bytes) {}
+  LocalTensor(TPosition position, uint32_t address, uint32_t count)
+      : address_{uint32_t(count * sizeof(T)), address, nullptr, uint8_t(position)} {}
+  LocalTensor(Detail::Buffer *buffer, uint32_t address, uint32_t bytes) : address_{bytes, address, buffer} {}
 
-  void SetAddr(const TBuffAddr &place) { *this = {nullptr, place.bufferAddr, place.dataLen}; }
-  uint64_t GetPhyAddr(uint32_t offset = 0) const { return address_ + offset * sizeof(T); }
+  void SetAddr(const TBuffAddr &place) { address_ = place; }
+  uint64_t GetPhyAddr(uint32_t offset = 0) const { return address_.bufferAddr + offset * sizeof(T); }
   __ubuf__ T *Pointer(uint32_t offset = 0) const { return (__ubuf__ T *)GetPhyAddr(offset); }
-  Detail::Buffer *GetBufferHandle() const { return buffer_; }
-  uint32_t GetSize() const { return bytes_ / sizeof(T); }
-  uint32_t GetLength() const { return bytes_; }
-  void SetSize(uint32_t count) { bytes_ = count * sizeof(T); }
-  void SetBufferLen(uint32_t bytes) { bytes_ = bytes; }
+  Detail::Buffer *GetBufferHandle() const { return address_.bufferHandle; }
+  uint32_t GetSize() const { return address_.dataLen / sizeof(T); }
+  uint32_t GetLength() const { return address_.dataLen; }
+  void SetSize(uint32_t count) { address_.dataLen = count * sizeof(T); }
+  void SetBufferLen(uint32_t bytes) { address_.dataLen = bytes; }
 
   T GetValue(uint32_t offset) const { return Detail::Load<T>((__ubuf__ Bits *)Pointer(offset)); }
-  template <class U> void SetValue(uint32_t offset, U value) const {
+  template <class Value> void SetValue(uint32_t offset, Value value) const {
     Detail::Store((__ubuf__ Bits *)Pointer(offset), static_cast<T>(value));
   }
   __ubuf__ T &operator()(uint32_t offset) const { return *Pointer(offset); }
 
   LocalTensor operator[](uint32_t offset) const {
     const uint32_t skipped = offset * sizeof(T);
-    return {buffer_, address_ + skipped, bytes_ - skipped};
+    return {address_.bufferHandle, address_.bufferAddr + skipped, address_.dataLen - skipped};
   }
-  template <class U> LocalTensor<U> ReinterpretCast() const { return {buffer_, address_, bytes_}; }
+  template <class Other> LocalTensor<Other> ReinterpretCast() const {
+    return {address_.bufferHandle, address_.bufferAddr, address_.dataLen};
+  }
 
  private:
   using Bits = Detail::Unsigned<sizeof(T)>;
-  Detail::Buffer *buffer_ = nullptr;
-  uint32_t address_ = 0, bytes_ = 0;
 };
 }  // namespace AscendC
