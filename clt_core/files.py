@@ -13,7 +13,7 @@ from pathlib import Path, PurePosixPath
 from clt_core.errors import InputError
 
 LEDGER = ".clt-files"
-LEDGER_FORMAT, LEDGER_VERSION = "clt/file-list", 1
+LEDGER_FORMAT, LEDGER_VERSION = "clt.file_list", 1
 
 _STAGING = ".clt-partial-"
 _COMMITTED = ".clt-committed"

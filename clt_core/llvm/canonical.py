@@ -20,9 +20,10 @@ from clt_core.llvm.intake import HOW_TO_GET_IR, Source
 TIMEOUT_VARIABLE = "CLT_LLVM_SECONDS"
 MEMORY_VARIABLE = "CLT_LLVM_MIB"
 
-_CACHE_FORMAT = 1  # raise it whenever the same input would give other text
+_CACHE_FORMAT = 2  # raise it whenever the same input would give other text
 _STAGE = re.compile(r"\n@(parse|verify|link|print) (\d+)\r?\n")
 _POSITION = re.compile(r"<string>:(\d+):(\d+): error: (.*)\n?(.*)")
+_COMMENT = re.compile(r"\s*(;|# |#$)")
 _OTHER_LANGUAGES = {
     r"#\s*(include|pragma|define|if)|(extern|template|namespace|using|void|int|__global__)\b|//|/\*": "C or C++ source",
     r"module\b|func\.func|llvm\.func|#\w+ = |\"builtin\.module": "MLIR (lower it with mlir-translate)",
@@ -101,7 +102,9 @@ def _run_llvm(sources: Sequence[Source], mode: str) -> Canonical | _Failure:
     start, *stages = _STAGE.split(done.stderr.decode(errors="replace"))
     if done.returncode == 0:
         said = [_excerpt(said, 3) for said in stages[2::3] if said.strip()]
-        return Canonical(done.stdout.decode(), tuple(f"LLVM says: {each}" for each in said))
+        # Only a module read from text has this line, and it would shift every line number.
+        text = done.stdout.removeprefix(b"; ModuleID = '<string>'\n").decode()
+        return Canonical(text, tuple(f"LLVM says: {each}" for each in said))
     if not stages:
         last = _excerpt(start.strip().rpartition("\n")[2], 1) or f"exit status {done.returncode}"
         raise InputError(f"LLVM could not be started: {last}. Install llvmlite again, or raise {MEMORY_VARIABLE}.")
@@ -136,7 +139,7 @@ def _explain(failure: _Failure, source: Source) -> str:
 def _explain_syntax(position: re.Match[str], source: Source) -> str:
     line, message = int(position[1]), position[3]
     lines = source.data.decode(errors="replace").split("\n")
-    opening = next((each.strip() for each in lines if each.strip() and each.lstrip()[0] != ";"), "")
+    opening = next((each.strip() for each in lines if each.strip() and not _COMMENT.match(each)), "")
     for pattern, what in _OTHER_LANGUAGES.items():
         if re.match(pattern, opening, re.IGNORECASE):
             return f"{source.label}: this looks like {what}, not LLVM IR. {HOW_TO_GET_IR}"

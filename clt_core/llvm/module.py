@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import attrs
 
@@ -18,14 +18,15 @@ from clt_core.files import printable
 from clt_core.ir.diagnostic import Diagnostic, Frame, Place
 from clt_core.ir.static_kernel import Artifact, ArtifactOrigin, Function, Signature, StaticKernelIR
 from clt_core.llvm import cache, old_expressions
-from clt_core.llvm.canonical import Canonical, canonical_text
-from clt_core.llvm.intake import HOW_TO_GET_IR, Source, take_in
+from clt_core.llvm.canonical import Canonical
+from clt_core.llvm.intake import HOW_TO_GET_IR, take_in
 from clt_core.llvm.outline import Outline
 from clt_core.llvm.parser import Parser, parsing
+from clt_core.llvm.stand_ins import StandIns
+from clt_core.llvm.toolchain import canonical_through
+from clt_core.llvm.vendors import canonical_of
 from clt_core.plugin.extensions import MendedModule
-
-if TYPE_CHECKING:
-    from clt_core.plugin.registry import Registry
+from clt_core.plugin.registry import Registry
 
 NATURAL_LAYOUT = "e-i64:64"
 """For the signatures of a module that has no data layout, until a dialect supplies one."""
@@ -47,6 +48,7 @@ class Module:
         self._kernels: dict[tuple[tuple[str, ...], str], StaticKernelIR] = {}
         with parsing(label):
             self._outline = Outline(canonical.text)
+            self.stand_ins = StandIns(self._outline, vendor.stand_in_types)
             strings = self._outline.metadata.strings
             routes = [text.removeprefix(_ROUTE) for text in strings("!clt.route") if text.startswith(_ROUTE)]
             producer = "; ".join(strings("!llvm.ident"))
@@ -57,7 +59,7 @@ class Module:
     def _parser(self, default_layout: str) -> Parser:
         layout = self.data_layout or default_layout
         if layout not in self._parsers:
-            self._parsers[layout] = Parser(self.label, self._outline, self._vendor, layout)
+            self._parsers[layout] = Parser(self.label, self._outline, self._vendor, self.stand_ins, layout)
         return self._parsers[layout]
 
     @property
@@ -172,7 +174,7 @@ class Module:
 
 
 def _is_device_intrinsic(signature: Signature) -> bool:
-    """LLVM's own intrinsics are all in lower case, and it gives each of them attributes."""
+    """LLVM's own intrinsics are all in lower case."""
     return signature.name.startswith("llvm.") and not signature.name.islower()
 
 
@@ -201,17 +203,13 @@ def read_module(
     name = " + ".join(printable(Path(each).name) for each in (path, *link))
     artifact = Artifact(name, digest, "bitcode" if sources[0].is_bitcode else "text", origin)
     label = sources[0].label
-    if llvm_link:
-        from clt_core.llvm.toolchain import link_with
-
-        sources = [link_with(Path(llvm_link), sources)]
-    key = (label, artifact, sources[0].sha256, *registry.menders.values())
-    module = _recent.pop(key, None) if cache.enabled() else None
+    key = (label, artifact, *registry.menders.values())
+    module = _recent.pop(key, None) if cache.enabled() and not llvm_link else None
     if module is None:
-        sources, vendor = _mend(sources, registry)
-        module = Module(label, artifact, canonical_text(sources), vendor)
+        read = canonical_through(Path(llvm_link), sources, registry) if llvm_link else canonical_of(sources, registry)
+        module = Module(label, artifact, *read)
         _require_device_code(module)
-    if cache.enabled():
+    if not llvm_link:
         _recent[key] = module
         if len(_recent) > _KEPT_MODULES:
             del _recent[next(iter(_recent))]
@@ -224,28 +222,3 @@ def _require_device_code(module: Module) -> None:
         raise module.host_error()
     if not defined:
         raise InputError(f"{module.label}: the module defines no function; it may be truncated. {HOW_TO_GET_IR}")
-
-
-def _mend(sources: Sequence[Source], registry: Registry) -> tuple[list[Source], MendedModule]:
-    """The sources as stock LLVM reads them, and all that the menders said of them."""
-    from clt_core.plugin.registry import broken
-
-    mended, said = [], []
-    for source in sources:
-        data = source.data
-        for mender in registry.menders.values():
-            try:
-                said.append(mender.mend(data, source.is_bitcode))
-                data = said[-1].data
-            except InputError as error:
-                raise InputError(f"{source.label}: {error}") from error
-            except Exception as error:
-                raise broken(registry.provider("menders", mender.id), error) from error
-        mended.append(attrs.evolve(source, data=data))
-    return mended, MendedModule(
-        b"",
-        {printed.replace(" ", ""): name for each in said for printed, name in each.conventions.items()},
-        tuple(name.replace(" ", "") for each in said for name in each.kernel_conventions),
-        tuple(dict.fromkeys(name for each in said for name in each.kernel_annotations)),
-        {printed: name for each in said for printed, name in each.stand_in_types.items()},
-    )

@@ -11,7 +11,7 @@ import attrs
 from clt_core.llvm.metadata import Metadata
 from clt_core.llvm.tokens import NAME, name_of, string_of
 
-_FUNCTION = re.compile(r"\n(define|declare) (.*)")
+_FUNCTION = re.compile(r"\n(define|declare|attributes) (.*)")
 _HEADER = re.compile(rf'((?:[^"@]+|"[^"]*")*+)@({NAME})(\(.*)')
 _TARGET = re.compile(r'target (triple|datalayout) = (".*")')
 _TYPE = re.compile(rf"(%{NAME}) = type (.*)")
@@ -19,6 +19,7 @@ _GLOBAL = re.compile(rf"@({NAME}) = (.*)")
 _ALIAS = re.compile(r"(?:[a-z_()]+ )*?alias (.*)")
 _GROUP = re.compile(r"^attributes (#\d+) = \{(.*)\}", re.MULTILINE)
 _STRING_ATTRIBUTE = re.compile(r'("[^"]*")(?:=("[^"]*"))?')
+_STRING = re.compile(r'(@"[^"]*")|"[^"]*"')
 _USE = re.compile(rf"@({NAME}\(?)")
 
 
@@ -74,7 +75,8 @@ class Outline:
     def _read_functions(self) -> int:
         """Returns where the last one ends."""
         text, end, counted, line = self.text, 0, 0, 1
-        while found := _FUNCTION.search(text, end):
+        # LLVM does not escape the names of attributes, so what follows the first group may look like anything.
+        while (found := _FUNCTION.search(text, end)) and found[1] != "attributes":
             line += text.count("\n", counted, found.end())
             counted = end = found.end()
             defined = found[1] == "define"
@@ -87,10 +89,8 @@ class Outline:
     def uses(self, name: str) -> tuple[tuple[str, ...], dict[str, int]]:
         """The functions and variables that a function or an initialiser names, and its direct calls by callee."""
         function = self.functions.get(name)
-        if function:
-            spellings = _USE.findall(self.text, function.start, function.end)
-        else:
-            spellings = _USE.findall(_without_strings(self.variables[name].text))
+        text = self.text[function.start : function.end] if function else self.variables[name].text
+        spellings = _USE.findall(_STRING.sub(lambda found: found[1] or "", text) if '"' in text else text)
         references: dict[str, None] = {}
         calls: dict[str, int] = {}
         for spelling, count in Counter(spellings).items():
@@ -111,7 +111,3 @@ class Outline:
                 named = dict.fromkeys(name_of(found) for found in _USE.findall(self.aliases[alias].text))
                 pending += [found for found in named if found not in pending]
         return [found for found in pending if found in self.functions or found in self.variables]
-
-
-def _without_strings(initializer: str) -> str:
-    return re.sub(r'([@%]"[^"]*")|"[^"]*"', lambda found: found[1] or "", initializer)

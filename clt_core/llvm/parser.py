@@ -10,10 +10,11 @@ from functools import cached_property
 from clt_core.errors import InputError
 from clt_core.files import printable
 from clt_core.ir.llvm_types import Type
-from clt_core.ir.static_kernel import Function, GlobalVariable, Instruction, Parameter, Signature, Value
+from clt_core.ir.static_kernel import Function, GlobalVariable, Parameter, Signature
 from clt_core.llvm.instruction_parser import InstructionParser
 from clt_core.llvm.layout import DataLayout
 from clt_core.llvm.outline import FunctionText, Outline
+from clt_core.llvm.stand_ins import StandIns
 from clt_core.llvm.tokens import Malformed, accept, expect, name_of, take_group, tokenize
 from clt_core.llvm.type_parser import TypeParser, starts_type
 from clt_core.llvm.value_parser import ValueParser
@@ -34,7 +35,8 @@ def parsing(label: str, parser: InstructionParser | None = None) -> Iterator[Non
 
 
 class Parser:
-    def __init__(self, label: str, outline: Outline, vendor: MendedModule, layout: str) -> None:
+    def __init__(self, label: str, outline: Outline, vendor: MendedModule, stand_ins: StandIns, layout: str) -> None:
+        self._stand_ins = stand_ins
         self._label = label
         self._outline = outline
         self._vendor = vendor
@@ -114,26 +116,5 @@ class Parser:
             entry_name = str(sum(parameter.name.isdigit() for parameter in signature.parameters))
             with parsing(self._label, self._instructions):
                 blocks = self._instructions.blocks(self._outline.text[text.start : text.end], text.line, entry_name)
-            function = Function(signature, blocks)
-            self._functions[name] = Function(signature, blocks, self._unsupported(function))
+            self._functions[name] = Function(signature, blocks, self._stand_ins.objection(name))
         return self._functions[name]
-
-    def _unsupported(self, function: Function) -> str:
-        if not self._vendor.stand_in_types:
-            return ""
-        signature = function.signature
-        used: list[Type | None] = [signature.result]
-        for parameter in signature.parameters:
-            used += (parameter.type, parameter.byval)
-        used += [self.variable(name).type for name in signature.references if name in self._outline.variables]
-        pending: list[Instruction | Value] = [each for block in function.blocks for each in block.instructions]
-        for item in pending:
-            used.append(item.type)
-            if isinstance(item, Instruction):
-                used += (item.source_type, *(type for _, type in item.byval))
-                pending += item.operands
-            else:
-                pending += [item.expression] if item.expression else item.elements
-        vendor_types = self.types.vendor_types
-        names = sorted({vendor_types[type.text] for type in used if type and type.text in vendor_types})
-        return f"it uses {' and '.join(names)}, which stock LLVM cannot represent" if names else ""

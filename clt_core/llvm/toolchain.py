@@ -7,14 +7,36 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
+import attrs
+
 from clt_core.errors import InputError
 from clt_core.files import printable
-from clt_core.llvm.canonical import TIMEOUT_VARIABLE, time_allowed
+from clt_core.llvm.canonical import TIMEOUT_VARIABLE, Canonical, time_allowed
 from clt_core.llvm.intake import Source, take_in
+from clt_core.llvm.vendors import canonical_of, mend
+from clt_core.plugin.extensions import MendedModule
+from clt_core.plugin.registry import Registry
 
 
-def link_with(tool: Path, sources: Sequence[Source]) -> Source:
-    """The linked module as that toolchain prints it: a vendor's keywords are words there, not numbers."""
+def canonical_through(tool: Path, sources: Sequence[Source], registry: Registry) -> tuple[Canonical, MendedModule]:
+    """Asks for text first: there the vendor's conventions are words, while their numbers are not all known."""
+    try:
+        text, vendor = _link(tool, sources, "-S"), MendedModule(b"")
+    except InputError:
+        # A stock llvm-link needs the same repairs as the bundled LLVM.
+        mended, vendor = mend(sources, registry)
+        if mended == list(sources):
+            raise
+        sources, text = mended, _link(tool, mended, "-S")
+    try:
+        canonical, found = canonical_of([text], registry)
+    except InputError:
+        # The text may hold a keyword that no mender knows, for something that the bitcode only numbers.
+        canonical, found = canonical_of([_link(tool, sources, "-f")], registry)
+    return canonical, attrs.evolve(found, stand_in_types={**vendor.stand_in_types, **found.stand_in_types})
+
+
+def _link(tool: Path, sources: Sequence[Source], form: str) -> Source:
     name = printable(str(tool))
     # pathlib drops the `./` that would keep a bare name from being looked up on PATH.
     program = tool.absolute() if tool.is_file() else tool
@@ -23,7 +45,7 @@ def link_with(tool: Path, sources: Sequence[Source]) -> Source:
         try:
             for file, source in files.items():
                 Path(folder, file).write_bytes(source.data)
-            command = [str(program), "-S", *files, "-o", "-"]
+            command = [str(program), form, *files, "-o", "-"]
             done = subprocess.run(command, cwd=folder, input=b"", capture_output=True, timeout=time_allowed(sources))
         except OSError as error:
             raise InputError(f"{name}: cannot run it: {error.strerror}. Give the path of llvm-link.") from None
@@ -38,4 +60,4 @@ def link_with(tool: Path, sources: Sequence[Source]) -> Source:
             f"{labels}: {name} gave no module (exit status {done.returncode}): {printable(said)}\n"
             "Give the llvm-link of the toolchain that built the modules."
         )
-    return take_in(Path(f"{sources[0].label} (as printed by {tool.name})"), done.stdout)
+    return take_in(Path(f"{sources[0].label} (as linked by {tool.name})"), done.stdout)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 
 from clt_core.files import limit
@@ -24,9 +24,9 @@ def starts_type(token: str) -> bool:
 
 
 class TypeParser:
-    """`definitions` has the text of each named struct; `stand_ins` maps a stock type to the vendor type it replaced."""
+    """`definitions` has the text of each named struct; `stand_ins` replaced vendor types, so they have no layout."""
 
-    def __init__(self, layout: DataLayout, definitions: Mapping[str, str], stand_ins: Mapping[str, str]) -> None:
+    def __init__(self, layout: DataLayout, definitions: Mapping[str, str], stand_ins: Iterable[str]) -> None:
         self.layout = layout
         self._definitions = definitions
         self._depth = 0
@@ -35,7 +35,6 @@ class TypeParser:
         sys.setrecursionlimit(max(sys.getrecursionlimit(), self._max_depth * _FRAMES_PER_LEVEL + 200))
         self._pointers: dict[int, Type] = {}
         self._known = {word: Type("other", word) for word in (*_VALUELESS, *stand_ins)} | {"void": VOID}
-        self.vendor_types = dict(stand_ins)  # grows by every type that holds one
 
     @contextmanager
     def nested(self) -> Iterator[None]:
@@ -98,9 +97,6 @@ class TypeParser:
         height = 1 + max((self._heights.get(element.text, 0) for element in made.elements), default=0)
         self._check_depth(height)
         self._heights[made.text] = height
-        for element in made.elements:
-            if element.text in self.vendor_types:
-                self.vendor_types.setdefault(made.text, self.vendor_types[element.text])
         if any(element.kind == "other" for element in made.elements):
             made = Type("other", made.text, count=made.count, elements=made.elements)
         self._known[made.text] = made

@@ -168,7 +168,7 @@ class ValueParser:
 
     def _compound(self, token: str, tokens: Tokens, type: Type) -> Value:
         if token in ("[", "{", "<"):
-            packed = token == "<" and type.text[-1] != ">" or token == "<" and type.text[:2] == "<{"
+            packed = token == "<" and tokens[-1] == "{"
             if packed:
                 expect(tokens, "{")
             elements = self._list(tokens)

@@ -46,7 +46,7 @@ class Format:
 
     @property
     def id(self) -> str:
-        return "clt/" + self.name.replace("_", "-")
+        return f"clt.{self.name}"
 
     @property
     def version(self) -> int:
@@ -90,5 +90,5 @@ PART_FORMATS = {
 FORMATS = (MANIFEST, SUMMARY, *PART_FORMATS.values())
 
 KERNEL_TEXT = "static_kernel.ll"
-KERNEL_TEXT_TRAILER = "; clt/kernel-text version 1\n"
+KERNEL_TEXT_TRAILER = "; clt.kernel_text version 1\n"
 """It comes last so that the IRs' line numbers count in the file as it is."""

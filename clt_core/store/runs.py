@@ -38,7 +38,7 @@ _UNREADABLE = (OSError, EOFError, zlib.error)
 
 
 def write_run(run: Run, directory: Path | str, parts: Iterable[str] = PARTS, *, compress: bool = False) -> None:
-    """Replaces any earlier run in `directory`. The summary and the manifest are always written, and never compressed."""
+    """Replaces any earlier run in `directory`. The summary and the manifest are always written, uncompressed."""
     formats = _formats_of(parts)
     require_writable(directory, [format.name for format in formats], compress=compress)
     with replace_directory(directory, owned=_run_files) as staging:
@@ -89,7 +89,7 @@ def _write(folder: Path, name: str, pieces: Iterable[str], compress: bool) -> Se
 def _open(path: Path) -> BinaryIO:
     if os.path.exists(path) and not os.path.isfile(path):  # opening a pipe would wait for ever
         raise OSError("it is not an ordinary file")
-    return cast(BinaryIO, gzip.open(path) if path.suffix == ".gz" else path.open("rb"))  # noqa: SIM115
+    return cast(BinaryIO, gzip.open(path) if path.suffix == ".gz" else path.open("rb"))
 
 
 def _header(file: BinaryIO) -> dict[str, Any]:
@@ -108,6 +108,9 @@ def _run_files(directory: Path) -> set[str]:
                     ours.add(name)
                     if format.name == "static_kernel":
                         ours.add(name.replace(format.file, KERNEL_TEXT))
+    with suppress(OSError):
+        if SUMMARY.file in ours and not (directory / MANIFEST.file).stat().st_size:  # as a crash can leave it
+            ours.add(MANIFEST.file)
     with suppress(InputError):
         listed = _read_manifest(directory).files.keys() & {KERNEL_TEXT, *(format.file for format in FORMATS)}
         ours |= {_locate(directory, name).name for name in listed if not {name, name + ".gz"} & ours}

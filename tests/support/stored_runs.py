@@ -1,5 +1,7 @@
 """A small run, written out by hand, that uses every class of every IR."""
 
+import hashlib
+import json
 from array import array
 from pathlib import Path
 
@@ -16,7 +18,8 @@ from clt_core.plugin.registry import installed
 
 KERNEL = r"""
 %pair = type { i8, i64 }
-@table = constant { %pair, [2 x i8], ptr } { %pair { i8 1, i64 -1 }, [2 x i8] c"a\00", ptr getelementptr (i8, ptr @table, i64 8) }
+@table = constant { %pair, [2 x i8], ptr }
+  { %pair { i8 1, i64 -1 }, [2 x i8] c"a\00", ptr getelementptr (i8, ptr @table, i64 8) }
 declare void @llvm.chip.SEND(i64)
 define i128 @send(ptr byval(%pair) %pair, i64 %peer) !dbg !3 {
 entry:
@@ -55,8 +58,8 @@ def sample_parts():
     )
     return {
         "summary": Summary(
-            "sample", kernel.artifact, "chip/v1", "complete", 2, 1, 0, True, 8, 2**128 - 2, {"host": 1, "ldst_store": 1},
-            {"local_to_gm": 256}, (Traffic(0, 1, "ldst", "write", "payload", 1, 256),),
+            "sample", kernel.artifact, "chip/v1", "complete", 2, 1, 0, True, 8, 2**128 - 2,
+            {"host": 1, "ldst_store": 1}, {"local_to_gm": 256}, (Traffic(0, 1, "ldst", "write", "payload", 1, 256),),
             CollectiveResult("allreduce", "proved"), assumptions, (finding,),
         ),
         "static_kernel": kernel,
@@ -102,7 +105,8 @@ def sample_parts():
         ),
         "request_flow": flow.RequestFlowIR(
             2, "complete", requests,
-            Table.of(flow.FlowNode, [flow.FlowNode(0, "request", 0, 1, 1, 0, 0), flow.FlowNode(1, "wait", -1, 2, 1, 1, 0)]),
+            Table.of(flow.FlowNode, [flow.FlowNode(0, "request", 0, 1, 1, 0, 0),
+                                     flow.FlowNode(1, "wait", -1, 2, 1, 1, 0)]),
             Table.of(flow.FlowEdge, [flow.FlowEdge(0, 1, "completion")]),
         ),
     }  # fmt: skip
@@ -111,3 +115,12 @@ def sample_parts():
 def sample_run(**changed):
     parts = sample_parts() | changed
     return Run(parts["summary"], {name: lambda name=name: parts[name] for name in PARTS})
+
+
+def rewrite(folder, name, change):
+    """Changes a file's text, and its manifest to match, as a faulty writer would have."""
+    data = change((folder / name).read_text()).encode()
+    (folder / name).write_bytes(data)
+    manifest = json.loads((folder / "manifest.json").read_text())
+    manifest["files"][name] = {"bytes": len(data), "sha256": hashlib.sha256(data).hexdigest()}
+    (folder / "manifest.json").write_text(json.dumps(manifest))
