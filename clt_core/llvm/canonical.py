@@ -12,9 +12,10 @@ from pathlib import Path
 
 import attrs
 
+from clt_core import cache
 from clt_core.errors import InputError
 from clt_core.files import limit, printable
-from clt_core.llvm import cache, old_expressions
+from clt_core.llvm import old_expressions
 from clt_core.llvm.intake import HOW_TO_GET_IR, Source
 
 TIMEOUT_VARIABLE = "CLT_LLVM_SECONDS"

@@ -13,11 +13,12 @@ from typing import Any
 
 import attrs
 
+from clt_core import cache
 from clt_core.errors import InputError
 from clt_core.files import printable
 from clt_core.ir.diagnostic import Diagnostic, Frame, Place
 from clt_core.ir.static_kernel import Artifact, ArtifactOrigin, Function, Signature, StaticKernelIR
-from clt_core.llvm import cache, old_expressions
+from clt_core.llvm import old_expressions
 from clt_core.llvm.canonical import Canonical
 from clt_core.llvm.intake import HOW_TO_GET_IR, take_in
 from clt_core.llvm.outline import Outline

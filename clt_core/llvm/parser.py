@@ -55,7 +55,8 @@ class Parser:
 
     def _annotated_kernels(self) -> set[str]:
         """Nodes are (function, key, value, ...); other keys than `kernel...` give properties of any function."""
-        metadata, kernels = self._outline.metadata, set()
+        metadata = self._outline.metadata
+        kernels: set[str] = set()
         for listing in self._vendor.kernel_annotations:
             for node in metadata.tuple_tokens("!" + listing.removeprefix("!")):
                 tokens = metadata.tuple_tokens(node)

@@ -42,7 +42,8 @@ def accept(tokens: Tokens, wanted: str) -> bool:
 def take_group(tokens: Tokens) -> list[str]:
     """Takes a bracket and everything up to its partner; returns what lay between them."""
     opener = tokens.pop()
-    closer, depth, inside = _CLOSERS[opener], 1, []
+    closer, depth = _CLOSERS[opener], 1
+    inside: list[str] = []
     while True:
         token = tokens.pop()
         depth += (token == opener) - (token == closer)

@@ -38,7 +38,8 @@ def _spelling(value: Any) -> str:
 
 
 def table_text(table: Table[Any]) -> Iterator[str]:
-    hints = field_types(table.row_type)
+    row_type: type = table.row_type
+    hints = field_types(row_type)
     yield f'{{"count":{len(table)},"fields":{compact(list(hints))},"rows":['
     template = "\n[" + ",".join("%d" if hint is int else "%s" for hint in hints.values()) + "]"
     columns = [

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from support.modules import module_of
 
-from clt_core.llvm import cache
+from clt_core import cache
 from clt_core.llvm.canonical import canonical_text
 from clt_core.llvm.intake import Source
 
@@ -35,7 +35,7 @@ def test_the_same_content_needs_llvm_once(launches):
 @pytest.mark.parametrize("damage", [lambda data: data[:-5], lambda data: data.replace(b"i8 7", b"i8 9"), lambda _: b""])
 def test_a_damaged_entry_is_made_again(launches, tmp_path, damage):
     first = read()
-    (entry,) = (tmp_path / "llvm").iterdir()
+    (entry,) = (tmp_path / "entries").iterdir()
     entry.write_bytes(damage(entry.read_bytes()))
     assert read() == read() == first
     assert len(launches) == 2
@@ -46,7 +46,7 @@ def test_switched_off_or_unusable_it_changes_nothing(launches, tmp_path, monkeyp
     first = read()
     assert not list(tmp_path.iterdir())
     monkeypatch.delenv("CLT_NO_CACHE")
-    (tmp_path / "llvm").write_text("a file where the folder should be")
+    (tmp_path / "entries").write_text("a file where the folder should be")
     assert read() == first
 
 
@@ -63,7 +63,7 @@ def test_the_least_recently_used_entries_go_first(launches, tmp_path, monkeypatc
     monkeypatch.setattr(cache, "_MOST_BYTES", 2500)
     for age, key in enumerate(("0b", "0a")):
         cache.keep(key, bytes(1000))
-        os.utime(tmp_path / "llvm" / f"{key}.canonical", (100 - age, 100 - age))
+        os.utime(tmp_path / "entries" / f"{key}.entry", (100 - age, 100 - age))
     cache.fetch("0a")
     cache.keep("0c", bytes(1000))
     assert [key for key in ("0a", "0b", "0c") if cache.fetch(key)] == ["0a", "0c"]

@@ -1,4 +1,4 @@
-"""Keeps LLVM's printed text on disk by content hash. The cache is only ever a short cut: any trouble is a miss."""
+"""Internal: keeps derived data on disk, by a hash of its sources. It is only a short cut: any trouble is a miss."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from pathlib import Path
 DIRECTORY_VARIABLE = "CLT_CACHE_DIR"
 OFF_VARIABLE = "CLT_NO_CACHE"
 
-_SUFFIX = ".canonical"
+_SUFFIX = ".entry"
 _MOST_BYTES = 1 << 30
 
 
@@ -22,12 +22,12 @@ def enabled() -> bool:
 
 def _folder() -> Path:
     if chosen := os.environ.get(DIRECTORY_VARIABLE):
-        return Path(chosen) / "llvm"
+        return Path(chosen) / "entries"
     variable, default = {
         "win32": ("LOCALAPPDATA", "AppData/Local"),
         "darwin": ("XDG_CACHE_HOME", "Library/Caches"),
     }.get(sys.platform, ("XDG_CACHE_HOME", ".cache"))
-    return Path(os.environ.get(variable) or Path.home() / default) / "clt" / "llvm"
+    return Path(os.environ.get(variable) or Path.home() / default) / "clt" / "entries"
 
 
 def _seal(key: str, contents: bytes) -> bytes:
