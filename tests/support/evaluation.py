@@ -104,6 +104,25 @@ def evaluate(text, *arguments, entry="f", machine=None, intrinsics=None, **optio
     return finish(start(program_of(text, intrinsics, **options), *arguments, entry=entry, machine=machine))
 
 
+# The JIT has no runtime library for 128-bit division, but expands wider division in place.
+WIDE_DIVISION = "".join(
+    f"""
+define i128 @__{name}ti3(i128 %a, i128 %b) {{
+  %x = {extend} i128 %a to i192
+  %y = {extend} i128 %b to i192
+  %z = {opcode} i192 %x, %y
+  %result = trunc i192 %z to i128
+  ret i128 %result
+}}"""
+    for name, opcode, extend in [
+        ("udiv", "udiv", "zext"),
+        ("umod", "urem", "zext"),
+        ("div", "sdiv", "sext"),
+        ("mod", "srem", "sext"),
+    ]
+)
+
+
 class Jit:
     """Functions of the module that take and return i64."""
 
@@ -112,7 +131,7 @@ class Jit:
         llvm.initialize_native_asmprinter()
         target = llvm.Target.from_default_triple().create_target_machine(opt=0)
         self._context = llvm.create_context()
-        module = llvm.parse_assembly(text, self._context)
+        module = llvm.parse_assembly(text + WIDE_DIVISION, self._context)
         module.triple, module.data_layout = target.triple, str(target.target_data)
         module.verify()
         self._engine = llvm.create_mcjit_compiler(module, target)

@@ -81,6 +81,9 @@ class Body:
             if op.opcode == "call" and op.operands[0].kind == "global":
                 op.callee = op.operands.pop(0).name
                 op.opcode = generic_opcode(op.callee) or "call"
+            if op.opcode == "trap":  # unoptimised code goes on as if it returned
+                block.ops.append(Op(Instruction("unreachable", op.type, line=instruction.line), number, index))
+                break
         return block
 
     def ops(self) -> Iterator[Op]:

@@ -8,7 +8,7 @@ from typing import Any
 
 from clt_core.execution.contract import AddressMap, Machine
 from clt_core.execution.translate.bit_fields import poison
-from clt_core.execution.translate.body import Op
+from clt_core.execution.translate.body import Body, Op
 from clt_core.execution.translate.composites import (
     bitcast,
     filled,
@@ -59,6 +59,27 @@ def address_terms(op: Op) -> tuple[int, list[tuple[int, int]]]:
         elif index.kind != "zero":
             terms.append((position, current.size))
     return offset, terms
+
+
+def build_in(body: Body, op: Op, addresses: AddressMap) -> Operation:
+    """As `build`, but knows a minimum or maximum that is written as a comparison and a select."""
+    operation = build(op, body.where(op), addresses)
+    test = body.definition(op.operands[0]) if op.opcode == "select" else None
+    if test is None or test.opcode not in ("icmp", "fcmp") or set(test.operands) != set(op.operands[1:]):
+        return operation
+    predicate, lane = test.source.predicate, lane_type(op.type)
+    if predicate[-2:] not in ("lt", "le", "gt", "ge"):
+        return operation
+    name = "max" if (predicate[-2] == "g") == (test.operands[0] == op.operands[1]) else "min"
+    extreme = lift(Spec(f"{name}num" if test.opcode == "fcmp" else predicate[0] + name, lane, lane), body.where(op))
+    otherwise = select(lane)
+
+    def apply(machine: Machine, condition: Scalar, left: Scalar, right: Scalar) -> Any:
+        if isinstance(condition, Unknown) and condition.payload:
+            return extreme(machine, left, right)
+        return otherwise(machine, condition, left, right)
+
+    return _lanewise(apply, [operand.type for operand in op.operands])
 
 
 def build(op: Op, where: str, addresses: AddressMap) -> Operation:

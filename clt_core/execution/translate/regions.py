@@ -9,7 +9,7 @@ from clt_core.errors import KernelFault, Underdetermined
 from clt_core.execution.contract import Machine, Point, Site
 from clt_core.execution.translate.body import Op
 from clt_core.execution.translate.lifting import DIVISIONS, EXTREMES, Operation
-from clt_core.execution.translate.operations import build
+from clt_core.execution.translate.operations import build_in
 from clt_core.execution.translate.watching import open_sightings
 from clt_core.ir.static_kernel import Value
 from clt_core.values.scalars import Unknown, Watched
@@ -63,7 +63,7 @@ class Region:
 
         steps = [
             (
-                build(op, scope.body.where(op), scope.statics.addresses),
+                build_in(scope.body, op, scope.statics.addresses),
                 [slot_of(operand, op) for operand in op.operands],
                 scope.point(op) if op.opcode in _NEED_A_SITE else None,
             )
