@@ -76,8 +76,9 @@ class Analysis:
         stack = self.stack(self._site[action])
         return Place(label, actor.launch, actor.rank, actor.block, actor.sub_block, self.pipe[action], stack)
 
-    def at(self, action: int) -> str:
-        return where(self.place(action))
+    def at(self, action: int, beside: int = -1) -> str:
+        """A position in the source that tells this action from the other."""
+        return where(self.place(action).stack, self.place(beside).stack if beside >= 0 else ())
 
     def by(self, action: int) -> str:
         return who(self.place(action))

@@ -62,10 +62,10 @@ def _overwritten(analysis: Analysis) -> Iterator[Diagnostic]:
             tally.add((analysis.source(wait.action), analysis.source(write)), (wait, write))
     for (wait, write), count in tally:
         if analysis.instance[wait.action] == analysis.instance[write]:
-            hint = f"Let the wait finish first: put an all-pipe barrier before the write at {analysis.at(write)}."
+            hint = f"Let the wait finish first: put an all-pipe barrier before the write at {analysis.at(write, wait.action)}."
         else:
             hint = (
-                f"Have the waiter acknowledge the flag, and wait for that before the write at {analysis.at(write)}; "
+                f"Have the waiter acknowledge the flag, and wait for that before the write at {analysis.at(write, wait.action)}; "
                 "or use values that only rise, and wait for >=; or give each use a flag of its own."
             )
         yield Diagnostic(
@@ -153,6 +153,7 @@ def early_releases(analysis: Analysis, races: Sequence[Pair]) -> tuple[list[Diag
         return [], {}
     actor = analysis.actor
     early = [w for w in analysis.trace.waits if w.writer < 0 or actor(w.writer).launch < actor(w.action).launch]
+    early = [wait for wait in early if analysis.kind[wait.action] != "sq_poll"]  # room in a queue guards no data
     writes = _writes_to(analysis, early)
     by_rank: dict[tuple[int, int], list[tuple[Wait, int]]] = {}
     for wait in early:
@@ -171,11 +172,11 @@ def early_releases(analysis: Analysis, races: Sequence[Pair]) -> tuple[list[Diag
     guarded = analysis.order.finishes_before([(wait.action, after) for _, _, after, wait, _ in suspects])
     findings: dict[int, Diagnostic] = {}
     hints: dict[Pair, str] = {}
-    for (race, _, _, wait, fresh), *links in zip(suspects, published, guarded):
+    for (race, _, after, wait, fresh), *links in zip(suspects, published, guarded):
         if not all(links):
             continue
         hints[race] = (
-            f"The wait at {analysis.at(wait.action)} would order them, but {_old_value(analysis, wait.writer)} "
+            f"The wait at {analysis.at(wait.action, after)} would order them, but {_old_value(analysis, wait.writer)} "
             "releases it: see the stale_flag finding."
         )
         source = analysis.source(wait.action)

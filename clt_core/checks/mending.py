@@ -61,28 +61,27 @@ class Mender:
     def _loose_end(self, race: Pair, first: int, second: int) -> str:
         at = self._analysis.at
         if first in race:
-            cause = f"The signal at {at(second)} is meant to order them, but can overtake the access at {at(first)}."
+            cause = f"The signal at {at(second, first)} is meant to order them, but can overtake the access at {at(first, second)}."
         else:
-            cause = (
-                f"The wait at {at(first)} is meant to order them, but does not hold back the access at {at(second)}."
-            )
+            cause = f"The wait at {at(first, second)} is meant to order them, but does not hold back the access at {at(second, first)}."
         return f"{cause} {self._new_link(first, second)}"
 
     def _new_link(self, first: int, second: int) -> str:
         analysis = self._analysis
         one, other = analysis.actor(first), analysis.actor(second)
         source, destination = analysis.pipe[first], analysis.pipe[second]
+        here, there = analysis.at(first, second), analysis.at(second, first)
         if "host" in (source, destination):
             host, device = (first, second) if source == "host" else (second, first)
             return self._with_host(host, device)
         if source == "queue":
             return (
-                f"A doorbell only submits the transfer. Before {analysis.at(second)}, wait for the transfer's "
+                f"A doorbell only submits the transfer. Before {there}, wait for the transfer's "
                 "completion entry, or for a flag that the same queue delivers after it."
             )
         if destination == "queue" and one == other:
-            return f"Put an all-pipe barrier between {analysis.at(first)} and the doorbell at {analysis.at(second)}."
-        between = f"between {analysis.at(first)} and {analysis.at(second)}"
+            return f"Put an all-pipe barrier between {here} and the doorbell at {there}."
+        between = f"between {here} and {there}"
         if one == other and source == destination:
             return f"Operations on one pipe may finish in any order: put a barrier on pipe {source} {between}."
         if one == other:
@@ -90,10 +89,7 @@ class Mender:
                 f"Set and wait for an event from pipe {source} to pipe {destination} {between}; a buffer lock or an "
                 "all-pipe barrier also does."
             )
-        flag = (
-            f"after {analysis.at(first)} put a barrier on pipe {source} and set a flag, and wait for that flag before "
-            f"{analysis.at(second)}"
-        )
+        flag = f"after {here} put a barrier on pipe {source} and set a flag, and wait for that flag before {there}"
         if one.rank == other.rank:
             return f"Give each block bytes of its own, or put a barrier of all blocks (SyncAll) {between}, or {flag}."
         return f"Nothing links rank {one.rank} to rank {other.rank} here: {flag}."

@@ -9,7 +9,7 @@ from typing import Any
 from urllib.parse import quote
 
 from clt_core.checks.catalogue import explanations, headline
-from clt_core.checks.wording import who
+from clt_core.checks.wording import telling_depth, who
 from clt_core.ir.diagnostic import Diagnostic, Place
 from clt_core.ir.run import Summary
 from clt_core.plugin.registry import installed
@@ -45,8 +45,12 @@ def _rule(code: str, explanation: str) -> Json:
 
 def _result(found: Diagnostic, rule_index: int, artifact: str) -> Json:
     stacks = [(place, _frames(place, artifact)) for place in found.places if place.stack]
-    # A reviewer is shown one line: the call in the kernel's entry is in their code, a helper's body may not be.
-    shown = [frames[-1] | {"message": _message(place)} for place, frames in stacks]
+    others = [place.stack for place, _ in stacks[1:2]] or [()]
+    others += [place.stack for place, _ in stacks[:1]] * len(stacks)
+    shown = [
+        frames[telling_depth(place.stack, other)] | {"message": _message(place)}
+        for (place, frames), other in zip(stacks, others)
+    ]
     result: Json = {
         "ruleId": found.code,
         "ruleIndex": rule_index,

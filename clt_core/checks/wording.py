@@ -17,12 +17,22 @@ def finding_key(found: Diagnostic) -> Hashable:
     return found.code, frozenset(source_key(place.stack) for place in found.places) or found.message
 
 
-def where(place: Place) -> str:
-    """The outermost line, which is the one in the kernel's own code, and the innermost if it is another."""
-    lines = call_chain(place.stack)
-    if len(lines) > 1:
-        return f"{lines[0][0]} (from {lines[-1][0]})"
-    return lines[0][0] if lines else "the host"
+def telling_depth(stack: Sequence[Frame], other: Sequence[Frame] = ()) -> int:
+    """Which entry of a call chain to name, if there is room for only one.
+
+    The innermost is in a library and the outermost is a dispatch. Where two chains part is where the code between them
+    is; a chain on its own is named by its innermost line in the folder of the kernel's entry.
+    """
+    chain = call_chain(stack)
+    for depth, mine, theirs in zip(range(len(chain) - 1, -1, -1), reversed(chain), reversed(call_chain(other))):
+        if mine != theirs:
+            return depth
+    folders = [position.rpartition("/")[0] for position, _ in chain]
+    return folders.index(folders[-1])
+
+
+def where(stack: Sequence[Frame], other: Sequence[Frame] = ()) -> str:
+    return call_chain(stack)[telling_depth(stack, other)][0] if stack else "the host"
 
 
 def call_chain(stack: Sequence[Frame]) -> list[tuple[str, str]]:
