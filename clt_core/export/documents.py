@@ -17,7 +17,7 @@ _ROWS_CHECKED = 20
 def encode(name: str, document: Mapping[str, Any]) -> str:
     """One key a line, and one row a line in a list of mappings."""
     lines = []
-    for key, value in {"format": _format(name), "version": _VERSION, **document}.items():
+    for key, value in {"format": f"clt.{name}", "version": _VERSION, **document}.items():
         if isinstance(value, list) and value and isinstance(value[0], dict):
             lines.append(f'"{key}": [\n' + ",\n".join(map(json.dumps, value)) + "\n]")
         else:
@@ -33,11 +33,11 @@ def decode(path: Path, name: str) -> dict[str, Any]:
         document = json.loads(path.read_bytes())
     except (OSError, ValueError, RecursionError) as error:
         raise damaged(path, str(error)) from error
-    if not isinstance(document, dict) or document.get("format") != _format(name):
-        raise damaged(path, f"its format is not {_format(name)}")
+    if not isinstance(document, dict) or document.get("format") != f"clt.{name}":
+        raise damaged(path, f"its format is not clt.{name}")
     if isinstance(version := document.get("version"), int) and version > _VERSION:
         raise InputError(
-            f"{path}: {_format(name)} has format version {version}, newer than {_VERSION}. Upgrade clt-core."
+            f"{path}: clt.{name} has format version {version}, newer than {_VERSION}. Upgrade clt-core."
         )
     schema = json.loads((resources.files("clt_core.schemas") / f"{name}.schema.json").read_bytes())
     sample = {key: value[:_ROWS_CHECKED] if isinstance(value, list) else value for key, value in document.items()}
@@ -48,7 +48,3 @@ def decode(path: Path, name: str) -> dict[str, Any]:
 
 def damaged(path: Path, cause: str) -> InputError:
     return InputError(f"{path}: is damaged, or CLT did not write it ({cause}). Export, simulate and import again.")
-
-
-def _format(name: str) -> str:
-    return "clt/" + name.replace("_", "-")

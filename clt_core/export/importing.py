@@ -64,9 +64,12 @@ def describe(result: dict[str, Any]) -> Iterator[str]:
             else "traffic.csv may have been edited. Export and simulate again."
         )
         return
+    launches = result["launches"]
     yield f"All {total:,} requests completed in order ({result['simulator']}: {result['network']})."
     yield "These are simulated network times: local work takes none, and nothing was measured on hardware."
-    yield f"completion           {result['completion_us']:.3f} us for {result['launches']} launch(es)"
+    yield f"completion           {result['completion_us']:.3f} us" + (
+        f" for {launches} launches" if launches > 1 else ""
+    )
     if result["algbw_gb_per_s"] is not None:
         yield f"algorithm bandwidth  {result['algbw_gb_per_s']:.2f} GB/s"
         yield f"bus bandwidth        {result['busbw_gb_per_s']:.2f} GB/s"

@@ -5,6 +5,7 @@ from __future__ import annotations
 import difflib
 import re
 from collections.abc import Collection, Mapping
+from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
@@ -24,12 +25,12 @@ def refuse_unknown(options: Mapping[str, Any], known: Collection[str], exporter:
 
 def integer(value: object, where: str, low: int = 0, high: int = 2**31 - 1) -> int:
     text = str(value).strip().lower().replace("_", "")
-    # A spreadsheet writes whole numbers as 3.0.
-    found = re.fullmatch(r"(0x[0-9a-f]{1,16})|\+?([0-9]{1,20})(\.0+)?", text)
-    number = None if found is None else int(found[1], 16) if found[1] else int(found[2])
-    if number is None or not low <= number <= high:
+    # A spreadsheet writes whole numbers as 3.0 or 3E+00.
+    found = re.fullmatch(r"(0x[0-9a-f]{1,16})|\+?[0-9]{1,20}(\.0+|(\.[0-9]{1,20})?e\+?[0-9]{1,2})?", text)
+    number = None if found is None else int(text, 16) if found[1] else Decimal(text)
+    if number is None or not low <= number <= high or number != int(number):
         raise InputError(f"{where}: expected a whole number from {low} to {high}, found {value!r}")
-    return number
+    return int(number)
 
 
 def choice(value: object, where: str, choices: Collection[str]) -> str:

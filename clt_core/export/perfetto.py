@@ -27,7 +27,7 @@ def export(run: Run, out: Path, options: Mapping[str, Any]) -> list[str]:
     if run.summary.status != "complete":
         notes.append(f"the trace is not complete (status: {run.summary.status}); blocked operations are not drawn")
     about = {
-        "format": "clt/perfetto",
+        "format": "clt.perfetto",
         "version": _VERSION,
         "case": run.summary.case,
         "status": run.summary.status,

@@ -61,11 +61,18 @@ def test_a_users_directory_keeps_its_network_and_gets_our_traffic(tmp_path):
     assert contents(tmp_path / "own") == OWN
 
 
+def test_a_single_ldst_thread_is_raised_and_fault_files_come_along(tmp_path):
+    extra = {"network_attribute.txt": 'default ns3::UbLdstInstance::ThreadNum "1"', "retrans_fault.csv": "a,b\r\n"}
+    files = own_case(tmp_path, OWN | extra)
+    assert 'ThreadNum "2"' in files["network_attribute.txt"] and files["retrans_fault.csv"] == "a,b\n"
+
+
 def test_tpns_come_from_the_users_channel_file(tmp_path):
     flow = Flow(2)
     flow.write(0, 1, 64, queue="q")
     channels = "nodeId1 ,portId1 ,tpn1 ,nodeId2 ,portId2 ,tpn2 ,priority\n1,0,5,3,0,6,8\n1,0,11,3,0,12,7\n"
-    own_case(tmp_path, OWN | {"transport_channel.csv": channels}, flow=flow)
+    switch_routes = OWN["routing_table.csv"].replace("1,3,0,0,2\n3,1,0,0,2\n", "")  # a channel names its own port
+    own_case(tmp_path, OWN | {"transport_channel.csv": channels, "routing_table.csv": switch_routes}, flow=flow)
     assert '"tpn": 12' in (tmp_path / "case/manifest.json").read_text()
 
 
@@ -84,6 +91,7 @@ def each_line(change):
         lambda text: text.replace("Gbps", " Gbit/s").replace("ns\n", " ns\n").lower().encode(),
         each_line(lambda line: ", ".join(f'"{cell}"' for cell in reversed(line.split(",")))),
         each_line(lambda line: f"{line},remark"),
+        lambda text: text.replace(",0,", ",0.0,").replace(",3,", ",3E+00,").encode(),
     ],
 )
 def test_saved_forms_of_the_tables_give_the_same_case(tmp_path, save):
@@ -102,6 +110,7 @@ def test_saved_forms_of_the_tables_give_the_same_case(tmp_path, save):
         ("node.csv", "1..3,DEVICE", "1..3,SWITCH", "not a DEVICE"),
         ("topology.csv", "50ns", "50", "csv:2: delay.*seconds"),
         ("topology.csv", "2,0,0,1", "2,0,0,0", "wired twice"),
+        ("topology.csv", "2,0,0,1", "#REF!,0,0,1", "csv:3: nodeId1"),
         ("network_attribute.txt", '"true"', "true", "txt:1"),
     ],
 )

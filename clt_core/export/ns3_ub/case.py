@@ -21,6 +21,7 @@ from clt_core.ir.run import Run
 
 _SETTING = re.compile(r'\s*(default|global)\s+(\S+)\s+"(.*)"\s*(#.*)?')
 _WINDOWS = ("ns3::UbLdstThread::StoreOutstanding", "ns3::UbLdstThread::LoadOutstanding")
+_THREADS = "ns3::UbLdstInstance::ThreadNum"
 _OPEN_WINDOW = 1_000_000
 # The parser would run a shell command made of unquoted paths; the task log is what `clt import` reads.
 _REQUIRED = {"UB_PARSE_TRACE_ENABLE": "false", "UB_TRACE_ENABLE": "true", "UB_TASK_TRACE_ENABLE": "true"}
@@ -36,10 +37,14 @@ def export(run: Run, out: Path, options: Mapping[str, Any]) -> list[str]:
     network = build(mapping, graph.ranks) if mapping.directory is None else read_network(mapping.directory)
     mapping = place(mapping, graph.ranks, network.devices)
     planned = tasks.plan(graph, mapping)
-    routes = Path(mapping.directory or "", "routing_table.csv")
-    network.require_routes(((task.source, task.destination) for task in planned), str(routes))
-    attributes, changes = _attributes(network.attributes, mapping, any(t.operation.startswith("MEM") for t in planned))
+    routes = str(Path(mapping.directory or "", "routing_table.csv"))
+    ldst = {(task.source, task.destination) for task in planned if task.operation.startswith("MEM")}
+    network.require_routes(ldst, routes)
+    network.require_routes({(task.source, task.destination) for task in planned} - ldst, routes, mapping.priority)
+    attributes, changes = _attributes(network.attributes, mapping, bool(ldst))
     notes += graph.notes() + tasks.notes(graph, planned) + changes
+    if network.faults:
+        notes.append(f"copied unchecked, though task ids in them now mean other tasks: {', '.join(network.faults)}")
     if labelled := sum(placement.io_die is not None or placement.sllc is not None for placement in mapping.ranks):
         notes.append(f"ranks whose io_die or sllc is only in the manifest; ns-3-ub models neither: {labelled:,}")
     document = manifest.manifest(graph, mapping, network, planned) | {"earlier_log": log_stamp(out), "notes": notes}
@@ -73,6 +78,9 @@ def _attributes(own: str, mapping: TopologyMapping, uses_ldst: bool) -> tuple[st
     for name, value in _PREFERRED.items():
         settings.setdefault(("global", name), value)
     if uses_ldst:
+        if settings.get(("default", _THREADS)) in ("0", "1"):
+            settings["default", _THREADS] = "2"
+            notes.append(f"{_THREADS} was changed to 2; with fewer, an LDST task aborts the simulator")
         for name in _WINDOWS:
             window = mapping.ldst_window or settings.get(("default", name), _OPEN_WINDOW)
             settings["default", name] = str(window)

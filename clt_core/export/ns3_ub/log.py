@@ -23,8 +23,8 @@ def log_stamp(case: Path) -> str | None:
 
 def read_times(case: Path, graph: Graph) -> SimulatedTimes:
     """A request that started and never completed has a start and no finish."""
-    if not (case / manifest.FILE).is_file():
-        raise InputError(f"{case}: has no {manifest.FILE}. Give the directory that `clt export ns3-ub` wrote.")
+    if not (case / manifest.FILE).is_file() or not (case / "traffic.csv").is_file():
+        raise InputError(f"{case}: is not an exported case. Give the directory that `clt export ns3-ub` wrote.")
     document = decode(case / manifest.FILE, manifest.FORMAT)
     if document["flow_sha256"] != digest(graph.flow) or len(document["requests"]) != len(graph.requests):
         raise InputError(f"{case}: was exported from another run. Export this run, and simulate it again.")

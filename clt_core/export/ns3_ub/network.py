@@ -44,7 +44,7 @@ class Network:
     node_columns: tuple[str, ...] = NODE_COLUMNS
     channels: list[Channel] = attrs.field(factory=list)
     attributes: str = ""
-    faults: str | None = None
+    faults: dict[str, str] = attrs.field(factory=dict)  # by file name
 
     @property
     def devices(self) -> list[int]:
@@ -64,16 +64,21 @@ class Network:
         }
         if self.channels:
             files["transport_channel.csv"] = _table(CHANNEL_COLUMNS, self.channels)
-        if self.faults is not None:
-            files["fault.csv"] = self.faults
-        return files
+        return files | self.faults
 
-    def require_routes(self, pairs: Iterable[tuple[int, int]], where: str) -> None:
-        """Every shortest route between each pair must arrive, in both directions: acknowledgements travel too."""
+    def require_routes(self, pairs: Iterable[tuple[int, int]], where: str, priority: int | None = None) -> None:
+        """Every shortest route between each pair must arrive, in both directions: acknowledgements travel too.
+
+        URMA traffic, given with its `priority`, may leave a device by the port of a channel instead of by a route.
+        """
         neighbour = {(a, port): b for a, port, b, *_ in self.links} | {(b, port): a for a, _, b, port, *_ in self.links}
         choices: dict[tuple[int, int], list[tuple[int, int]]] = {}
         for route in self.routes:
             choices.setdefault((route.node, route.destination), []).extend(zip(route.metrics, route.ports))
+        for a, its_port, _, b, other_port, _, level, metric in self.channels:
+            for node, port, peer in ((a, its_port, b), (b, other_port, a)):
+                if level == priority and (node, port) in neighbour:
+                    choices.setdefault((node, peer), []).append((metric, port))
         for source, destination in sorted({way for a, b in pairs for way in ((a, b), (b, a))}):
             reached = {source}
             for _ in self.nodes:

@@ -16,6 +16,7 @@ from clt_core.errors import InputError
 from clt_core.export.options import integer
 
 _SEPARATORS = ",;\t|"
+_SPREADSHEET_ERROR = re.compile(r"#N/A|#[A-Z/0]+[!?]")
 
 
 @attrs.frozen
@@ -65,9 +66,9 @@ def read_table(path: Path, required: Sequence[str], optional: Sequence[str] = ()
                 raise InputError(f"{path}:{number}: the column {repeated[0]} is there twice. Remove one.")
             columns, header = named, cells
             rows = [row for row in rows if len(row.cells) > 1]  # a title may begin with a digit
-        elif cells[0].startswith("#"):
+        elif cells[0].startswith("#") and not _SPREADSHEET_ERROR.fullmatch(cells[0]):
             continue
-        elif header is None and not rows and not cells[0][:1].isdigit():
+        elif header is None and not rows and not any(cell[:1].isdigit() for cell in cells):
             if any(name and name != column for name, column in zip(named, columns)):
                 missing = ", ".join(name for name in required if name not in named)
                 raise InputError(f"{path}:{number}: the header lacks {missing}. Its columns are {','.join(required)}.")

@@ -83,7 +83,8 @@ def notes(graph: Graph, tasks: list[Task]) -> list[str]:
         {
             "issue-order edges became the dependencies of their source": graph.issue_edges(),
             "waits end when the flag's acknowledgement is back at its writer, one return trip late": sum(
-                kind == "wait" and bool(sources) for kind, sources in zip(graph.kind, graph.before)
+                kind == "wait" and any(graph.rank[source] != rank for source, _ in sources)
+                for kind, rank, sources in zip(graph.kind, graph.rank, graph.before)
             ),
             "one-byte LDST requests were padded to 2 bytes, since 1 never completes": sum(
                 _padded(request, operation[request.id]) != request.bytes for request in transfers

@@ -29,9 +29,7 @@ def read_network(directory: Path) -> Network:
     columns, nodes = _nodes(directory / "node.csv")
     links = _links(directory / "topology.csv", nodes)
     routes = _routes(directory / "routing_table.csv", nodes, links)
-    channels, attributes, faults = (
-        directory / name for name in ("transport_channel.csv", "network_attribute.txt", "fault.csv")
-    )
+    channels, attributes = directory / "transport_channel.csv", directory / "network_attribute.txt"
     return Network(
         nodes,
         links,
@@ -39,7 +37,7 @@ def read_network(directory: Path) -> Network:
         columns,
         _channels(channels, nodes) if channels.exists() else [],
         read_text(attributes) if attributes.exists() else "",
-        read_text(faults) if faults.exists() else None,
+        {path.name: read_text(path) for path in sorted(directory.glob("*fault.csv"))},
     )
 
 

@@ -52,8 +52,9 @@ function drawHeatMap(name) {
     pen.fillRect(x, y, across - gap, down - gap);
     pen.globalAlpha = 1;
     if (down < 14) continue;
-    const label = show(cell[measure]), ink = name === "payload" && share > 0.6 ? "#fff" : colour("ink");
-    if (pen.measureText(label).width < across - 1) write(pen, label, x + across / 2, y + down / 2, "center", ink);
+    const text = show(cell[measure]), ink = name === "payload" && share > 0.6 ? "#fff" : colour("ink");
+    const label = [text, text.replace(/ |iB/g, "")].find((form) => pen.measureText(form).width < across - 4);
+    if (label) write(pen, label, x + across / 2, y + down / 2, "center", ink);
   }
   for (let rank = 0; rank < ranks; rank += 2 ** Math.max(0, Math.ceil(Math.log2(ranks / 12)))) {
     write(pen, rank, left + (rank + 0.5) * across, top - 8, "center");
@@ -85,6 +86,7 @@ const slices = data.timeline.slices.map(([lane, start, end, category, critical, 
 ));
 const criticalPath = slices.filter((slice) => slice.critical).sort((a, b) => a.end - b.end);
 const layers = ["wait", "local", "payload", "poll", "control"].map((name) => slices.filter((s) => s.category === name));
+const present = categories.filter((name) => slices.some((slice) => slice.category === name));
 const duration = slices.reduce((found, slice) => Math.max(found, slice.end), 1);
 const view = { from: 0, to: duration, rank: -1, left: 0, width: 1, rows: [], hovered: null };
 const moment = (time) => (simulated ? `${+(time / 1e6).toFixed(4)} \u00b5s` : `step ${+time.toFixed(1)}`);
@@ -92,6 +94,7 @@ const xOf = (time) => view.left + ((time - view.from) / (view.to - view.from)) *
 const timeAt = (x) => view.from + ((x - view.left) / view.width) * (view.to - view.from);
 
 // Gives each shown lane a row, and returns the labelled bands: one for each rank, or for each lane of one rank.
+// Where a rank's lanes do not fit in its band, they share one row for each category.
 function arrangeRows() {
   const ofRank = Array.from({ length: data.ranks }, () => []);
   lanes.forEach(([rank], lane) => ofRank[rank].push(lane));
@@ -100,23 +103,30 @@ function arrangeRows() {
     : ofRank[view.rank].map((lane) => ({ label: lanes[lane][1], members: [lane] }));
   const height = view.rank < 0 ? Math.max(11, Math.min(110, Math.floor(400 / bands.length))) : Math.min(16, 16000 / bands.length);
   const padding = height > 20 ? 3 : 1;
+  view.shared = view.rank < 0 && bands.some(({ members }) => 3 * members.length > height - 2 * padding);
   view.rows = [];
-  bands.forEach(({ members }, band) => members.forEach((lane, position) => {
-    const each = (height - 2 * padding) / members.length;
-    view.rows[lane] = { y: band * height + padding + position * each, height: each > 4 ? each - 1 : Math.max(each, 1) };
-  }));
+  bands.forEach(({ members }, band) => {
+    const rows = view.shared ? present : members, each = Math.max(1, Math.floor((height - 2 * padding) / rows.length));
+    const top = band * height + Math.floor((height - each * rows.length) / 2);
+    const row = (key) => ({ y: top + rows.indexOf(key) * each, height: each > 3 ? each - 1 : each });
+    for (const lane of members) {
+      view.rows[lane] = Object.fromEntries(present.map((name) => [name, row(view.shared ? name : lane)]));
+    }
+  });
   return { bands, height };
 }
 
+const rowOf = (slice) => view.rows[slice.lane]?.[slice.category];
+
 function boxOf(slice) {
-  const row = view.rows[slice.lane];
+  const row = rowOf(slice);
   if (!row || slice.end < view.from || slice.start > view.to) return null;
   const x = Math.max(xOf(slice.start), view.left - 3), width = Math.min(xOf(slice.end), view.left + view.width + 3) - x;
   return [x, row.y, width > 3 ? width - 1 : Math.max(width, 1), row.height];
 }
 
 function link(pen, source, target, time) {
-  const from = view.rows[source.lane], to = view.rows[target.lane];
+  const from = rowOf(source), to = rowOf(target);
   if (!from || !to) return;
   pen.moveTo(xOf(source.end), from.y + from.height / 2);
   pen.lineTo(xOf(Math.max(time, source.end)), to.y + to.height / 2);
@@ -128,9 +138,11 @@ function drawAxis() {
   const step = Math.max(1, decade * [1, 2, 5, 10].find((factor) => factor * decade >= rough));
   for (let time = Math.ceil(view.from / step) * step; time <= view.to; time += step) {
     if (xOf(time) + 50 < view.left + view.width) write(pen, moment(time), xOf(time) + 4, 12, "left");
-    pen.fillRect(xOf(time), 8, 1, 14);
+    pen.fillStyle = colour("quiet");
+    pen.fillRect(Math.round(xOf(time)), 8, 1, 14);
   }
-  byId("window").textContent = `Showing ${moment(view.from)} to ${moment(view.to)}.`;
+  const shared = view.shared ? " Darker means more at once." : "";
+  byId("window").textContent = `Showing ${moment(view.from)} to ${moment(view.to)}.${shared}`;
 }
 
 function drawTimeline() {
@@ -154,7 +166,7 @@ function drawTimeline() {
     for (const slice of layer) {
       const box = boxOf(slice);
       if (!box) continue;
-      pen.globalAlpha = dimmed && !slice.critical ? 0.12 : 1;
+      pen.globalAlpha = slice.critical ? 1 : (dimmed ? 0.12 : 1) * (view.shared ? 0.3 : 1);
       pen.fillRect(...box);
     }
   }

@@ -34,8 +34,9 @@ def write_report(run: Run, out: Path, run_directory: Path | None = None) -> list
     timeline = lay_out(run.trace, graph, simulated)
     drawing, thinning = timeline_data(run.trace, timeline)
     notes += thinning
-    metrics = simulated and times.metrics(run, graph, times.node_times(graph, simulated))
+    metrics = None if simulated is None else times.metrics(run, graph, times.node_times(graph, simulated))
     data = {"ranks": summary.ranks, "heat": heat_maps(summary.traffic), "timeline": drawing}
+    findings = _tag("section", _tag("h2", "Findings"), _findings(summary))  # they go first if the run failed
     script = _asset("charts.js")
     page = string.Template(_asset("page.html")).substitute(
         style=_asset("page.css"),
@@ -47,7 +48,8 @@ def write_report(run: Run, out: Path, run_directory: Path | None = None) -> list
         figures=_figures(summary, graph, metrics),
         sizes=_sizes(graph),
         clock=_tag("p", " ".join([timeline.meaning, *notes]), kind="quiet"),
-        findings=_findings(summary),
+        errors="" if summary.ok else findings,
+        findings=findings if summary.ok else "",
         assumptions=_assumptions(summary),
     )
     write_atomically(out, page)
