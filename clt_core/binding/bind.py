@@ -10,7 +10,7 @@ import attrs
 from clt_core.binding.address_space import AddressSpace, default_system_base
 from clt_core.binding.arguments import evaluate_arguments, fit_arguments
 from clt_core.binding.artifacts import load_module
-from clt_core.binding.chip import choose_dialect, named_dialect
+from clt_core.binding.chip import choose_dialect, dialects_for, named_dialect, target_cpu
 from clt_core.binding.contents import address_of, form_of
 from clt_core.binding.expectation import find_buffer, read_expectation, require_input
 from clt_core.binding.item import Item
@@ -21,7 +21,7 @@ from clt_core.binding.protocols import bind_protocols
 from clt_core.binding.scope import Scope
 from clt_core.binding.spec import CaseSpec, load_spec
 from clt_core.errors import InputError
-from clt_core.ir.bound_case import BoundCaseIR, HostWrite, Launch, RankLaunch, Segment, SourceBinding, Suppression
+from clt_core.ir.bound_case import BoundCaseIR, HostWrite, Launch, RankLaunch, SourceBinding, Suppression
 from clt_core.ir.diagnostic import Assumption
 from clt_core.ir.static_kernel import StaticKernelIR
 from clt_core.llvm.module import Module
@@ -50,7 +50,7 @@ def bind(target: str | Path, overrides: Overrides, registry: Registry) -> Bindin
     module = load_module(spec, plans, overrides, named, registry)
     entries = [[_entry(spec, plan, rank, module) for rank in range(plan.scope().ranks)] for plan in plans]
     symbols = list(dict.fromkeys(entry for by_rank in entries for entry in by_rank))
-    if named is None and module.is_host:
+    if named is None and module.is_host and not dialects_for(target_cpu(module.signatures[symbols[0]]), registry):
         raise module.host_error()
     dialect = choose_dialect(spec, named, [module.signatures[symbol] for symbol in symbols], registry)
     kernel = module.kernel(symbols, dialect.data_layout)
@@ -86,7 +86,6 @@ class _Binder:
         self._scope = plans[0].scope()
         self._system_base = self._read_system_base()
         self._memory = Memory(spec.tables["regions"], plans, AddressSpace(dialect, self._system_base))
-        self._written: dict[tuple[int, str], list[Segment]] = {}  # by the host, for the current operation
 
     def case(self, entries: Sequence[Sequence[str]], registry: Registry) -> BoundCaseIR:
         spec, scope, keys = self._spec, self._scope, self._spec.keys
@@ -126,20 +125,14 @@ class _Binder:
         written = plan.scope().chosen(plan.keys["expect"]) if "expect" in plan.keys else None
         item = written if written and written.value is not None and plan.is_last_piece else None
         expect = read_expectation(item, plan.scope()) if item else None
-        if plan.is_first_piece:
-            self._written = {}
         ranks = []
         for rank, entry in enumerate(entries):
-            scope, host_writes = plan.scope(rank), writes[plan.number, rank]
-            launch = attrs.evolve(self._call(plan, rank, entry), host_writes=host_writes)
-            for write in host_writes:
-                self._written.setdefault((rank, write.region), []).append(write.segment)
+            scope = plan.scope(rank)
+            launch = attrs.evolve(self._call(plan, rank, entry), host_writes=writes[plan.number, rank])
             if item and expect:
                 source, result = (find_buffer(item, role, expect, scope, self._memory) for role in ("input", "output"))
-                if source:
-                    is_first = plan.context.numbers["operation"] == 1
-                    initial = self._memory.allocation(rank, source.region).init if is_first else []
-                    require_input(item, source, initial + self._written.get((rank, source.region), []), expect, scope)
+                if source and plan.context.numbers["operation"] == 1:  # a later one may start from an earlier result
+                    require_input(item, source, self._memory.allocation(rank, source.region).init, expect, scope)
                 launch = attrs.evolve(launch, input=source, output=result)
             ranks.append(launch)
         return Launch(plan.number, tuple(ranks), expect)

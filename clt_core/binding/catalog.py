@@ -41,7 +41,7 @@ def catalog_row(workload: Workload, registry: Registry) -> CatalogRow:
     return CatalogRow(
         workload.id,
         registry.provider("workloads", workload.id),
-        " ".join(spec.keys["description"].value.split()) if "description" in spec.keys else "",
+        " ".join((spec.case.value.get("description") or "").split()),
         texts.get("dialect"),
         spec.profile,
         texts.get("entry"),

@@ -125,6 +125,7 @@ _FUNCTIONS: dict[str, tuple[int, int, Callable[..., Any]]] = {
     "align_up": (2, 2, _on_integers(lambda value, unit: -(-value // unit) * unit)),
     "align_down": (2, 2, _on_integers(lambda value, unit: value // unit * unit)),
     "sizeof": (1, 1, _sizeof),
+    "starts_with": (2, 2, lambda text, start: str(text).startswith(str(start))),
 }
 
 
@@ -202,12 +203,10 @@ def _build(node: ast.expr, depth: int) -> Expression:
             condition, then, otherwise = part(node.test), part(node.body), part(node.orelse)
             return lambda names: (then if as_number(condition(names)) else otherwise)(names)
         case ast.Compare(ops=[ast.In() | ast.NotIn() as test], comparators=[ast.List(elts=of) | ast.Tuple(elts=of)]):
-            item, members, wanted = part(node.left), [part(member) for member in of], isinstance(test, ast.In)
-            return lambda names: any(_compare(operator.eq, item(names), member(names)) for member in members) == wanted
+            return _membership(part(node.left), [part(member) for member in of], isinstance(test, ast.In))
         case ast.Compare() if all(type(test) in _COMPARISONS for test in node.ops):
-            sides = [part(side) for side in (node.left, *node.comparators)]
-            links = [(_COMPARISONS[type(test)], *pair) for test, pair in zip(node.ops, zip(sides, sides[1:]))]
-            return lambda names: all(_compare(test, one(names), other(names)) for test, one, other in links)
+            links = [(_COMPARISONS[type(test)], part(side)) for test, side in zip(node.ops, node.comparators)]
+            return _chain(part(node.left), links)
         case ast.Subscript(value=ast.List(elts=entries)):
             table, position = [part(entry) for entry in entries], part(node.slice)
             return lambda names: _pick(table, as_integer(position(names)))(names)
@@ -221,6 +220,27 @@ def _build(node: ast.expr, depth: int) -> Expression:
         "this is not arithmetic that a case allows; use numbers, names, operators, `a if test else b` and the "
         f"functions address(region, rank), {', '.join(_FUNCTIONS)}"
     )
+
+
+def _membership(item: Expression, members: list[Expression], wanted: bool) -> Expression:
+    def test(names: Names) -> bool:
+        value = item(names)
+        return any(_compare(operator.eq, value, member(names)) for member in members) == wanted
+
+    return test
+
+
+def _chain(first: Expression, links: list[tuple[Callable[[Any, Any], Any], Expression]]) -> Expression:
+    def test(names: Names) -> bool:
+        left = first(names)
+        for comparison, side in links:
+            right = side(names)
+            if not _compare(comparison, left, right):
+                return False
+            left = right
+        return True
+
+    return test
 
 
 def _pick(table: list[Expression], position: int) -> Expression:

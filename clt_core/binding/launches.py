@@ -14,6 +14,7 @@ from clt_core.binding.spec import CaseSpec, Variable, parameters_of, refuse_stra
 from clt_core.ir.diagnostic import Diagnostic
 
 _ONE = Item(1, "the default")
+_AS_TEXT = Item({"type": "text"}, "the default")
 
 
 @attrs.frozen
@@ -57,6 +58,7 @@ def plan_launches(spec: CaseSpec) -> list[LaunchPlan]:
 def _variables(spec: CaseSpec, parameters: Mapping[str, Variable], keys: Mapping[str, Item]) -> dict[str, Variable]:
     return {
         **parameters,
+        "entry": Variable(keys.get("entry"), _AS_TEXT),
         **{name: Variable(item) for name, item in spec.tables["derived"].items()},
         **{name: Variable(keys.get(name, _ONE)) for name in ("blocks", "sub_blocks", "pieces")},
     }

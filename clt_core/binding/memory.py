@@ -63,6 +63,7 @@ class Memory:
                         raise view.item.error("a region cannot move between launches; give it one `address`")
 
     def _place(self) -> None:
+        self._allocations = dict(sorted(self._allocations.items()))  # the order of a file's keys changes nothing
         self._space.expect([allocation.size for allocation in self._allocations.values()])
         for step in (self._reserve, self._allocate):
             for (rank, name), allocation in self._allocations.items():

@@ -132,7 +132,8 @@ class Scope:
     def _declared(self, name: str, item: Item, declaration: Item | None) -> Value:
         rules = declaration.fields if declaration else {}
         if "choices" in rules:
-            return self.choice(item, [choice.value for choice in rules["choices"].elements])
+            choices: list[Value] = [choice.value for choice in rules["choices"].elements]
+            return self.choice(item, choices)
         if name in BUILT_IN_NAMES or "min" in rules or "max" in rules:
             low, high = (self.integer(rules[key], None) if key in rules else None for key in ("min", "max"))
             return self.integer(item, 1 if name in BUILT_IN_NAMES else low, high)

@@ -173,7 +173,7 @@ def refuse_strays(spec: CaseSpec, given: Mapping[str, Item], declared: Iterable[
 
 
 def _check_name(name: str, item: Item) -> None:
-    if name in BUILT_IN_NAMES or name == "index":
+    if name in BUILT_IN_NAMES or name in ("index", "entry"):
         raise item.error(f"{name!r} is a built-in name; choose another, or set it outside `parameters` and `derived`")
     if not re.fullmatch(r"[^\W\d]\w*", name) or keyword.iskeyword(name) or name in ("true", "false"):
         raise item.error(f"{brief(name)} cannot be used in arithmetic; name it with letters, digits and _")

@@ -2,26 +2,25 @@
 
 from __future__ import annotations
 
-import contextlib
 import functools
 import hashlib
 import json
-import os
-import sys
+import re
 from collections.abc import Sequence
 from importlib import resources
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from clt_core import cache
 from clt_core.errors import InputError
 from clt_core.yaml_input.spelling import brief, integer_or_none
-from clt_core.yaml_input.text import decode, read_bytes
+from clt_core.yaml_input.text import DEFAULT_LIMITS, decode, limit, read_bytes
 
 if TYPE_CHECKING:
     from clt_core.yaml_input.tree import Node
 
 KeyPath = Sequence[str | int]
-_READER_VERSION = b"1"  # part of a cached file's key: raise it when the same text would be read differently
+_SIBLING_REFERENCE = rb'"\$ref": *"([\w-]+)\.schema\.json'
 
 
 class YamlFile(dict[str, Any]):
@@ -74,9 +73,9 @@ def read_yaml(path: str | Path, schema_name: str | Path | None) -> YamlFile:
     data = read_bytes(path)
     schema = _schema_bytes(schema_name)
     file = YamlFile(path, decode(data, path))
-    cache = _Cache(path, hashlib.sha256(_READER_VERSION + schema + data).hexdigest())
-    if (cached := cache.read()) is not None:
-        file.update(cached)
+    key = _cache_key(data, schema)
+    if (cached := cache.fetch(key)) is not None:
+        file.update(json.loads(cached))
         return file
     value = file._root.value
     if not isinstance(value, dict):
@@ -89,7 +88,7 @@ def read_yaml(path: str | Path, schema_name: str | Path | None) -> YamlFile:
         rules = json.loads(schema)
         _refuse_newer(file, rules)
         validate(file, rules)
-    cache.write(file)
+    cache.keep(key, json.dumps(file).encode())
     return file
 
 
@@ -113,25 +112,14 @@ def _refuse_newer(file: YamlFile, schema: dict[str, Any]) -> None:
         )
 
 
-class _Cache:
-    """Files shipped in a Python package are read on every start, so their checked data is kept as bytecode is."""
+def _cache_key(data: bytes, schema: bytes) -> str:
+    """Of all that a file's checked data depends on. A hit spares importing the YAML parser and the validator."""
+    referred = [_schema_bytes(name.decode()) for name in sorted(set(re.findall(_SIBLING_REFERENCE, schema)))]
+    limits = repr([limit(variable) for variable in DEFAULT_LIMITS]).encode()
+    parts = (_reader_source(), limits, schema, *referred, data)
+    return hashlib.sha256(b"".join(hashlib.sha256(part).digest() for part in parts)).hexdigest()
 
-    def __init__(self, path: Path, key: str) -> None:
-        self._key = key
-        self._path = path.parent / "__pycache__" / f"{path.name}.cache"
-        self._shipped = any(os.path.isfile(folder / "__init__.py") for folder in path.absolute().parents[:2])
 
-    def read(self) -> dict[str, Any] | None:
-        if self._shipped:
-            with contextlib.suppress(OSError, ValueError):
-                key, _, body = self._path.read_text("ascii").partition("\n")
-                if key == self._key:
-                    return dict(json.loads(body))
-        return None
-
-    def write(self, data: dict[str, Any]) -> None:
-        # A torn write is not valid JSON, and so reads as a miss.
-        if self._shipped and not sys.dont_write_bytecode:
-            with contextlib.suppress(OSError):
-                self._path.parent.mkdir(exist_ok=True)
-                self._path.write_text(f"{self._key}\n{json.dumps(data)}", "ascii")
+@functools.cache
+def _reader_source() -> bytes:
+    return b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))

@@ -11,7 +11,7 @@ from clt_core.errors import InputError
 from clt_core.yaml_input.spelling import parse_size
 
 UNDECODABLE = "\ufffd"
-_DEFAULT_LIMITS = {"CLT_MAX_YAML_BYTES": 1 << 20, "CLT_MAX_YAML_VALUES": 200_000, "CLT_MAX_YAML_DEPTH": 32}
+DEFAULT_LIMITS = {"CLT_MAX_YAML_BYTES": 1 << 20, "CLT_MAX_YAML_VALUES": 200_000, "CLT_MAX_YAML_DEPTH": 32}
 _BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),  # before UTF-16, whose mark it starts with
     (codecs.BOM_UTF32_BE, "utf-32"),
@@ -19,11 +19,12 @@ _BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
 _WIDE_SPACES = dict.fromkeys(map(ord, "\u00a0\u2007\u2009\u202f\u3000"), " ")
+_SLASH_COMMENT = re.compile(r"^[ \t]*//.*", re.MULTILINE)  # as editors allow in JSON
 _INDENT = re.compile(r"^[ \t]+(?=[^\s#])", re.MULTILINE)
 
 
 def limit(variable: str) -> int:
-    return parse_size(os.environ.get(variable, _DEFAULT_LIMITS[variable]), variable)
+    return parse_size(os.environ.get(variable, DEFAULT_LIMITS[variable]), variable)
 
 
 def read_bytes(path: Path) -> bytes:
@@ -44,6 +45,8 @@ def decode(data: bytes, path: Path) -> str:
     if "\0" in text:
         raise InputError(f"{path}: is a binary file; a YAML or JSON text file is needed here")
     text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n").translate(_WIDE_SPACES)
+    if _SLASH_COMMENT.sub("", text).lstrip().startswith("{"):
+        text = _SLASH_COMMENT.sub("", text)
     return _without_tabs(text, path)
 
 

@@ -32,6 +32,8 @@ expect: {collective: All_Gather, input: input, output: output, size: size, dtype
         ("min(ranks, 9, 5) * max(1, abs(-3))", 6),
         ("10 if 0 <= rank < ranks and not blocks > 1 else 1 / 0", 10),
         ("[5, 6, 7][rank]", 6),
+        ("(0 < " * 50 + "1" + " < 2)" * 50, 1),
+        ("starts_with(entry, 'num')", 1),
         ("rank in [0, 2] or launch != launches", 0),
         ("sizeof('half') + sizeof('INT64_T')", 10),
         ("1 if '4k' == '4096' else 010", 10),

@@ -50,6 +50,11 @@ def test_zeros_are_fills_and_tables_are_bytes_that_all_ranks_share(workspace):
     assert ordered[-1].address + ordered[-1].size < case.system_base < 1 << 47
 
 
+def test_the_order_of_keys_changes_nothing(workspace):
+    one, other = (workspace.bind(f"regions: {{{a}: {{size: 8}}, {b}: {{size: 8}}}}") for a, b in ("ab", "ba"))
+    assert one == other
+
+
 def test_a_fixed_address_is_the_same_for_each_owner_and_peers_use_another(workspace):
     text = "regions:\n  a: {size: 64, address: 0x2A02_0000_0000}\n  b: {init: {addresses: a}}\nargs: [{address: a}]"
     case = workspace.bind(text, "pointer")

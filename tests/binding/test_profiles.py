@@ -159,6 +159,7 @@ def test_every_type_has_its_own_entry(workload):
         (GATHER220, {"blocks": 7}, "launches 4 blocks for this allgather, not 7"),
         (ALL220, {"settings": URMA, "size": "2MiB"}, "only up to 4 MiB"),
         (ALL220, {"settings": {**URMA, "servers": 3}}, "3 does not divide 4 ranks"),
+        (GATHER, {"entry": "aiv_all_gather_half"}, "those of aiv_all_gather_float"),
         (ONESHOT, {"size": "128KiB"}, "would not launch oneshot"),
         (TWOSHOT, {"ranks": 9, "size": "256KiB"}, "would not launch twoshot"),
         (GATHER, {"size": "8MiB"}, "leaves the vector cores"),

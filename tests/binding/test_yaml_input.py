@@ -52,6 +52,7 @@ def read(tmp_path):
         f"{CLEAN}---\n",
         "# 注释\n".encode("gbk") + b"# caf\xe9\n" + CLEAN.encode(),
         json.dumps(DATA),
+        json.dumps(DATA, indent=1).replace("\n", "\n  // a comment: here\n", 1),
         json.dumps(DATA, indent="\t"),
         json.dumps(DATA, separators=(",", ":")),
         *(
@@ -129,9 +130,8 @@ def test_a_limit_can_be_raised(read, monkeypatch):
     assert str(read("size: 1\nfree: " + "[" * 40 + "]" * 40)["free"]) == "[" * 40 + "]" * 40
 
 
-def test_a_shipped_file_is_read_again_once_it_changes_and_keeps_its_lines(read, tmp_path, monkeypatch):
+def test_a_cached_file_is_read_again_once_it_changes_and_keeps_its_lines(read, tmp_path, monkeypatch):
     monkeypatch.setenv("CLT_CACHE_DIR", str(tmp_path / "cache"))
-    (tmp_path / "__init__.py").touch()
     assert read(CLEAN) == read(CLEAN) == DATA
     assert str(read(CLEAN).error(["nested", "values", 1], "no")).endswith("f.yaml:8: nested.values[1]: no")
     assert read(CLEAN.replace("4096", "1k"))["size"] == 1024

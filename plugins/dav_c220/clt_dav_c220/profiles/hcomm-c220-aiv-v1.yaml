@@ -67,8 +67,9 @@ derived:
     cases: {int8: 0, int16: 1, int32: 2, float16: 3, float32: 4, int64: 5, uint64: 6, uint8: 7, uint16: 8, uint32: 9,
             float64: 10, bfloat16: 11}
   op_code: {match: op, cases: {sum: 0, max: 2, min: 3}}
+  host_entry: aiv_${symbol}_${c_type}
 
-entry: aiv_${symbol}_${c_type}
+entry: ${host_entry}
 blocks: host_blocks
 max_ranks: 64 if queued else 16
 
@@ -155,6 +156,10 @@ refuse:
       use a smaller size, or --set buffer_size=N
 
 warn:
+  - when: entry != host_entry and starts_with(entry, 'aiv_')
+    reason: >
+      The arguments are those of ${host_entry} (${collective} of ${dtype}), but the entry is ${entry}.
+      Choose the element type with --dtype, which picks the entry too.
   - when: collective == 'alltoall' and not queued and size >= 512KiB
     reason: >
       From 512 KiB a share, aiv_all_to_all_${c_type} has no algorithm within a server and returns without moving

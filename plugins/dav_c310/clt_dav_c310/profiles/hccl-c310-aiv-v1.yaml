@@ -74,8 +74,9 @@ derived:
     cases: {int8: 0, int16: 1, int32: 2, float16: 3, float32: 4, int64: 5, uint64: 6, uint8: 7, uint16: 8, uint32: 9,
             bfloat16: 11, hifloat8: 14, float8_e4m3: 15, float8_e5m2: 16, float8_e8m0: 17}
   op_code: {match: op, cases: {sum: 0, max: 2, min: 3}}
+  host_entry: aiv_${symbol}_${c_type}
 
-entry: aiv_${symbol}_${c_type}
+entry: ${host_entry}
 pieces: ceil_div(size, largest_piece)
 blocks: host_blocks
 max_ranks: 512
@@ -146,6 +147,10 @@ refuse:
     reason: alltoall cannot run in place; set in_place to false
 
 warn:
+  - when: entry != host_entry and starts_with(entry, 'aiv_')
+    reason: >
+      The arguments are those of ${host_entry} (${collective} of ${dtype}), but the entry is ${entry}.
+      Choose the element type with --dtype, which picks the entry too.
   - when: blocks != host_blocks
     reason: >
       With ${cores} cores the host launches ${host_blocks} blocks for this ${collective}, not ${blocks}.

@@ -30,8 +30,9 @@ derived:
     match: dtype
     cases: {int8: 0, int16: 1, int32: 2, float16: 3, float32: 4, int64: 5, uint64: 6, uint8: 7, uint16: 8, uint32: 9,
             bfloat16: 11}
+  host_entry: sk_alltoall_mesh_1d_${dtype}
 
-entry: sk_alltoall_mesh_1d_${dtype}
+entry: ${host_entry}
 blocks: host_blocks
 max_ranks: 512
 # The kernel picks its chunk size by a member that it never sets. Zero gives chunks of 190 KiB, one of 95 KiB.
@@ -90,6 +91,10 @@ refuse:
       use a multiple of ${sizeof(dtype)}, or --dtype int8
 
 warn:
+  - when: entry != host_entry and starts_with(entry, 'sk_')
+    reason: >
+      The arguments are those of ${host_entry} (${collective} of ${dtype}), but the entry is ${entry}.
+      Choose the element type with --dtype, which picks the entry too.
   - when: blocks != host_blocks
     reason: >
       With ${cores} cores the host launches ${host_blocks} blocks for this alltoall, not ${blocks}.
