@@ -28,7 +28,7 @@ def failure(source: Path, chip: str, output: str, headers: Path) -> str:
     elif "<<<" in output:
         cause = "it holds a host-side launch (<<<...>>>); compile a file with only the device code"
     elif names:
-        cause = f"neither the source nor {ours} declares {', '.join(names)}; define it with -D, or in a header for --include"
+        cause = f"neither the source nor {ours} declares {', '.join(names)}; supply it with -D or --include"
     elif calls:
         cause = f"{ours} has no form of {', '.join(calls)} that takes these arguments"
     else:
