@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, cast
 
 import attrs
-from hypothesis import HealthCheck, given, settings
+from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
 from clt_core.dialects import strategies
@@ -27,7 +27,13 @@ _NARROW_SCALARS = ("scalar", "i32"), ("scalar", "i16"), ("scalar", "i8")
 
 def _for_any(strategy: st.SearchStrategy[Any], examples: int, test: Callable[[Any], None]) -> None:
     rules = settings(
-        max_examples=examples, deadline=None, database=None, derandomize=True, suppress_health_check=list(HealthCheck)
+        max_examples=examples,
+        phases=(Phase.generate, Phase.shrink),
+        deadline=None,
+        database=None,
+        derandomize=True,
+        report_multiple_bugs=False,
+        suppress_health_check=list(HealthCheck),
     )
 
     @rules

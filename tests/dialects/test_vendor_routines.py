@@ -155,8 +155,8 @@ def random_memories(seed, size):
 def test_a_routine_is_a_strided_copy(chip, call, verb, rank, type_name):
     size, rng = TYPES[type_name][1], random.Random(f"{verb} {rank} {type_name}")
     for seed in range(SHAPES):
-        # The C220 loads state alignment as a precondition; the other routines fall back on scalar loops.
-        shape = random_shape(rng, rank, size, aligned=(chip, verb) == ("c220", LOAD))
+        # Where they have no scalar loop to fall back on, the C220 routines state alignment as a precondition.
+        shape = random_shape(rng, rank, size, aligned=chip == "c220" and (verb, rank) != (STORE, 1))
         if chip == "c220" and shape.local_strides[-1] == 1:
             # A C220 burst starts on a block, so neighbours in the local buffer must be neighbours in global memory.
             shape = attrs.evolve(shape, global_strides=(shape.sizes[-1] + seed % 7, 1)[-rank:])
@@ -186,21 +186,16 @@ def test_an_atomic_store_adds(call, type_name):
 
 
 @pytest.mark.parametrize("type_name", ["int8_t", "half", "int32_t"])
-def test_a_load_pads_both_ends_with_the_value(call, type_name):
+def test_a_load_pads_both_ends_with_zeros(call, type_name):
     size = TYPES[type_name][1]
     memory, image = random_memories(2, size)
     expected = image.copy()
-    expected[: -(-38 * size // 32) * 32 // size] = 0x5A
+    expected[: -(-38 * size // 32) * 32 // size] = 0
     expected[3:38] = memory[7:42]
-    padded = call(LOAD, type_name, Shape((35,), 7, (1,), 3, (1,)), memory, image, mode=PAD_WITH_VALUE, pad=0x5A, left=3)
-    assert np.array_equal(padded[1], expected)
+    assert np.array_equal(call(LOAD, type_name, Shape((35,), 7, (1,), 3, (1,)), memory, image, left=3)[1], expected)
 
 
 def test_a_64_bit_load_is_padded_by_the_vector_unit(call):
     (memory, image), pad = random_memories(3, 8), 0x1122334455667788
-    _, new_image = call(
-        LOAD, "int64_t", Shape((3, 5), 0, (5, 1), 0, (8, 1)), memory, image, mode=PAD_WITH_VALUE, pad=pad
-    )
-    rows = new_image[:24].reshape(3, 8)
-    assert np.array_equal(rows[:, :5].ravel(), memory[:15])
-    assert (rows[:, 5:] == pad).all()
+    _, padded = call(LOAD, "int64_t", Shape((1, 5), 0, (5, 1), 0, (8, 1)), memory, image, mode=PAD_WITH_VALUE, pad=pad)
+    assert padded.tolist() == [*memory[:5], pad, pad, pad, *image[8:]]

@@ -45,9 +45,11 @@ def module_text(body, result="void"):
     return text
 
 
-def run_kernel(folder, chip, body, *, result="void", size=1024, output="", extra="", dialect=None, ranks=1):
+def run_kernel(
+    folder, chip, body, *, result="void", size=1024, output="", extra="", dialect=None, ranks=1, metadata=""
+):
     """`in` holds symbolic input, and `peers` every rank's `in`."""
-    (folder / "kernel.ll").write_text(module_text(body, result))
+    (folder / "kernel.ll").write_text(module_text(body, result) + metadata)
     (folder / "case.yaml").write_text(
         f"artifact: kernel.ll\nentry: kernel\ndialect: {dialect or DIALECTS[chip]}\nranks: {ranks}\n"
         f"regions:\n  in: {{size: {size}, init: input}}\n  out: {{size: {size}{output}}}\n"

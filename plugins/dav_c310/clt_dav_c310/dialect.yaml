@@ -257,7 +257,7 @@ selectors:
     options: {shuffle: $1, dtype: $2}
 
   # Register vectors
-  - match: vldsx1.*
+  - match: vldsx1.v*
     when: {2: [0, 1, 2, 3], 3: [0]}
     handler: c310_vector_load
     signature: vec2048 (local, i32, i32, i32)
@@ -267,7 +267,7 @@ selectors:
     handler: c310_vector_load_pairs
     signature: "{vec2048 vec2048} (local, i32, i32, i32)"
     assumes: [vector_accesses_in_order, pairwise_load]
-  - match: vstsx1.*
+  - match: vstsx1.v*
     when: {3: [0, 1, 2, 3, 4, 5], 4: [0]}
     handler: c310_vector_store
     signature: void (vec2048, local, i32, i32, i32, vec256)
