@@ -15,11 +15,12 @@ class StartAgain(Exception):
 class Lessons:
     def __init__(self) -> None:
         self.plain_loads: set[Site] = set()  # they race, but are no waits: they see memory as it is
+        self.waiting_loads: set[Site] = set()  # a pass that happens not to test one of these changes nothing
         self.wait_loops: dict[Site, LoopKey] = {}  # reads that decide a loop in a way that only running shows
         self.live_tables: set[tuple[str, int]] = set()  # (region, segment): host data that a core also writes
 
     def learn_plain_load(self, site: Site) -> None:
-        if site not in self.plain_loads:
+        if site not in self.plain_loads and site not in self.waiting_loads:
             self.plain_loads.add(site)
             raise StartAgain
 

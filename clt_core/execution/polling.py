@@ -48,6 +48,7 @@ class Poller:
         self._previous: Read | None = None  # the pass that the read being issued follows
         self._found: list[tuple[Sighting, FoundWait]] = []  # of loops that are still running
         self._rivals: tuple[Sighting, ...] = ()
+        self._last_decision: tuple[Site, int, list[Sighting]] | None = None
         self._stepped_at = -1
         self.parked_on: list[Sighting] = []
         self.park_loop: LoopKey | None = None  # the loop that it is parked in, or was resumed in
@@ -140,6 +141,7 @@ class Poller:
                 if sighting.decided_at < 0:
                     sighting.decided_at = len(self._core.log)
                 if point.stays is not None and condition.replay:
+                    sighting.could_exit = len(loops) == 1 and len(sighting.path) == 1
                     read.tests = {**(read.tests or {}), site: (condition.replay, point.stays)}
                     if bool(condition.value) == point.stays and len(self.open) == 1:
                         self._park_unless_news([sighting], proven=False)
@@ -147,8 +149,14 @@ class Poller:
                 # The test that a compiler put before a polling loop is that loop's wait, passed at once.
                 read.tests = {site: (condition.replay, point.enters)} if condition.replay else None
                 self._confirm(sighting, progress=False, running=False).refreshed = True
-        if len(self.open) > 1 and sightings:
-            self._weigh(site, condition.value, sightings)
+        if any(sighting.loops for sighting in sightings):
+            self._last_decision = site, condition.value, [sighting for sighting in sightings if sighting.loops]
+        if len(sightings) > 1:
+            self._rivals = tuple(sightings)
+        elif sightings and sightings[0] in self._rivals:
+            for rival in self._rivals:  # the flag that lost a min or max had a say all the same
+                rival.loops |= sightings[0].loops
+                rival.decided_at = max(rival.decided_at, sightings[0].decided_at)
 
     def compare(self, left: Watched, right: Watched) -> None:
         self._rivals = tuple(seen for seen in left.sightings + right.sightings if type(seen) is Sighting)
@@ -217,6 +225,7 @@ class Poller:
             refreshed=not read.cached or core.cache.invalidated_within(read, sighting.loops),
         )
         self._world.waits.append(wait)
+        self._world.lessons.waiting_loads.add(sighting.site)
         read.waited, read.fruitless = True, None
         if wait.releasers:
             core.learnt = self._world.ordering.learn(core.learnt, wait.releasers)
@@ -228,20 +237,21 @@ class Poller:
         self._retire(sighting)
         return wait
 
-    def _weigh(self, site: Site, way: int, sightings: list[Sighting]) -> None:
-        """Work out which of several flags holds the loop, so that the others are not seen further than needed."""
-        if len(sightings) > 1:
-            self._rivals = tuple(sightings)
-            return
-        chosen = sightings[0]
-        if chosen in self._rivals:
-            for rival in self._rivals:
-                rival.outvoted = rival is not chosen
-                rival.loops |= chosen.loops
-                rival.decided_at = max(rival.decided_at, chosen.decided_at)
-        elif any(other.path.get(site, (None, way))[1] != way for other in self.open[-2:]):
-            for other in self.open:
-                other.outvoted = other.path.get(site, (None, way))[1] != way
+    def _weigh(self, polls: list[Sighting]) -> None:
+        """Work out which of several flags held the loop, so that the others are not seen further than needed.
+
+        It is those behind the pass's last decision, those that went the same way there, and any that could have ended
+        the loop alone. Of flags that were tested together, the lowest is taken to be late. A wrong choice only costs
+        time: the rest move on when every core is parked.
+        """
+        if self._last_decision:
+            site, way, together = self._last_decision
+            lowest = min(sighting.value for sighting in together)
+            for sighting in polls:
+                same_way = site in sighting.path and sighting.path[site][1] == way
+                late = sighting.value == lowest if sighting in together else same_way
+                sighting.outvoted = not (late or sighting.could_exit)
+                sighting.weighed = True
 
     def _absorb_first_test(self, read: Read) -> None:
         """A test of the same bytes just before a loop is a fruitless pass of that loop."""
@@ -276,7 +286,8 @@ class Poller:
         own = [sighting for sighting in previous.sightings.values() if sighting.open]
         quiet = previous.epoch == self._epoch
         repeats = True
-        if polls and quiet and not previous.waited and not self._moved_data_after(polls[0]):
+        fruitless = not self._moved_data_after(polls[0]) if polls else previous.in_fruitless_pass
+        if fruitless and quiet and not previous.waited:
             self._discard_pass(previous, accesses, polls, own)
         elif polls or any(sighting.read is previous for sighting, _ in self._found):
             for sighting in polls:
@@ -294,14 +305,20 @@ class Poller:
     def _discard_pass(self, previous: Read, accesses: list[Any], polls: list[Sighting], own: list[Sighting]) -> None:
         log = self._core.log
         end = accesses[1].position if len(accesses) > 1 else len(log)
-        if previous.fruitless is None:
-            previous.fruitless = array("i")
-        previous.fruitless.extend(log[previous.position : end])
-        if not any(sighting.loops for sighting in own):
-            # Not a flag, but fetched again with one: the wait that ends the loop accounts for the repeats.
-            holder = polls[0].read
-            holder.fruitless, previous.fruitless = (holder.fruitless or array("i")) + previous.fruitless, None
-        self._step_or_park(previous, own, polls)
+        reads = [read for read in accesses if type(read) is Read]
+        # One list serves the whole loop, so that whichever read ends up as its wait accounts for all the repeats.
+        shared = next((read.fruitless for read in reads if read.fruitless is not None), array("i"))
+        shared.extend(log[previous.position : end])
+        first_judged = not previous.in_fruitless_pass
+        for read in reads:
+            if read.fruitless is not shared:
+                shared.extend(read.fruitless or ())
+                read.fruitless = shared
+            read.in_fruitless_pass |= first_judged
+        if len(polls) > 1 and any(sighting.loops and not sighting.weighed for sighting in own):
+            self._weigh(polls)
+        if polls:
+            self._step_or_park(previous, own, polls)
         for sighting in own:
             self._retire(sighting)
 

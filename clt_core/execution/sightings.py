@@ -22,8 +22,8 @@ class Read:
     """One read of global memory. `writes` are those whose known bytes it got: empty for plain payload."""
 
     __slots__ = (
-        "buffer", "cached", "epoch", "fruitless", "length", "moment", "offset", "position", "repeats",
-        "sightings", "signature", "site", "tests", "waited", "writes",
+        "buffer", "cached", "epoch", "fruitless", "in_fruitless_pass", "length", "moment", "offset", "position",
+        "repeats", "sightings", "signature", "site", "tests", "waited", "writes",
     )  # fmt: skip
 
     def __init__(
@@ -47,6 +47,7 @@ class Read:
         self.sightings: dict[Any, Sighting] = {}
         self.epoch = 0  # how many global writes its core had made
         self.repeats = False  # the pass before made the same read
+        self.in_fruitless_pass = False  # as judged at the pass's first read
         self.waited = False
         self.signature: tuple[Any, ...] = ()
         self.fruitless: array[int] | None = None  # actions of the passes that led up to this one
@@ -132,8 +133,8 @@ class Sighting:
     """A value that the scalar pipe took from a read: one word of it, or something computed from all of it."""
 
     __slots__ = (
-        "around", "behind", "decided_at", "index", "left", "loops", "open", "outvoted", "path", "read", "site", "value",
-        "word",
+        "around", "behind", "could_exit", "decided_at", "index", "left", "loops", "open", "outvoted", "path", "read",
+        "site", "value", "weighed", "word",
     )  # fmt: skip
 
     def __init__(self, read: Read, site: Site, around: tuple[LoopKey, ...], word: Word | None, value: int) -> None:
@@ -149,6 +150,8 @@ class Sighting:
         self.loops: set[LoopKey] = set()  # that it decides and that are still running
         self.path: dict[Site, tuple[Replay | None, int]] = {}  # the branches on it, and the way they first went
         self.decided_at = -1  # the length of the core's log at its first deciding branch
+        self.could_exit = False  # another value of it alone would have ended the loop
+        self.weighed = False
         self.outvoted = False  # another flag, not this one, is what holds the loop
 
     @property

@@ -23,7 +23,7 @@ def fruitless_actions(recorder: Recorder, waits: list[FoundWait], logs: Mapping[
     dropped = {wait.action for wait in waits if wait.void} - fruitful
     writers = {write.action for wait in waits for write in wait.releasers}
     paired: dict[int, set[int]] = {}
-    for wait in waits:
+    for wait in {id(wait.fruitless): wait for wait in waits}.values():  # the flags of one loop share their list
         for action in wait.fruitless or ():
             kind, operation, _ = labels[actions[action * ACTION_WIDTH]]
             if kind == "unknown_device_action" or action in fruitful or action in writers:
