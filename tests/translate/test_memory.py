@@ -8,7 +8,7 @@ from support.evaluation import ADDRESSES, NotingMachine, evaluate, finish, kerne
 from clt_core.errors import KernelFault, Underdetermined
 from clt_core.execution.translate.access import Access
 from clt_core.execution.translate.bit_fields import bits_of
-from clt_core.execution.translate.segments import Layout
+from clt_core.execution.translate.segments import GUARD, Layout
 from clt_core.execution.translate.statics import Statics
 from clt_core.ir.bound_case import Argument
 from clt_core.values.content import Concrete, Input, concrete, merged
@@ -88,6 +88,8 @@ def test_a_lifetime_starts_uninitialised(promote_allocas):
       %x = alloca i8
       store i8 1, ptr %x
       call void @llvm.lifetime.end.p0(ptr %x)
+      br label %again
+    again:
       call void @llvm.lifetime.start.p0(ptr %x)
       %y = load i8, ptr %x
       ret i8 %y
@@ -306,3 +308,14 @@ def test_scalar_reductions_keep_the_proof(type_, compute, op, dtype):
 def test_other_arithmetic_on_input_proves_nothing():
     output, _ = run_on_inputs("%x = load i32, ptr %a\n%y = mul i32 %x, 3\nstore i32 %y, ptr %out", 4)
     assert [type(source).__name__ for source, _, _ in output] == ["Computed"]
+
+
+def test_a_large_array_keeps_its_values_without_a_cell_for_each():
+    memory = Access(Statics(kernel_of("define void @f() { ret void }"), ADDRESSES, None), NotingMachine())
+    layout = Layout()
+    layout.add(8 * 1000, 8, "array")
+    addresses = range(memory.push(layout), memory.save() - GUARD, 8)
+    for address in addresses:
+        memory.store(None, address, 8, address**2)
+    assert len(memory.m8) < 100
+    assert [memory.load(None, address, 8) for address in addresses] == [address**2 for address in addresses]

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from clt_core.execution.contract import Machine, Site
+from clt_core.errors import KernelFault
+from clt_core.execution.contract import Machine, Point, Site
 from clt_core.execution.translate.bit_fields import extract, regroup
 from clt_core.execution.translate.composites import SCALAR_KINDS, decode, encode, filled, lanes_of, packed, placed
 from clt_core.execution.translate.private import MARKS, PrivateMemory
@@ -17,6 +18,7 @@ from clt_core.values.content import Content, Fill, merged
 from clt_core.values.scalars import Register, Scalar, Unknown, Watched, known, to_content, unknown
 
 _VACANT = {size: tuple(bytes([state]) * size for state in (FRESH, KNOWN, COPIED)) for size in MARKS}
+_MANY_CELLS = 64  # beyond this, only a load makes a cell: large arrays are often filled and hardly read
 _ADDRESS = (1 << 64) - 1
 
 
@@ -32,9 +34,12 @@ class Access(PrivateMemory):
         self.trail: list[int] = []  # the path since it was last compacted
         self.seen: dict[tuple[str, str], Any] = {}  # the last value of each name in each function, on request
 
-    def enter(self, site: Site, layout: Layout) -> int:
-        self.machine.site = site
-        return self.push(layout)
+    def enter(self, context: Site, first: Point, layout: Layout) -> int:
+        try:
+            return self.push(layout)
+        except KernelFault:
+            self.machine.site = context[first]
+            raise
 
     def load(self, site: Site, pointer: Scalar, size: int, local: bool = False) -> Scalar:
         machine = self.machine
@@ -52,8 +57,13 @@ class Access(PrivateMemory):
             stack = self.stack
             at = pointer - stack.base
             if at >= 0 and stack.state[at : at + size] in _VACANT.get(size, ()):
-                stack.state[at : at + size] = MARKS[size]
-                self.cells[size][pointer] = value
+                table = self.cells[size]
+                if len(table) < _MANY_CELLS or type(value) is not int:
+                    stack.state[at : at + size] = MARKS[size]
+                    table[pointer] = value
+                else:
+                    stack.state[at : at + size] = _VACANT[size][1]
+                    stack.put(at, value.to_bytes(size, "little"))
                 return
         address, private = self._route(site, pointer, local, "the address of a store")
         if private:

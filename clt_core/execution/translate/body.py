@@ -81,6 +81,9 @@ class Body:
             if op.opcode == "call" and op.operands[0].kind == "global":
                 op.callee = op.operands.pop(0).name
                 op.opcode = generic_opcode(op.callee) or "call"
+            # A lifetime that starts in the entry block starts on fresh memory anyway.
+            if op.opcode == "nothing" and op.result is None or op.opcode == "lifetime" and not number:
+                block.ops.pop()
             if op.opcode == "trap":  # unoptimised code goes on as if it returned
                 block.ops.append(Op(Instruction("unreachable", op.type, line=instruction.line), number, index))
                 break

@@ -57,7 +57,8 @@ class FunctionWriter:
         if scope.roles.deciding_result:
             start.append("why = ()")
         if statements.has_frame:
-            start.append(f"frame = t.enter({scope.site(first)}, {scope.publish(statements.layout)})")
+            point = scope.publish(scope.point(first), "p")
+            start.append(f"frame = t.enter(context, {point}, {scope.publish(statements.layout)})")
         header = f"def run({', '.join(['t', 'm', 'context', 'depth', *map(scope.variable, names)])}):"
         # What makes a function a generator may lie in a block that cannot be reached.
         end = [" return", " yield"] if signature.name in linker.generators else []

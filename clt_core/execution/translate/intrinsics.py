@@ -32,13 +32,13 @@ _COPIES = (
 )
 _IGNORED = (
     "dbg.declare dbg.value dbg.label dbg.assign dbg.addr experimental.noalias.scope.decl donothing sideeffect prefetch "
-    "var.annotation codeview.annotation invariant.start invariant.end pseudoprobe fake.use va_end"
+    "var.annotation codeview.annotation invariant.start invariant.end pseudoprobe fake.use va_end lifetime.end"
 )
 _OPCODES = {
     **{name: name for name in _PURE | _EFFECTS},
     **dict.fromkeys(_COPIES.split(), "copy"),
     **dict.fromkeys(_IGNORED.split(), "nothing"),
-    **dict.fromkeys(("lifetime.start", "lifetime.end"), "lifetime"),
+    "lifetime.start": "lifetime",
     **dict.fromkeys(("trap", "debugtrap", "ubsantrap"), "trap"),
     **dict.fromkeys(("va_start", "va_copy"), "va_arg"),
     "trunc": "ftrunc",
@@ -63,4 +63,6 @@ def generic_opcode(callee: str) -> str | None:
     """The opcode that stands for a call of `callee`, if it is a generic intrinsic."""
     if callee == "__stack_chk_fail":
         return "trap"
+    if callee.startswith(("llvm.ldexp.", "llvm.powi.")) and not callee.endswith("i32"):
+        return None
     return _OPCODES.get(_TYPE_SUFFIX.sub("", callee[5:], count=1)) if callee.startswith("llvm.") else None

@@ -8,6 +8,7 @@ from typing import Any
 from clt_core.errors import KernelFault
 from clt_core.execution.contract import Intrinsic, Machine, Site
 from clt_core.execution.translate.access import Access
+from clt_core.execution.translate.bit_fields import extract
 from clt_core.execution.translate.composites import SCALAR_KINDS, filled, members
 from clt_core.execution.translate.graphs import cycles, postorder, reversed_graph
 from clt_core.execution.translate.intrinsics import generic_opcode
@@ -141,11 +142,8 @@ def conform(value: Any, type_: Type, origin: str) -> Any:
     if type_.kind in SCALAR_KINDS:
         if isinstance(value, int):
             return value & (1 << type_.bits) - 1
-        if type(value) is Unknown and (value.bits | value.mask) >> type_.bits:
-            full = (1 << type_.bits) - 1
-            return (
-                Unknown(value.bits & full, value.mask & full, value.origin) if value.mask & full else value.bits & full
-            )
+        if type(value) is Unknown and (not value.mask or (value.bits | value.mask) >> type_.bits):
+            return extract(value, 0, type_.bits)
         if value is not None:
             return value
     elif type(value) is tuple:

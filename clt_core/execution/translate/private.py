@@ -25,6 +25,7 @@ MARKS = {size: bytes([head] + [CELL] * (size - 1)) for size, head in HEADS.items
 _SIZES = {head: size for size, head in HEADS.items()}
 _ANY_HEAD = re.compile(b"[%c-\xff]" % ODD_HEAD)
 _RUN = re.compile(b"%c+|%c+|%c+|.%c*" % (FRESH, COPIED, KNOWN, CELL), re.DOTALL)
+_IS_HEAD = bytes(state >= ODD_HEAD for state in range(256))
 _AS_COPIED = bytes.maketrans(bytes([FRESH]), bytes([COPIED]))
 
 
@@ -196,11 +197,12 @@ class PrivateMemory:
         segment.put(at, data)
 
     def _drop_cells(self, segment: Segment, start: int, end: int) -> None:
-        state, base = segment.state, segment.base
-        for head in _ANY_HEAD.finditer(state, start, end):
-            at = head.start()
-            size = _SIZES.get(state[at])
-            del (self.cells[size] if size else self.odd)[base + at]
+        heads = segment.state[start:end].translate(_IS_HEAD)
+        at = heads.find(1)
+        while at >= 0:
+            size = _SIZES.get(segment.state[start + at])
+            del (self.cells[size] if size else self.odd)[segment.base + start + at]
+            at = heads.find(1, at + 1)
 
     def _vacate(self, segment: Segment, at: int, size: int) -> None:
         """Removes the cells over these bytes, whose states the caller then sets."""

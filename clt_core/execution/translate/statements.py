@@ -44,7 +44,7 @@ class StatementWriter:
 
     def write(self, op: Op) -> list[str]:
         scope = self._scope
-        if op.opcode in ("nothing", "fence", "stackprotector") and op.result is None:
+        if op.opcode in ("fence", "stackprotector"):
             return []
         if op.opcode == "lifetime":
             pointer = op.operands[-1]

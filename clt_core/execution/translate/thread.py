@@ -60,10 +60,8 @@ class Thread:
         """Equal for two suspensions only if the thread would go on in the same way, given the same answers."""
         access = self._access
         access.spill()
-        state: list[Any] = [
-            sorted((address, _essence(value)) for address, value in table.items())
-            for table in (*access.cells.values(), access.odd)
-        ]
+        tables: list[dict[int, Any]] = [*access.cells.values(), access.odd]
+        state: list[Any] = [sorted((at, _essence(value)) for at, value in table.items()) for table in tables]
         generator: Any = self.generator
         while generator is not None and generator.gi_frame is not None:
             frame = generator.gi_frame
