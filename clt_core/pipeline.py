@@ -5,7 +5,8 @@ from __future__ import annotations
 import functools
 
 from clt_core.binding.bind import Binding
-from clt_core.execution.simulation import Progress, Simulation, collector_paused
+from clt_core.collector import collector_paused
+from clt_core.execution.simulation import Progress, Simulation
 from clt_core.ir.run import Run
 from clt_core.lowering.request_flow import request_flow
 from clt_core.lowering.source_view import source_view

@@ -16,7 +16,7 @@ class Lessons:
     def __init__(self) -> None:
         self.plain_loads: set[Site] = set()  # they race, but are no waits: they see memory as it is
         self.waiting_loads: set[Site] = set()  # a pass that happens not to test one of these changes nothing
-        self.wait_loops: dict[Site, LoopKey] = {}  # reads that decide a loop in a way that only running shows
+        self.wait_loops: dict[Site, set[LoopKey]] = {}  # reads that decide loops in ways that only running shows
         self.live_tables: set[tuple[str, int]] = set()  # (region, segment): host data that a core also writes
 
     def learn_plain_load(self, site: Site) -> None:
@@ -25,8 +25,9 @@ class Lessons:
             raise StartAgain
 
     def learn_wait_loop(self, site: Site, loop: LoopKey) -> None:
-        if site not in self.wait_loops:
-            self.wait_loops[site] = loop
+        if loop not in self.wait_loops.setdefault(site, set()):
+            self.wait_loops[site].add(loop)
+            self.plain_loads.clear()  # some may have been this wait's
             raise StartAgain
 
     def learn_live_table(self, region: str, segment: int) -> NoReturn:

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 _MOST_OPEN = 4096
 _LONGEST_PASS = 8192
+_MOST_VAIN_WAITS = 256
 
 
 def _same(value: int) -> int:
@@ -50,6 +51,7 @@ class Poller:
         self._rivals: tuple[Sighting, ...] = ()
         self._last_decision: tuple[Site, int, list[Sighting]] | None = None
         self._stepped_at = -1
+        self._vain_waits = 0
         self.parked_on: list[Sighting] = []
         self.park_loop: LoopKey | None = None  # the loop that it is parked in, or was resumed in
         self.proven_idle = False  # a whole pass saw and did nothing new
@@ -62,17 +64,18 @@ class Poller:
         previous = self._last.get((self._core.site, buffer, offset))
         repeats = previous is not None and self._core.watching and self._end_pass(previous)
         self._previous = previous if repeats else None
+        self._vain_waits = self._count_vain_waits(previous) if previous and previous.waited and not repeats else 0
 
     def take_previous(self) -> Read | None:
         previous, self._previous = self._previous, None
         return previous
 
     def after_read(self, read: Read) -> None:
-        read.epoch = self._epoch
+        read.epoch, read.vain_waits = self._epoch, self._vain_waits
         previous = self._previous
         if previous is not None:
             read.repeats, read.signature = True, previous.signature
-            read.fruitless, read.tests = previous.fruitless, previous.tests
+            read.fruitless, read.tests, read.vain_waits = previous.fruitless, previous.tests, previous.vain_waits
         if site_info(read.site).loops:
             if previous is None and self.open:
                 self._absorb_first_test(read)
@@ -134,8 +137,8 @@ class Poller:
             read = sighting.read
             running = sighting.around[sighting.left :]
             loops = [(context, loop) for loop in point.decides if (context, loop) in running]
-            if not loops and (taught := self._world.lessons.wait_loops.get(read.site)) in running:
-                loops = [taught]
+            if loops and sighting.superseded:  # it decides the loop, but only in the pass after its own
+                self._world.lessons.learn_wait_loop(read.site, loops[-1])
             if loops:
                 sighting.loops.update(loops)
                 if sighting.decided_at < 0:
@@ -168,7 +171,8 @@ class Poller:
                 sighting.left = sighting.around.index(key) + 1
                 if sighting.loops == {key}:
                     self._confirm(sighting, progress=self._moved_data_after(sighting), running=False)
-                sighting.loops.discard(key)
+                else:
+                    sighting.loops.discard(key)
         if self._found:
             self._found = [(seen, wait) for seen, wait in self._found if seen.loops != {key}]
             for seen, _ in self._found:
@@ -192,6 +196,8 @@ class Poller:
             if outdated and not old.loops and old.read is not read:
                 self._close(old)
         sighting = read.sightings[key] = Sighting(read, self._core.site, site_info(read.site).loops, word, value)
+        if taught := self._world.lessons.wait_loops.get(read.site):
+            sighting.loops, sighting.decided_at = set(taught), len(self._core.log)
         self.open.append(sighting)
         self._core.watching = True
         return sighting
@@ -221,6 +227,7 @@ class Poller:
             tuple(read.tests.values()) if read.tests and len(read.sightings) == 1 else (),
             tuple(sighting.path.values()),
             counts_up=progress,
+            spun=bool(read.repeats and word and word.stepped_to == sighting.index),
             counted=any(loop.counted for _, loop in sighting.loops),
             refreshed=not read.cached or core.cache.invalidated_within(read, sighting.loops),
         )
@@ -295,12 +302,33 @@ class Poller:
             self._compare_with_last_pass(previous, accesses, seen)
         elif quiet and any(sighting.path and sighting.left < len(sighting.around) for sighting in own):
             self._suspect(previous, own)
+        elif quiet and own:
+            self._give_another_pass(previous, own)
+            return False
         else:
             repeats = False
         for sighting in own:
             if sighting.open:
                 self._close(sighting)
         return repeats
+
+    def _give_another_pass(self, previous: Read, own: list[Sighting]) -> None:
+        """Nothing has branched on these yet, but the next pass still may."""
+        for old in [old for old in self.open if old.superseded and old.read.site is previous.site]:
+            self._close(old)
+        for sighting in own:
+            sighting.superseded = True
+
+    def _count_vain_waits(self, previous: Read) -> int:
+        """A wait that passes again and again, with nothing done in between, is part of a wait by an outer loop."""
+        if previous.epoch != self._epoch or not all(type(read) is Read and read.waited for read in self._since(previous)):
+            return 0
+        if previous.vain_waits == _MOST_VAIN_WAITS:
+            around = site_info(previous.site).loops
+            decided = [around.index(key) for seen in previous.sightings.values() for key in seen.loops]
+            for outer in around[max(decided, default=-1) + 1 :][:1]:
+                self._world.lessons.learn_wait_loop(previous.site, outer)
+        return previous.vain_waits + 1
 
     def _discard_pass(self, previous: Read, accesses: list[Any], polls: list[Sighting], own: list[Sighting]) -> None:
         log = self._core.log

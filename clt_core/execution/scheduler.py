@@ -15,7 +15,7 @@ from clt_core.ir.bound_case import BoundCaseIR
 if TYPE_CHECKING:
     from clt_core.execution.core import Core
 
-_SLICE = 100_000  # instructions; a parked core gives way sooner
+_SLICES = (20, 300, 100_000)  # instructions in one turn; a random schedule uses them all, the others the last
 _PROBE_PASSES = 12  # enough to see a loop that alternates between a few buffers come back to one state
 _SHARED_PASSES = 4096
 _STEPS_PER_PASS = 40  # what a resumed pass costs at least, since its actions cost more than its instructions
@@ -30,6 +30,7 @@ class Scheduler:
         chosen = seed // 4 % case.ranks
         self._ahead = chosen if seed % 4 == 1 else None
         self._behind = chosen if seed % 4 == 2 else None
+        self._adversarial = seed % 4 in (1, 2)
         self._queues: tuple[deque[Core], ...] = (deque(), deque(), deque())
         self._ready: set[Core] = set()
         self.parked: dict[Core, list[tuple[Buffer, int, int]]] = {}
@@ -77,10 +78,8 @@ class Scheduler:
         if pipes.held:
             pipes.drain()
         if not core.stalled and core not in self._results:
-            short = self._random and self._ahead is None and self._behind is None
-            core.step_limit = core.steps + (
-                self._random.choice((20, 300, _SLICE)) if self._random and short else _SLICE
-            )
+            jittery = self._random and not self._adversarial
+            core.step_limit = core.steps + (self._random.choice(_SLICES) if self._random and jittery else _SLICES[-1])
             try:
                 next(core.thread.generator)
             except StopIteration as stop:
@@ -117,7 +116,7 @@ class Scheduler:
                 "if that is meant, raise it with --set limits.steps=N",
             )
         else:
-            self.wake(core, last=core.steps >= core.step_limit >= 0 and core.rank in (self._ahead, self._behind))
+            self.wake(core, last=core.step_limit >= 0 and self._adversarial)
 
     def _forget_idling(self, core: Core) -> None:
         if self._probes:

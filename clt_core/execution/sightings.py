@@ -23,7 +23,7 @@ class Read:
 
     __slots__ = (
         "buffer", "cached", "epoch", "fruitless", "in_fruitless_pass", "length", "moment", "offset", "position",
-        "repeats", "sightings", "signature", "site", "tests", "waited", "writes",
+        "repeats", "sightings", "signature", "site", "tests", "vain_waits", "waited", "writes",
     )  # fmt: skip
 
     def __init__(
@@ -49,6 +49,7 @@ class Read:
         self.repeats = False  # the pass before made the same read
         self.in_fruitless_pass = False  # as judged at the pass's first read
         self.waited = False
+        self.vain_waits = 0  # how often in a row this wait has passed with nothing done in between
         self.signature: tuple[Any, ...] = ()
         self.fruitless: array[int] | None = None  # actions of the passes that led up to this one
         self.tests: dict[Site, tuple[Replay, bool]] | None = None  # the loop's exits, and the condition that stays
@@ -57,7 +58,7 @@ class Read:
 class Word:
     """One core's view of a flag: its writes in order, from the oldest that the core could still see."""
 
-    __slots__ = ("actions", "buffer", "depended", "index", "offset", "size", "step", "values", "writes")
+    __slots__ = ("actions", "buffer", "depended", "index", "offset", "size", "step", "stepped_to", "values", "writes")
 
     def __init__(self, buffer: Buffer, offset: int, size: int) -> None:
         self.buffer, self.offset, self.size = buffer, offset, size
@@ -66,6 +67,7 @@ class Word:
         self.values: list[int | None] = []
         self.index = 0
         self.depended = -1  # the last index that a wait has already depended on
+        self.stepped_to = -1
         self.step = False  # the next look moves on by one write
 
     def refresh(self, stop: Callable[[Write], bool] | None = None) -> None:
@@ -94,6 +96,7 @@ class Word:
             self.refresh(_BackToVisible(moment, ordering))
         newest = bisect_right(self.actions, moment.action - 1) - 1
         index = self.index + self.step
+        self.stepped_to = index if self.step else self.stepped_to
         self.step = False
         if index < newest:
             index = max(index, bisect_right(self.actions, floor) - 1)
@@ -134,7 +137,7 @@ class Sighting:
 
     __slots__ = (
         "around", "behind", "could_exit", "decided_at", "index", "left", "loops", "open", "outvoted", "path", "read",
-        "site", "value", "weighed", "word",
+        "site", "superseded", "value", "weighed", "word",
     )  # fmt: skip
 
     def __init__(self, read: Read, site: Site, around: tuple[LoopKey, ...], word: Word | None, value: int) -> None:
@@ -151,6 +154,7 @@ class Sighting:
         self.path: dict[Site, tuple[Replay | None, int]] = {}  # the branches on it, and the way they first went
         self.decided_at = -1  # the length of the core's log at its first deciding branch
         self.could_exit = False  # another value of it alone would have ended the loop
+        self.superseded = False  # the same bytes were read again before anything branched on it
         self.weighed = False
         self.outvoted = False  # another flag, not this one, is what holds the loop
 

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import contextlib
-import gc
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any
 
+from clt_core.collector import collector_paused
 from clt_core.dialects.resolve import bind_intrinsic
 from clt_core.errors import KernelFault
 from clt_core.execution.contract import AddressMap, Intrinsic
@@ -29,18 +28,6 @@ from clt_core.plugin.registry import Registry
 
 Progress = Callable[[int, int, int], None]
 """Called with the cores that have finished, all cores, and the actions so far."""
-
-
-@contextlib.contextmanager
-def collector_paused() -> Iterator[None]:
-    """A run allocates millions of objects that live to its end; scanning them again and again is most of its time."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
 
 
 class Simulation:

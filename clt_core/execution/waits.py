@@ -32,6 +32,7 @@ class FoundWait:
     path: tuple[tuple[Replay | None, int], ...] = ()
     counts_up: bool = False  # it measures progress, so a larger value does as well
     counted: bool = False  # its loop may also end by a count, so its passes may do real local work
+    spun: bool = False  # it saw the write before, and that did not release it
     refreshed: bool = True
     stuck: bool = False
     void: bool = False  # a later pass showed this one to be fruitless
@@ -46,7 +47,9 @@ class FoundWait:
         if self.exits and not self.counts_up:
             return any(bool(replay(value)) != stays for replay, stays in self.exits)
         replays = [(replay, way) for replay, way in self.path if replay]
-        return all(replay(value) == way for replay, way in replays) if replays else value > self.value
+        if len(replays) < len(self.path) or not replays:  # not every test can be repeated: assume that it is "at least"
+            return value > self.value and all(replay(value) == way for replay, way in replays)
+        return all(replay(value) == way for replay, way in replays)
 
 
 def settle(found: list[FoundWait]) -> list[FoundWait]:
@@ -77,7 +80,7 @@ def _find_dangers(waits: list[FoundWait], actions: list[int], values: list[int |
         if wait.writer is None or wait.stuck or wait.void or _gave_up(wait):
             continue
         after = bisect_right(actions, wait.writer.action)
-        if after >= 2 and wait.released_by(values[after - 2]):
+        if after >= 2 and not wait.spun and wait.released_by(values[after - 2]):
             wait.stale = actions[after - 2] if actions[after - 2] >= 0 else INITIAL_CONTENTS
         nearby = range(after, min(after + _NEARBY_WRITES, len(actions)))
         first_drop = bisect_right(drops, after + _NEARBY_WRITES - 1)
