@@ -85,7 +85,7 @@ def _operations(spec: CaseSpec, scope: Scope) -> list[Item]:
 def _pieces(spec: CaseSpec, operation: Item, numbers: dict[str, int], budget: Budget) -> Iterator[LaunchPlan]:
     own = {name: with_value(spec.parameters.get(name), item) for name, item in parameters_of(operation).items()}
     keys = {**spec.keys, **operation.fields}
-    if isinstance(spec.keys.get("artifact", operation).source, str) and "artifact" in spec.keys:
+    if spec.keys.get("artifact") in spec.options:
         keys["artifact"] = spec.keys["artifact"]  # --artifact replaces every module of the case
     variables = _variables(spec, {**spec.parameters, **own}, keys)
     first = Context(variables, {**numbers, "piece": 0}, budget)

@@ -143,6 +143,11 @@ launches:
     assert (case.launches[2].ranks[1].blocks, case.launches[2].ranks[1].sub_blocks) == (3, 2)
 
 
+def test_the_artifact_option_replaces_the_module_of_every_launch(workspace):
+    case = workspace.bind("launches: [{artifact: gone.ll}, {}]", artifact=workspace.folder / "kernel.ll")
+    assert [launch.ranks[0].entry for launch in case.launches] == ["nothing"] * 2
+
+
 def test_settings_of_the_machine(workspace):
     case = workspace.bind(
         """\
