@@ -13,8 +13,8 @@ SCHEMAS = Path(__file__).parents[2] / "schemas"
 
 
 @functools.cache
-def compiled(source, chip, optimize=2, define=()):
-    return compile_source(source, chip, optimize=optimize, define=list(define), debug=True)
+def compiled(source, chip, optimize=2, debug=True):
+    return compile_source(source, chip, optimize=optimize, debug=debug)
 
 
 def write_case(folder, ir, **keys):
@@ -40,6 +40,13 @@ def missing(run):
 def traffic(run):
     """(from, to, transport, verb, role): (requests, bytes)."""
     return {(t.rank, t.peer, t.transport, t.verb, t.role): (t.requests, t.bytes) for t in run.summary.traffic}
+
+
+def alltoall_traffic(ranks, size, launches=1, *, flags):
+    """In each launch, every rank writes one share and `flags` 8-byte flags to every other."""
+    pairs = [(rank, peer) for rank in range(ranks) for peer in range(ranks) if rank != peer]
+    roles = {"payload": (launches, launches * size), "control": (flags * launches, flags * launches * 8)}
+    return {(*pair, "urma", "write", role): totals for pair in pairs for role, totals in roles.items()}
 
 
 def edges(run, kind):

@@ -27,7 +27,7 @@ def __getattr__(name: str) -> Any:
 def clt_recognizers() -> list[Recognizer]:
     from clt_c310_ctp import codes, recognizer
 
-    return [plugin.Recognizer(codes.RECOGNIZER, recognizer.bind, recognizer.attach, codes.CODES)]
+    return [plugin.Recognizer(codes.RECOGNIZER, recognizer.bind, recognizer.attach, codes.EXPLANATIONS)]
 
 
 @hookimpl

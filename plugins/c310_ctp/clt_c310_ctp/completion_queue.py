@@ -18,25 +18,27 @@ _DOORBELL_MODULUS, _INDEX_MODULUS = 1 << 24, 1 << 32
 @attrs.define
 class _Entry:
     transaction: Transaction | None  # None for a request that could not be recovered
-    end: int  # the send queue's index after that request
     polled: bool = False
 
 
 class CompletionQueue:
-    """Indexes count entries and never wrap. `credit` is the send index up to which the kernel has seen completions."""
+    """Indexes count entries and never wrap."""
 
     def __init__(self, network: Network, rank: int, queue: int, name: str) -> None:
         self._network, self._rank, self._name = network, rank, name
         self._base = queue * network.geometry.completion_ring_pitch
         self._depth = network.geometry.options.cq_depth
-        self._first = self._released = self._tail = self.credit = network.geometry.options.initial_head
+        self._first = self._released = self._tail = network.geometry.options.initial_head
         self._entries: list[_Entry] = []
         self._last_write: list[int] = []
         self._index_reads: dict[tuple[str, int, int], int] = {}  # (word, launch, block): the latest
         self._awaiting_sq_tail: list[Transaction] = []
 
     def complete(self, transaction: Transaction | None, end: int, finished: Sequence[int], doorbell: int) -> None:
-        """Write the entry for a request, once `finished` have. Without a transaction, it reports a failure."""
+        """Write the entry for a request, once `finished` have. `end` is the send index after it.
+
+        Without a transaction, the entry reports a failure.
+        """
         network, index = self._network, self._first + len(self._entries)
         if index - self._released >= self._depth:
             message = f"{self._name}: all {self._depth} completion entries are in use, so the next one is lost"
@@ -53,7 +55,7 @@ class CompletionQueue:
         entry = concrete(encode_cqe(index // self._depth, status, end - 1, length))
         slot = Location(self._rank, COMPLETION_RINGS, self._base + index % self._depth * CQE_BYTES)
         self._last_write.append(network.fabric.device_write(slot, entry, after=after, queue=self._name))
-        self._entries.append(_Entry(transaction, end))
+        self._entries.append(_Entry(transaction))
         if transaction:
             transaction.witness("entry", self._last_write[-1])
 
@@ -66,7 +68,7 @@ class CompletionQueue:
 
     def _polled(self, entry: _Entry, event: MemoryEvent) -> None:
         transaction, first = entry.transaction, not entry.polled
-        entry.polled, self.credit = True, max(self.credit, entry.end)
+        entry.polled = True
         if transaction is None:
             return
         transaction.witness("poll", event.action)

@@ -9,7 +9,7 @@ from typing import Any
 
 import attrs
 
-from clt_c310_ctp.codes import CODES, RECOGNIZER
+from clt_c310_ctp.codes import HINTS, RECOGNIZER
 from clt_c310_ctp.provenance import Linker, fixture_reasons, linked_modules, pin_linker
 from clt_c310_ctp.status_probe import probe_status_checks
 from clt_c310_ctp.transactions import Assembly
@@ -25,7 +25,7 @@ class ExtractionError(Exception):
     def __init__(self, extraction: dict[str, Any]) -> None:
         errors = [found for found in extraction["diagnostics"] if found["severity"] == "error"]
         # Missing evidence is the cause; a deadlock or a wrong result is usually its effect.
-        first = min(errors, key=lambda found: not found["code"].startswith("missing_"))
+        first = min(errors, key=lambda found: found["code"] not in HINTS)
         super().__init__(f"{first['code']}: {first['message']}")
         self.code: str = first["code"]
         self.extraction = extraction
@@ -78,6 +78,10 @@ def extract(
     try:
         run = run_with(linker)
     except InputError as error:
+        if f"{RECOGNIZER}.evidence" in str(error):
+            raise InputError(
+                f"{target}: the case has no CTP channels. Add `protocols: {{{RECOGNIZER}: {{buffers: [REGION]}}}}`."
+            ) from None
         if linker is None or allow_fixture:
             raise
         # A fixture that the tool cannot read is still refused as a fixture.
@@ -92,13 +96,15 @@ def extract(
     transactions: list[dict[str, Any]] = []
     if reasons and not allow_fixture:
         code = "fixture_not_authoritative"
-        status, found = "refused", [Diagnostic(code, "error", "; ".join(reasons), hint=CODES[code])]
+        status, found = "refused", [Diagnostic(code, "error", "; ".join(reasons), hint=HINTS[code])]
     else:
         assembly = Assembly(run, require_drain=require_drain)
         probe_status_checks(run, assembly, lambda serial: run_with(linker, fail_request=serial))
         whole = run.summary.ok and all(each.severity != "error" for each in assembly.diagnostics)
         status, transactions = "complete" if whole else "incomplete", assembly.transactions
-        found = [*(each for each in run.summary.diagnostics if each.suppressed is None), *assembly.diagnostics]
+        # Suppressing a finding cannot complete a trace, so it still explains an incomplete one.
+        stopped = run.summary.status != "complete"
+        found = [each for each in run.summary.diagnostics if stopped or each.suppressed is None] + assembly.diagnostics
     summary, text = run.summary, run.static_kernel.text
     document = {
         "format": FORMAT,

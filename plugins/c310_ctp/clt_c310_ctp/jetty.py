@@ -13,6 +13,11 @@ from clt_c310_ctp.wire import SLOT, Entry, EvidenceError, Sqe, decode_request, d
 from clt_core.plugin import ActionKind, Content, Location, MemoryEvent, known_bytes
 
 _INDEX_MODULUS = 1 << 32
+_KINDS: dict[str, ActionKind] = {
+    "head": "queue_head_update",
+    "doorbell": "doorbell_write",
+    "cq_doorbell": "doorbell_write",
+}
 
 
 class Jetty:
@@ -30,6 +35,7 @@ class Jetty:
         self._table_reads: dict[int, dict[tuple[str, int], int]] = {}  # slot: what its writer had read by then
         self._heads: deque[tuple[int, int]] = deque()  # (value, action) of head updates that a request may yet need
         self._unsettled: deque[Transaction] = deque()  # served, but not covered by a head update
+        self._last_users: dict[Location, list[int]] = {}  # slot: the actions that end its last request
         self._head_read_in = 0  # a launch
         self._head_in_entity = False
         self._last_doorbell: MemoryEvent | None = None
@@ -52,8 +58,8 @@ class Jetty:
 
     def word_written(self, event: MemoryEvent, word: str, value: int | None) -> None:
         """An index word or a doorbell. `value` is None unless the write gave the whole word a known value."""
-        kind: ActionKind = "doorbell_write" if word.endswith("doorbell") else "queue_head_update"
-        self._network.fabric.relabel(event.action, kind, self.name)
+        if word in _KINDS:
+            self._network.fabric.relabel(event.action, _KINDS[word], self.name)
         if word == "doorbell":
             self._last_doorbell = event
             self._doorbell_written(event, value)
@@ -122,9 +128,8 @@ class Jetty:
         self._unsettled.append(transaction)
         self._gather_evidence(transaction, doorbell)
         self._consume(index + sqe.slots)
-        if self._next - self._depth > self.completions.credit:
-            message = f"{self.name}: the ring wrapped before a completion showed the slot's last request to be done"
-            self._network.warn("queue_slot_reused", message, doorbell)
+        self._check_publication(transaction, doorbell)
+        self._check_reuse(transaction, finished, doorbell)
         if sqe.flags.signalled:
             self.completions.complete(transaction, self._next, finished, doorbell)
 
@@ -147,18 +152,35 @@ class Jetty:
                     written |= (1 << length) - 1 << position * SLOT + offset
         return Entry(content, written)
 
+    def _check_publication(self, transaction: Transaction, doorbell: int) -> None:
+        fabric, stores = self._network.fabric, transaction.parts["descriptor"]
+        flushes = [fabric.flushes(slot, SLOT) for slot in transaction.slots]
+        for flush in (flush for found in flushes for flush in found or ()):
+            fabric.relabel(flush, "cache_maintenance", self.name)
+            transaction.witness("flush", flush)
+        what = f"the request at index {transaction.index}"
+        if None in flushes:
+            self._error("missing_flush_evidence", f"{what} is still in the cache at its doorbell", doorbell)
+        elif not all(fabric.precedes(store, doorbell) for store in stores):
+            self._error("missing_publication_evidence", f"{what} may not be in the ring yet at its doorbell", doorbell)
+        else:
+            transaction.sound = True
+
+    def _check_reuse(self, transaction: Transaction, finished: list[int], doorbell: int) -> None:
+        """Only a warning: the library itself leaves the send queue's room to the kernel."""
+        for slot in transaction.slots:
+            earlier, self._last_users[slot] = self._last_users.get(slot, []), finished
+            if not all(
+                self._network.fabric.precedes(action, transaction.parts["descriptor"][-1]) for action in earlier
+            ):
+                message = f"{self.name}: the ring wrapped onto a request that may not have finished"
+                self._network.warn("queue_slot_reused", message, doorbell)
+
     def _gather_evidence(self, transaction: Transaction, doorbell: int) -> None:
-        fabric, route = self._network.fabric, transaction.route
+        route = transaction.route
         transaction.witness("doorbell", doorbell)
         for index in range(transaction.index, transaction.index + transaction.request.sqe.slots):
             transaction.witness("descriptor", *self._stores.get(index % self._depth, ()))
-            flushes = fabric.flushes(self._slot(index), SLOT)
-            if flushes is None and transaction.sound:
-                transaction.sound = False
-                self._error("missing_flush_evidence", f"slot {index} is still in the cache at its doorbell", doorbell)
-            for flush in flushes or ():
-                fabric.relabel(flush, "cache_maintenance", self.name)
-                transaction.witness("flush", flush)
         reads = self._table_reads.get(transaction.index % self._depth, {})
         buffer_row = route.peer * len(self._network.registered[route.peer]) + route.buffer
         for part, row in {

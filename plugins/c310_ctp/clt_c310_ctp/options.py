@@ -87,7 +87,9 @@ def read_options(given: Mapping[str, Any], number: Callable[[Any], int]) -> Opti
     for name in given:
         if name not in names:
             raise InputError(f"unknown option {name!r}; the options are {', '.join(names)}")
-    options = {name: number(value) if names[name].type == "int" else value for name, value in given.items()}
+    options: dict[str, Any] = {
+        name: number(value) if type(names[name].default) is int else value for name, value in given.items()
+    }
     buffers = options.get("buffers")
     if isinstance(buffers, str):  # as --set gives it
         options["buffers"] = [name.strip() for name in buffers.split(",")]

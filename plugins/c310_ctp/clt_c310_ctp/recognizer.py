@@ -40,7 +40,7 @@ class _Switch:
         self._network, self._fabric, self._geometry = network, network.fabric, network.geometry
         self._jetties: dict[tuple[int, int], Jetty] = {}
         evidence = self._geometry.options.evidence
-        watches = [
+        watches: list[tuple[str, Callable[[MemoryEvent], None], bool]] = [
             (at.SEND_RINGS, self._send_ring, False),
             (at.COMPLETION_RINGS, self._completion_ring, True),
             (at.INDICES, functools.partial(self._words, at.INDICES_PITCH, at.INDEX_WORDS), True),

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import attrs
 
-from clt_c310_ctp.codes import ASSUMPTIONS, CODES
+from clt_c310_ctp.codes import ASSUMPTIONS, HINTS
 from clt_c310_ctp.geometry import Geometry
 from clt_c310_ctp.wire import Request
 from clt_core.plugin import Fabric, Location
@@ -36,7 +36,7 @@ class Transaction:
     request: Request
     route: Route
     rung_to: int
-    sound: bool = True
+    sound: bool = False
     confirmed: bool = False
     entry: int | None = None  # the index of its completion entry
     parts: dict[str, list[int]] = attrs.field(factory=dict)
@@ -63,10 +63,10 @@ class Network:
         return start, size
 
     def error(self, code: str, message: str, action: int) -> None:
-        self.fabric.report(code, message, action=action, hint=CODES[code])
+        self.fabric.report(code, message, action=action, hint=HINTS[code])
 
     def warn(self, code: str, message: str, action: int) -> None:
-        self.fabric.report(code, message, action=action, severity="warning", hint=CODES[code])
+        self.fabric.report(code, message, action=action, severity="warning", hint=HINTS[code])
 
     def assume(self, name: str) -> None:
         self.fabric.assume(name, ASSUMPTIONS[name])

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from typing import Any
 
-from clt_c310_ctp.codes import CODES
+from clt_c310_ctp.codes import HINTS
 from clt_c310_ctp.geometry import SEND_RINGS
 from clt_c310_ctp.notes import Recorded, read_notes
 from clt_c310_ctp.wire import SLOT, SQE_BYTES, EvidenceError
@@ -38,7 +38,7 @@ class Assembly:
                 self.transactions.append(self._transaction(serial, record))
             except EvidenceError as error:
                 self.report(error.code, "error", f"transaction {serial}: {error}", record.parts["descriptor"][0])
-        if not records and not any(found.code.startswith("missing_") for found in run.summary.diagnostics):
+        if not records and not any(found.code in HINTS for found in run.summary.diagnostics):
             self._report_silence(run)
 
     def _report_silence(self, run: Run) -> None:
@@ -46,10 +46,10 @@ class Assembly:
         if names := sorted({name for name in map(library_call, run.static_kernel.functions) if name}):
             message += f"; the module has {', '.join(names)}, but names alone are no evidence"
         code = "missing_request_evidence"
-        self.diagnostics.append(Diagnostic(code, "error", message, hint=CODES[code]))
+        self.diagnostics.append(Diagnostic(code, "error", message, hint=HINTS[code]))
 
     def report(self, code: str, severity: Any, message: str, action: int) -> None:
-        self.diagnostics.append(Diagnostic(code, severity, message, (self.witnesses.place(action),), hint=CODES[code]))
+        self.diagnostics.append(Diagnostic(code, severity, message, (self.witnesses.place(action),), hint=HINTS[code]))
 
     def _transaction(self, serial: int, record: Recorded) -> dict[str, Any]:
         facts, parts, of = record.facts, record.parts, self.witnesses.of
@@ -58,9 +58,6 @@ class Assembly:
             raise EvidenceError("missing_channel_evidence", "its core did not read the channel's entity and SQ context")
         if "buffer_read" not in parts:
             raise EvidenceError("missing_buffer_evidence", "its core did not read the remote buffer's token")
-        published = [*parts["descriptor"], *parts.get("flush", ())]
-        if not all(self.witnesses.finishes_before(action, doorbell) for action in published):
-            raise EvidenceError("missing_publication_evidence", "the doorbell may ring before the ring holds the SQE")
         drain, completion = self._completion(serial, record)
         place = self.witnesses.place(parts["descriptor"][0])
         data, end = facts["sge"]["offset"], facts["sqe"]["slots"] * SLOT

@@ -1,4 +1,4 @@
-"""Questions that an extraction asks of a finished run: which line did this, and what is it ordered after."""
+"""Questions that an extraction asks of a finished run: which lines did this, and under which calls."""
 
 from __future__ import annotations
 
@@ -31,8 +31,6 @@ class Witnesses:
         self.trace = run.trace
         self._lines = run.static_kernel.text.splitlines()
         self._access_actions = self.trace.accesses.column("action")
-        self._edge_targets = self.trace.edges.column("target")
-        self._finished: dict[int, tuple[int, set[int]]] = {}
         # (instance, offset): the scalar stores to the 8 local bytes from there, in order
         self._local_stores: dict[tuple[int, int], list[tuple[int, int, int]]] = {}
         instances = self.trace.actions.column("instance")
@@ -102,19 +100,3 @@ class Witnesses:
     def _accesses(self, action: int) -> list[Any]:
         first = bisect_left(self._access_actions, action)
         return self.trace.accesses[first : bisect_left(self._access_actions, action + 1, first)]
-
-    def finishes_before(self, first: int, second: int) -> bool:
-        """In every schedule. Asking in rising order of `first` costs one search for each `second`."""
-        if second not in self._finished or first < self._finished[second][0]:
-            started, finished, pending = {second}, set(), [second]
-            while pending:
-                target = pending.pop()
-                begin = bisect_left(self._edge_targets, target)
-                for edge in self.trace.edges[begin : bisect_left(self._edge_targets, target + 1, begin)]:
-                    if edge.order == "completion":
-                        finished.add(edge.source)
-                    if edge.order != "none" and edge.source > first and edge.source not in started:
-                        started.add(edge.source)
-                        pending.append(edge.source)
-            self._finished[second] = first, finished
-        return first in self._finished[second][1]

@@ -17,9 +17,9 @@ __all__: list[str] = []
 @hookimpl
 def clt_recognizers() -> list[Recognizer]:
     from clt_hcomm_urma import recognizer
-    from clt_hcomm_urma.codes import CODES
+    from clt_hcomm_urma.codes import EXPLANATIONS
 
-    return [plugin.Recognizer("hcomm_c220_urma_v1", recognizer.bind, recognizer.attach, CODES)]
+    return [plugin.Recognizer("hcomm_c220_urma_v1", recognizer.bind, recognizer.attach, EXPLANATIONS)]
 
 
 @hookimpl

@@ -7,7 +7,7 @@ from typing import Any
 
 from clt_core.plugin import Fabric, Layout, Location, MemoryEvent, known_bytes
 from clt_hcomm_urma import tables
-from clt_hcomm_urma.codes import ASSUMPTIONS, CODES
+from clt_hcomm_urma.codes import ASSUMPTIONS, HINTS
 from clt_hcomm_urma.options import read_options
 from clt_hcomm_urma.send_queue import SendQueue, place
 from clt_hcomm_urma.snapshot import Snapshot
@@ -91,4 +91,4 @@ class _Doorbell:
             queue.finish(doorbell_published=published)
 
     def _report(self, code: str, message: str, event: MemoryEvent) -> None:
-        self._fabric.report(code, f"a doorbell of rank {event.rank}: {message}", action=event.action, hint=CODES[code])
+        self._fabric.report(code, f"a doorbell of rank {event.rank}: {message}", action=event.action, hint=HINTS[code])

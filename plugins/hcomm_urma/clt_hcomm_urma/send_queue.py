@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import attrs
 
 from clt_core.plugin import EdgeKind, Fabric, Location, MemoryEvent, concrete, known_bytes
-from clt_hcomm_urma.codes import ASSUMPTIONS, CODES
+from clt_hcomm_urma.codes import ASSUMPTIONS, HINTS
 from clt_hcomm_urma.tables import Memory, Queue
 from clt_hcomm_urma.wire import DOORBELL_MODULUS, OWNER_PERIOD, WIRE, WQE_BYTES, EvidenceError, WorkRequest, decode_wqe
 
@@ -166,7 +166,7 @@ class SendQueue:
             )
         elif not self._polled:
             message = f"{self.name}: a request was posted without a look at the tail"
-            hint = CODES["queue_space_unchecked"]
+            hint = HINTS["queue_space_unchecked"]
             self._fabric.report("queue_space_unchecked", message, action=doorbell, severity="warning", hint=hint)
         return flushes is not None and not overrun
 
@@ -239,7 +239,7 @@ class SendQueue:
         return None if data is None else int.from_bytes(data, "little")
 
     def _report(self, code: str, message: str, action: int) -> None:
-        self._fabric.report(code, f"{self.name}: {message}", action=action, hint=CODES[code])
+        self._fabric.report(code, f"{self.name}: {message}", action=action, hint=HINTS[code])
 
     def _assume(self, name: str) -> None:
         self._fabric.assume(name, ASSUMPTIONS[name])

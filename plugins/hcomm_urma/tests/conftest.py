@@ -12,7 +12,7 @@ FAULTS = re.findall(r"\w+", re.search(r"enum Fault : uint32_t {(.*?)}", SOURCE.r
 
 @pytest.fixture
 def post(tmp_path):
-    """Runs post.cpp. Other keywords are options of the protocol."""
+    """Runs post.cpp. To be checked, it waits for its requests. Other keywords are options of the protocol."""
 
     def run(fault="NONE", *, posts=1, verbs=0, field=99, change=0, start=0, pair=0, launches=1, check=False, **options):
         regions = options.pop("regions", {})
@@ -26,7 +26,18 @@ def post(tmp_path):
             launches=launches,
             regions={"send": {"size": 4096, "init": data}, "receive": {"size": 4096}, **regions},
             protocols={"hcomm.aiv_urma": {"input": "send", "output": "receive", **options}},
-            args=[{"address": "rma_info"}, "rank", posts, verbs, FAULTS.index(fault), field, change, start, pair],
+            args=[
+                {"address": "rma_info"},
+                "rank",
+                posts,
+                verbs,
+                FAULTS.index(fault),
+                field,
+                change,
+                start,
+                pair,
+                check,
+            ],
         )
         return (clt_core.check if check else clt_core.run)(case)
 

@@ -6,7 +6,7 @@ using namespace AscendC;
 enum Fault : uint32_t {
   NONE, NO_HEAD_READ, NO_TAIL_POLL, NO_FLUSH, NO_DOORBELL, NO_HEAD_UPDATE, NO_HEAD_FLUSH, NO_TAIL_FLUSH, NO_BARRIERS,
   LAST_DOORBELL_ONLY, HEAD_FIRST, DOORBELL_AHEAD, HALF_DOORBELL, OTHER_QUEUE_NUMBER, CACHED_DOORBELL,
-  FLUSHED_DOORBELL, SIGNAL_LAST_ONLY,
+  FLUSHED_DOORBELL, SIGNAL_LAST_ONLY, BLOCKS_MEET,
 };
 constexpr uint32_t WRITE = 3, BYTES = 64;
 
@@ -30,7 +30,8 @@ template <class T> void Send(uint64_t to, T value, bool ordered) {
 // Bit n of `verbs` makes request n a read. The field at offset `field` is left out if `change` is 0, else `change` is
 // added to it; that applies from request `from` on.
 extern "C" __global__ __aicore__ void post(uint64_t info, uint32_t rank, uint32_t posts, uint32_t verbs, Fault fault,
-                                           uint32_t field, uint64_t change, uint32_t from, uint32_t pair) {
+                                           uint32_t field, uint64_t change, uint32_t from, uint32_t pair,
+                                           bool quiet) {
   if (rank != 0) return;
   const uint64_t queue = At<uint64_t>(info + 24) + (At<uint32_t>(info + 8) + pair) * At<uint32_t>(info + 12);
   const uint64_t buffers = At<uint64_t>(At<uint64_t>(info + 56) + At<uint32_t>(info + 20) + 8);
@@ -40,6 +41,7 @@ extern "C" __global__ __aicore__ void post(uint64_t info, uint32_t rank, uint32_
     const bool last = post + 1 == posts, reads = post < 32 && verbs >> post & 1;
     if (fault != NO_HEAD_FLUSH) Flush(headAt);
     const uint32_t head = fault == NO_HEAD_READ ? post : At<volatile uint32_t>(headAt);
+    if (fault == BLOCKS_MEET) SyncAll();
     while (fault != NO_TAIL_POLL) {
       if (fault != NO_TAIL_FLUSH) Flush(tailAt);
       if (head - At<volatile uint32_t>(tailAt) < depth - 1) break;
@@ -81,5 +83,10 @@ extern "C" __global__ __aicore__ void post(uint64_t info, uint32_t rank, uint32_
       Send(bell, word, ordered);
     }
     if (fault != NO_HEAD_UPDATE && fault != HEAD_FIRST) Send(headAt, head + 1, ordered);
+  }
+  while (quiet) {
+    Flush(headAt);
+    Flush(tailAt);
+    if (At<volatile uint32_t>(tailAt) == At<volatile uint32_t>(headAt)) break;
   }
 }

@@ -40,7 +40,8 @@ def assert_refused(run, code, text=""):
 
 
 def test_a_post_gives_its_protocol_actions_and_one_request(post):
-    run = post(check=True)
+    assert post(check=True).summary.ok
+    run = post()
     assert run.summary.ok and not findings(run, "warning")
     counts = run.summary.actions
     assert (counts["descriptor_write"], counts["doorbell_write"], counts["queue_head_update"]) == (10, 1, 1)
@@ -181,3 +182,10 @@ def test_each_queue_pair_is_a_queue_of_its_own(post):
 
 def test_two_blocks_on_one_queue_race(post):
     assert "data_race" in findings(post(blocks=2, check=True))
+
+
+@pytest.mark.parametrize("posts", [1, 3])
+def test_two_blocks_that_read_the_same_head_lose_a_request(post, posts):
+    run = post("BLOCKS_MEET", blocks=2, posts=posts)
+    assert "read the same head" in findings(run)["missing_doorbell_evidence"]
+    assert posts <= len(run.request_flow.requests) < 2 * posts

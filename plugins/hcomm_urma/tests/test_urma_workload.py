@@ -1,20 +1,16 @@
+import functools
 from collections import Counter
 from pathlib import Path
 
 import pytest
-from support.queue_kernels import compiled, edges, findings, traffic
+from support.queue_kernels import alltoall_traffic, compiled, edges, findings, traffic
 
 import clt_core
 import clt_hcomm_urma
 
 WORKLOAD = "hcomm-c220-alltoall-urma"
 SOURCE = Path(clt_hcomm_urma.__file__).parent / "kernels" / "alltoall_urma.cpp"
-
-
-def expected_traffic(ranks, size, launches=1):
-    pairs = [(rank, peer) for rank in range(ranks) for peer in range(ranks) if rank != peer]
-    roles = {"payload": (launches, launches * size), "control": (2 * launches, 2 * launches * 8)}
-    return {(*pair, "urma", "write", role): totals for pair in pairs for role, totals in roles.items()}
+expected_traffic = functools.partial(alltoall_traffic, flags=2)
 
 
 @pytest.mark.parametrize("ranks", [2, 4, 16])

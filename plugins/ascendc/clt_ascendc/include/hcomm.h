@@ -1,6 +1,9 @@
 // Hcomm over CTP, with the memory accesses of CANN 9.2 in their order. Like that version, it counts a request that
-// asks for no completion entry (so a later Drain times out), and does not wrap a two-slot request round the ring.
+// asks for no completion entry (so a later Drain never ends), and does not wrap a two-slot request round the ring.
+// Where that version's Drain gives up after a million polls, this one goes on, so that CLT reports the hang.
+// Define CLT_NO_HCOMM to bring another implementation.
 #pragma once
+#ifndef CLT_NO_HCOMM
 
 #include "basic/data_copy.h"
 #include "basic/pipe.h"
@@ -17,9 +20,8 @@ struct UrmaWqeEntry {
 inline constexpr UrmaWqeEntry URMA_DEFAULT_CFG{5, 1, 0, 1, 0};
 
 // The pipe parameters are accepted and ignored, as on the device.
-#define ASCENDC_CTP_POST                                                             \
-  bool commit = true, pipe_t commitPipe = PIPE_S, pipe_t reqPipe = PIPE_MTE3, \
-       const auto &config = URMA_DEFAULT_CFG
+#define ASCENDC_CTP_POST \
+  bool commit = true, pipe_t commitPipe = PIPE_S, pipe_t reqPipe = PIPE_MTE3, const auto &config = URMA_DEFAULT_CFG
 
 template <CommProtocol protocol = COMM_PROTOCOL_UBC_CTP> class Hcomm {
   static_assert(protocol == COMM_PROTOCOL_UBC_CTP, "Hcomm: CLT has only COMM_PROTOCOL_UBC_CTP");
@@ -66,7 +68,7 @@ template <CommProtocol protocol = COMM_PROTOCOL_UBC_CTP> class Hcomm {
  private:
   enum Opcode : uint32_t { WRITE = 3, WRITE_WITH_NOTIFY = 5, READ = 6, COMPARE_AND_SWAP = 7, FETCH_AND_ADD = 11 };
   static constexpr uint32_t ENTRY_AT = 128 / sizeof(uint32_t);  // a completion entry is staged after the request
-  static constexpr uint32_t POLL_TRIES = 1000000, NEARLY_FULL = 10, REAPED_AT_ONCE = 100;
+  static constexpr uint32_t NEARLY_FULL = 10, REAPED_AT_ONCE = 100;
 
   template <class T>
   using Operand = std::enable_if_t<Detail::isOneOf<T, int32_t, uint32_t, int64_t, uint64_t>, Detail::Unsigned<sizeof(T)>>;
@@ -156,9 +158,8 @@ template <CommProtocol protocol = COMM_PROTOCOL_UBC_CTP> class Hcomm {
     for (; tail != count; ++tail) {
       const auto entry = Words(queue->ring + queue->entryBytes * (tail & (queue->depth - 1)));
       const uint32_t staleOwner = tail / queue->depth & 1;
-      uint32_t word, tries = 0;
+      uint32_t word;
       do {
-        if (tries++ == POLL_TRIES) return HCOMM_FAILED;
         Order<HardEvent::S_MTE2>();
         DataCopy(workspace_[ENTRY_AT], entry, queue->entryBytes / sizeof(uint32_t));
         Order<HardEvent::MTE2_S>();
@@ -177,3 +178,5 @@ template <CommProtocol protocol = COMM_PROTOCOL_UBC_CTP> class Hcomm {
 
 #undef ASCENDC_CTP_POST
 }  // namespace AscendC
+
+#endif

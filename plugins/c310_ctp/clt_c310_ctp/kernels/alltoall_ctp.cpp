@@ -54,9 +54,11 @@ extern "C" __global__ __aicore__ void ctp_all_to_all(const __gm__ ChannelHandle 
 
   for (uint32_t peer = first; peer < ranks; peer += step) {
     if (peer == rank) continue;
-    const int32_t posted = hcomm.WriteWithNotifyNbi(channels[peer], bank.Share(windows[peer], rank), input + peer * bytes,
-                                                    bytes, bank.Flag(windows[peer], rank), launch);
-    if (posted != HCOMM_SUCCESS) Trap();
+    GM_ADDR to = bank.Share(windows[peer], rank);
+    GM_ADDR flag = bank.Flag(windows[peer], rank);
+    if (hcomm.WriteWithNotifyNbi(channels[peer], to, input + peer * bytes, bytes, flag, launch) != HCOMM_SUCCESS) {
+      Trap();
+    }
   }
   for (uint32_t peer = first; peer < ranks; peer += step) {
     GM_ADDR share = input + rank * bytes;

@@ -95,7 +95,9 @@ __attribute__((noinline)) void AllToAll(const Launch &launch) {
   const auto peerAt = [&](uint32_t distance) { return (launch.rank + distance) % launch.ranks; };
   for (uint32_t distance = block; distance < launch.ranks; distance += launch.blocks) exchange.Send(peerAt(distance));
   const uint32_t first = block ? block : launch.blocks;
-  for (uint32_t distance = first; distance < launch.ranks; distance += launch.blocks) exchange.Receive(peerAt(distance));
+  for (uint32_t distance = first; distance < launch.ranks; distance += launch.blocks) {
+    exchange.Receive(peerAt(distance));
+  }
   for (uint32_t distance = first; distance < launch.ranks; distance += launch.blocks) {
     exchange.Await(peerAt(distance), Flag::ACKNOWLEDGED);
   }

@@ -1,4 +1,4 @@
 // The path under which the vendor ships Hcomm.
 #pragma once
 
-#include "../../hcomm.h"
+#include "kernel_operator.h"
