@@ -48,7 +48,12 @@ def bind(target: str | Path, overrides: Overrides, registry: Registry) -> Bindin
     plans = plan_launches(spec)
     named = named_dialect(spec, plans[0].scope(), registry)
     module = load_module(spec, plans, overrides, named, registry)
-    entries = [[_entry(spec, plan, rank, module) for rank in range(plan.scope().ranks)] for plan in plans]
+    try:
+        entries = [[_entry(spec, plan, rank, module) for rank in range(plan.scope().ranks)] for plan in plans]
+    except InputError:
+        if named:  # a module for another chip lacks the entry too, and the chip is the more useful thing to say
+            choose_dialect(spec, named, [module.signatures[name] for name in module.kernel_entries[:1]], registry)
+        raise
     symbols = list(dict.fromkeys(entry for by_rank in entries for entry in by_rank))
     if named is None and module.is_host and not dialects_for(target_cpu(module.signatures[symbols[0]]), registry):
         raise module.host_error()

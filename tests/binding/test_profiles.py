@@ -214,6 +214,12 @@ launches:
     assert [launch.ranks[1].input for launch in case.launches] == [Buffer("output", MiB), Buffer("input")]
 
 
+def test_an_artifact_for_another_chip_is_named_as_that():
+    kernel = installed().workloads[ALL220].path.parent.parent / "kernels/alltoall.ll.gz"
+    with pytest.raises(InputError, match="target-cpu 'dav-c220-vec', which needs the dialect"):
+        bind_workload(ALL, artifact=kernel)
+
+
 def test_a_misspelt_parameter_of_a_profile_is_refused(tmp_path):
     (tmp_path / "case.yaml").write_text("profile: hccl-c310-aiv/v1\nparameters:\n  mdoe: first")
     with pytest.raises(InputError, match=r"case.yaml:3: .* did you mean 'mode'\?"):
