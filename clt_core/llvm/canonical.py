@@ -8,6 +8,7 @@ import re
 import subprocess
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 import attrs
@@ -16,7 +17,9 @@ from clt_core import cache
 from clt_core.errors import InputError
 from clt_core.files import limit, printable
 from clt_core.llvm import old_expressions
+from clt_core.llvm.empty_bodies import without_invalid_casts
 from clt_core.llvm.intake import HOW_TO_GET_IR, Source
+from clt_core.plugin.bitstream import BitstreamError
 
 TIMEOUT_VARIABLE = "CLT_LLVM_SECONDS"
 MEMORY_VARIABLE = "CLT_LLVM_MIB"
@@ -52,24 +55,32 @@ def time_allowed(sources: Sequence[Source]) -> int:
     return limit(TIMEOUT_VARIABLE, 30 + 10 * (sum(len(source.data) for source in sources) >> 20))
 
 
-def canonical_text(sources: Sequence[Source]) -> Canonical:
+def canonical_text(sources: Sequence[Source], stand_ins: Sequence[str] = ()) -> Canonical:
     import llvmlite
 
-    identity = [_CACHE_FORMAT, llvmlite.__version__, *(hashlib.sha256(each.data).hexdigest() for each in sources)]
+    identity = [
+        _CACHE_FORMAT,
+        llvmlite.__version__,
+        *stand_ins,
+        *(hashlib.sha256(each.data).hexdigest() for each in sources),
+    ]
     key = hashlib.sha256(repr(identity).encode()).hexdigest()
     kept = cache.fetch(key)
     if kept is not None:
         warnings, _, text = kept.partition(b"\n")
         return Canonical(text.decode(), tuple(json.loads(warnings)))
-    made = _read(sources)
+    made = _read(sources, stand_ins)
     cache.keep(key, f"{json.dumps(made.warnings)}\n{made.text}".encode())
     return made
 
 
-def _read(sources: Sequence[Source]) -> Canonical:
+def _read(sources: Sequence[Source], stand_ins: Sequence[str]) -> Canonical:
     outcome = _run_llvm(sources, "strict")
-    if isinstance(outcome, _Failure) and "no longer supported" in outcome.said:
+    if isinstance(outcome, _Failure) and re.search("no longer supported|inrange i", outcome.said):
         sources = [_without_old_expressions(source, index) for index, source in enumerate(sources)]
+        outcome = _run_llvm(sources, "strict")
+    if isinstance(outcome, _Failure) and stand_ins and "Invalid cast" in outcome.said:
+        sources = [_without_invalid_casts(source, stand_ins) for source in sources]
         outcome = _run_llvm(sources, "strict")
     if isinstance(outcome, Canonical):
         return outcome
@@ -85,6 +96,13 @@ def _without_old_expressions(source: Source, index: int) -> Source:
     if source.is_bitcode:
         return source
     return attrs.evolve(source, data=old_expressions.carry(source.data.decode(), f"{index}_").encode())
+
+
+def _without_invalid_casts(source: Source, stand_ins: Sequence[str]) -> Source:
+    if source.is_bitcode:
+        with suppress(BitstreamError, IndexError):
+            return attrs.evolve(source, data=without_invalid_casts(source.data, stand_ins))
+    return source
 
 
 def _run_llvm(sources: Sequence[Source], mode: str) -> Canonical | _Failure:

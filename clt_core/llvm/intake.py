@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import codecs
+import gzip
 import hashlib
+import io
 import re
 import zlib
 from pathlib import Path
@@ -46,6 +48,7 @@ _MARKS = {
     codecs.BOM_UTF16_LE: "utf-16",
     codecs.BOM_UTF16_BE: "utf-16",
 }
+_COLOUR = re.compile(rb"\x1b\[[0-9;]*[mK]")
 _STRAY_SPACE = re.compile(rb'("[^"]*"|;.*)|\xc2\xa0|\xe3\x80\x80|\xef\xbb\xbf|\xe2\x80\x8b')
 
 
@@ -83,28 +86,27 @@ def take_in(path: Path, data: bytes | None = None) -> Source:
     return Source(label, digest, _clean_text(data, label), False)
 
 
+def _read_just_past(file: io.BufferedIOBase, most: int) -> bytes:
+    """In pieces, since one read would set aside room for the whole limit."""
+    pieces = [file.read(1 << 20)]
+    while pieces[-1] and len(pieces) <= most >> 20:
+        pieces.append(file.read(1 << 20))
+    return b"".join(pieces)
+
+
 def _read(path: Path, label: str, most: int) -> bytes:
     try:
         with path.open("rb") as file:
-            pieces = [file.read(1 << 20)]
-            while pieces[-1] and len(pieces) <= (most >> 20):
-                pieces.append(file.read(1 << 20))
-            return b"".join(pieces)
+            return _read_just_past(file, most)
     except (OSError, ValueError) as error:
         reason = getattr(error, "strerror", None) or error
         raise InputError(f"{label}: cannot read the module: {reason}. Give the path of a .ll or .bc file.") from None
 
 
 def _decompress(data: bytes, label: str, most: int) -> bytes:
-    import gzip
-    import io
-
     try:
         with gzip.GzipFile(fileobj=io.BytesIO(data)) as file:
-            pieces = [file.read(1 << 20)]
-            while pieces[-1] and len(pieces) <= (most >> 20):
-                pieces.append(file.read(1 << 20))
-            return b"".join(pieces)
+            return _read_just_past(file, most)
     except (OSError, EOFError, zlib.error) as error:
         raise InputError(f"{label}: the gzip file is truncated or damaged ({error}). Copy it again.") from None
 
@@ -134,6 +136,7 @@ def _clean_text(data: bytes, label: str) -> bytes:
         if data.startswith(b"BC") and not data[:64].isascii():
             raise InputError(f"{label}: this is bitcode that a shell's `>` saved as text. Write it with -o instead.")
     data = data.removeprefix(codecs.BOM_UTF8).removesuffix(b"\x1a")
+    data = _COLOUR.sub(b"", data)  # of text that was copied from a pager
     if b"\r" in data:
         data = re.sub(rb"\r+\n?", lambda found: b"\n" * (1 if found[0][-1] == 10 else len(found[0])), data)
     if b"\0" in data:  # LLVM would ignore the rest of the file

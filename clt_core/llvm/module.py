@@ -205,12 +205,13 @@ def read_module(
     artifact = Artifact(name, digest, "bitcode" if sources[0].is_bitcode else "text", origin)
     label = sources[0].label
     key = (label, artifact, *registry.menders.values())
-    module = _recent.pop(key, None) if cache.enabled() and not llvm_link else None
+    reusable = cache.enabled() and not llvm_link
+    module = _recent.pop(key, None) if reusable else None
     if module is None:
         read = canonical_through(Path(llvm_link), sources, registry) if llvm_link else canonical_of(sources, registry)
         module = Module(label, artifact, *read)
         _require_device_code(module)
-    if not llvm_link:
+    if reusable:
         _recent[key] = module
         if len(_recent) > _KEPT_MODULES:
             del _recent[next(iter(_recent))]

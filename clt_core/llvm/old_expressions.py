@@ -19,6 +19,7 @@ _BINARY = "and|or|shl|lshr|ashr|mul|udiv|sdiv|urem|srem|fadd|fsub|fmul|fdiv|frem
 _CASTS = "zext|sext|fptrunc|fpext|fptoui|fptosi|uitofp|sitofp"
 _PIECE = re.compile(
     rf'"[^"]*"|;.*|(?<![-\w.$%@!])({_BINARY}|{_CASTS}|icmp|fcmp|select|fneg)((?:[ \t]+(?!addrspace)[a-z]+)*)\s*\(|[()]'
+    r"|\binrange(?=\s+i\d)"
 )
 _SCALAR = re.compile(r"\s*(?:(i\d+|half|bfloat|float|double)(?!\w)(?!\s*(?:\*|\(|addrspace))|(?![<\[{]))")
 _FLOAT_BITS = {"half": 16, "bfloat": 16, "float": 32, "double": 64}
@@ -44,7 +45,8 @@ def carry(text: str, tag: str) -> str:
                 if replacement:
                     pieces[start:] = [replacement + "\n" * (opener[0] + inside).count("\n")]
                     continue
-        pieces.append("" if found[0][0] == ";" else found[0])
+        # The old form of `inrange` is only a hint to the optimiser.
+        pieces.append("" if found[0][0] == ";" or found[0] == "inrange" else found[0])
     return "".join([*pieces, text[position:], "\n", *carriers])
 
 

@@ -23,7 +23,7 @@ _TARGET_CPU = re.compile(rb'target-cpu(?:"="|\0)([-\w.]+)')
 def canonical_of(sources: Sequence[Source], registry: Registry) -> tuple[Canonical, MendedModule]:
     mended, vendor = mend(sources, registry)
     try:
-        return canonical_text(mended), vendor
+        return canonical_text(mended, sorted(vendor.stand_in_types)), vendor
     except InputError as error:
         for cpu in sorted({cpu.decode() for source in sources for cpu in _target_cpus(source)}):
             package = package_for("target_cpu", cpu)

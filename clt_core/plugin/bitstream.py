@@ -4,10 +4,13 @@ from __future__ import annotations
 
 import functools
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 MODULE_BLOCK, ATTRIBUTE_GROUP_BLOCK, FUNCTION_BLOCK, TYPE_BLOCK = 8, 10, 12, 17
+TRIPLE_RECORD, FUNCTION_RECORD, CALL_RECORD = 2, 8, 34
+STAND_IN_CODES = {"ppc_fp128": 15, "fp128": 14, "x86_fp80": 13}
+"""Stock types that can take a vendor type's place, the least likely in device code first."""
 
 _END_BLOCK, _ENTER_BLOCK, _DEFINE_ABBREVIATION, _UNABBREVIATED = range(4)
 _LITERAL, _FIXED, _VARIABLE, _ARRAY, _CHARACTER, _BLOB = range(6)
@@ -135,9 +138,22 @@ class Bitstream:
             bits, value = value, value >> width
         if value or not width:
             raise BitstreamError("a number has no room for its replacement")
+        self._put(field.start, width, bits)
+
+    def replace_contents(self, block: Block, records: Sequence[Sequence[int]]) -> None:
+        """The block keeps its length, so a reader must skip it or jump to it, as LLVM does with functions."""
+        bits = "".join(
+            spelt(_UNABBREVIATED, block.width) + "".join(map(spelt_operand, (code, len(operands), *operands)))
+            for code, *operands in records
+        )
+        if len(bits) + block.width > block.end - block.start:
+            raise BitstreamError("a block has no room for its replacement")
+        self._put(block.start, block.end - block.start, int(bits[::-1], 2))
+
+    def _put(self, start: int, width: int, bits: int) -> None:
         if self.mended is None:
             self.mended = bytearray(self.data)
-        first, last, shift = field.start >> 3, (field.end + 7) >> 3, field.start & 7
+        first, last, shift = start >> 3, (start + width + 7) >> 3, start & 7
         word = int.from_bytes(self.mended[first:last], "little") & ~(((1 << width) - 1) << shift) | bits << shift
         self.mended[first:last] = word.to_bytes(last - first, "little")
 

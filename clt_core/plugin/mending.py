@@ -11,8 +11,12 @@ import attrs
 from clt_core.errors import InputError
 from clt_core.plugin.bitstream import (
     ANY_NUMBER,
+    CALL_RECORD,
     FUNCTION_BLOCK,
+    FUNCTION_RECORD,
     MODULE_BLOCK,
+    STAND_IN_CODES,
+    TRIPLE_RECORD,
     TYPE_BLOCK,
     Bitstream,
     BitstreamError,
@@ -23,8 +27,6 @@ from clt_core.plugin.bitstream import (
 )
 from clt_core.plugin.extensions import MendedModule
 
-_TRIPLE_RECORD, _FUNCTION_RECORD, _CALL_RECORD = 2, 8, 34
-_STAND_INS = {"ppc_fp128": 15, "fp128": 14, "x86_fp80": 13}  # with type codes; the least likely in device code first
 _SIZED_CAST = re.compile(rb"= (?:bitcast|fptrunc|fpext) [^;\n]* to ([^,;\n]+)")
 _TRIPLE_LINE = re.compile(rb'target triple\s*=\s*"([^"]*)"')
 
@@ -107,7 +109,7 @@ def _choose_stand_ins(foreign: Sequence[str], in_use: Container[str]) -> tuple[d
 
     A stand-in is a stock type that the module does not use itself, so each use of it is a use of the vendor's.
     """
-    unused = [name for name in _STAND_INS if name not in in_use]
+    unused = [name for name in STAND_IN_CODES if name not in in_use]
     if foreign and not unused:
         raise InputError(f"no stock type is free to stand in for {foreign[0]}. Remove the functions that use it.")
     chosen = {name: unused[min(at, len(unused) - 1)] for at, name in enumerate(foreign)}
@@ -118,7 +120,7 @@ def _mend_type_words(text: bytes, names: Iterable[str]) -> tuple[bytes, dict[str
     foreign = _words_in(text, names)
     if not foreign:
         return text, {}
-    chosen, meanings = _choose_stand_ins(foreign, _words_in(text, _STAND_INS))
+    chosen, meanings = _choose_stand_ins(foreign, _words_in(text, STAND_IN_CODES))
     # These casts depend on the size, which the stand-in lacks. Their function cannot run anyway.
     text = _SIZED_CAST.sub(
         lambda cast: b"= freeze %s poison" % cast[1].rstrip() if _words_in(cast[0], foreign) else cast[0], text
@@ -140,11 +142,11 @@ def _mend_bitcode(
                     types += stream.records(entry)
                 elif entry.id == FUNCTION_BLOCK:
                     bodies.append(entry)
-            elif entry[0].value == _TRIPLE_RECORD:
+            elif entry[0].value == TRIPLE_RECORD:
                 ours = [field.value for field in entry[1 : len(triple) + 1]] == list(triple.encode())
                 if not ours:
                     return data, {}
-            elif ours and entry[0].value == _FUNCTION_RECORD and len(entry) > 4 and entry[4].value in codes:
+            elif ours and entry[0].value == FUNCTION_RECORD and len(entry) > 4 and entry[4].value in codes:
                 stream.overwrite(entry[4], codes[entry[4].value])
     if not ours:
         return data, {}
@@ -157,10 +159,10 @@ def _mend_bitcode(
 def _mend_calls(stream: Bitstream, bodies: list[Block], codes: Mapping[int, int]) -> None:
     """A call's second operand has the convention in bits 1 to 10, between flags."""
     conventions = "|".join(f"{spelt(code & 15, 4)}1{spelt(code >> 4 & 31, 5)}1{code >> 9}" for code in codes)
-    wanted = f"{spelt_operand(_CALL_RECORD)}{ANY_NUMBER}{ANY_NUMBER}.(?:{conventions})"
+    wanted = f"{spelt_operand(CALL_RECORD)}{ANY_NUMBER}{ANY_NUMBER}.(?:{conventions})"
     for body in bodies:
         for entry in stream.records(body, wanted):
-            if entry[0].value == _CALL_RECORD and len(entry) > 2:
+            if entry[0].value == CALL_RECORD and len(entry) > 2:
                 code = entry[2].value >> 1 & 1023
                 if code in codes:
                     stream.overwrite(entry[2], entry[2].value ^ (code ^ codes[code]) << 1)
@@ -170,9 +172,9 @@ def _mend_types(stream: Bitstream, types: list[list[Field]], type_codes: Mapping
     present = {record[0].value for record in types if len(record) == 1}
     chosen, meanings = _choose_stand_ins(
         [name for code, name in type_codes.items() if code in present],
-        [name for name, code in _STAND_INS.items() if code in present],
+        [name for name, code in STAND_IN_CODES.items() if code in present],
     )
     for record in types:
         if len(record) == 1 and record[0].value in type_codes:
-            stream.overwrite(record[0], _STAND_INS[chosen[type_codes[record[0].value]]])
+            stream.overwrite(record[0], STAND_IN_CODES[chosen[type_codes[record[0].value]]])
     return meanings

@@ -15,6 +15,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any, BinaryIO, cast
 
+from clt_core.collector import collector_paused
 from clt_core.errors import InputError
 from clt_core.files import current_path, printable, replace_directory, require_folder, require_free
 from clt_core.ir.run import PARTS, Run
@@ -41,16 +42,14 @@ def write_run(run: Run, directory: Path | str, parts: Iterable[str] = PARTS, *, 
     """Replaces any earlier run in `directory`. The summary and the manifest are always written, uncompressed."""
     formats = _formats_of(parts)
     require_writable(directory, [format.name for format in formats], compress=compress)
-    with replace_directory(directory, owned=_run_files) as staging:
+    with collector_paused(), replace_directory(directory, owned=_run_files) as staging:
         seals = {SUMMARY.file: _write(staging, SUMMARY.file, document_text(SUMMARY, run.summary), False)}
         for format in formats:
-            seals[format.file] = _write(
-                staging, format.file, document_text(format, getattr(run, format.name)), compress
-            )
+            pieces = document_text(format, getattr(run, format.name))
+            seals[format.file] = _write(staging, format.file, pieces, compress)
             if format.name == "static_kernel":
-                seals[KERNEL_TEXT] = _write(
-                    staging, KERNEL_TEXT, (run.static_kernel.text, KERNEL_TEXT_TRAILER), compress
-                )
+                text = run.static_kernel.text.replace("\r", "")
+                seals[KERNEL_TEXT] = _write(staging, KERNEL_TEXT, (text, KERNEL_TEXT_TRAILER), compress)
         counts = trace_counts(run.trace) if PART_FORMATS["trace"] in formats else {}
         _write(staging, MANIFEST.file, document_text(MANIFEST, Manifest(seals, counts)), False)
 
@@ -169,11 +168,12 @@ def _load(directory: Path, manifest: Manifest, format: Format) -> Any:
             f"{printable(str(directory))}: this run was written without {format.file}. Run it again with that part."
         )
     path, given = _locate(directory, format.file), {}
-    with _reading(path) as file:
+    with collector_paused(), _reading(path) as file:
         if header := _header(file):
             format.require_readable(header, printable(str(path)))
         _require_sealed(file, manifest.files[format.file])
-        document = read_document(io.TextIOWrapper(file, encoding="utf-8"))
+        with io.TextIOWrapper(file, encoding="utf-8") as lines:
+            document = read_document(lines)
         format.require_readable(document, printable(str(path)))
         if format.name == "static_kernel":
             given["text"] = _load_text(directory, manifest)

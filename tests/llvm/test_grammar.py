@@ -243,6 +243,14 @@ def test_constant_expressions_that_llvm_has_dropped_keep_their_meaning():
     assert evaluate(kernel.globals["h"].initializer) == 0x1235
 
 
+def test_a_vtable_pointer_as_llvm_15_writes_it():
+    kernel = kernel_of("""
+        @vtable = constant { [3 x ptr] } zeroinitializer
+        define ptr @f() { ret ptr getelementptr inbounds ({ [3 x ptr] }, ptr @vtable, i32 0, inrange i32 0, i32 2) }
+    """)
+    assert sketch(instructions_of(kernel.functions["f"])[0].operands[0]) == ("getelementptr", "vtable", 0, 0, 2)
+
+
 def test_a_dropped_expression_on_vectors_is_refused_with_its_line():
     with pytest.raises(InputError, match=r"(?s)test.ll:2:.*no longer supported.*as bitcode"):
         module_of("\n@v = global <1 x i8> and (<1 x i8> <i8 1>, <1 x i8> <i8 3>)\ndefine void @f() { ret void }")

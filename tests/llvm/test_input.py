@@ -29,6 +29,7 @@ SAVED = {
     "utf-32": lambda: CLEAN.encode("utf-32"),
     "gbk comment": lambda: "; 注释\n".encode("gbk") + CLEAN.encode(),
     "pasted from a page": lambda: CLEAN.replace("  ret", "\xa0\xa0ret").encode(),
+    "coloured": lambda: CLEAN.replace("define", "\x1b[1;35mdefine\x1b[0m").encode(),
     "ctrl-z": lambda: CLEAN.encode() + b"\x1a",
     "gzip": lambda: gzip.compress(CLEAN.encode()),
     "wrapped bitcode": lambda: wrapped(bitcode_of(CLEAN)),

@@ -32,14 +32,14 @@ MODULE = """
 CONDEMNED = {"direct", "through_a_struct", "through_a_global"}
 
 
-def as_the_vendor_writes_it(text):
+def as_the_vendor_writes_it(text, stock="x86_fp80", stock_code=13):
     """Bitcode with type code 28 for TYPE, and conventions 104 and 105."""
     backwards = [VendorConvention("", stand_in=code, code=code + 900) for code in (104, 105)]
-    stream = Bitstream(VendorSyntax("hiipu64", backwards).mend(bitcode_of(text.replace("TYPE", "x86_fp80")), True).data)
+    stream = Bitstream(VendorSyntax("hiipu64", backwards).mend(bitcode_of(text.replace("TYPE", stock)), True).data)
     module = next(block for block in stream.top_level() if block.id == MODULE_BLOCK)
     types = next(entry for entry in stream.entries(module) if isinstance(entry, Block) and entry.id == TYPE_BLOCK)
     for record in stream.records(types):
-        if record[0].value == 13:
+        if record[0].value == stock_code:
             stream.overwrite(record[0], 28)
     return bytes(stream.mended or stream.data)
 
@@ -67,20 +67,47 @@ def test_mended_bitcode_and_other_targets_are_left_alone():
     assert MENDER.mend(bitcode_of(other), True).data == bitcode_of(other)
 
 
-def test_a_cast_that_depends_on_the_vendor_types_size_spoils_only_its_function():
-    kernel = kernel_of("""
-        define <8 x i8> @cast(<8 x float8e5m2> %v) {
-          %bytes = bitcast <8 x float8e5m2> %v to <8 x i8>, !note !{}
-          ret <8 x i8> %bytes
+@pytest.mark.parametrize("form", ["bitcode", "text"])
+def test_a_cast_that_depends_on_the_vendor_types_size_spoils_only_its_function(form):
+    text = """
+        target triple = "hiipu64-hisilicon-cce"
+        declare { TYPE, i1 } @make()
+        define <8 x i16> @argument(<8 x TYPE> %v) {
+          %bits = bitcast <8 x TYPE> %v to <8 x i16>, !note !{}
+          ret <8 x i16> %bits
         }
-        define simt_entry i32 @plain(float %f) {
+        define i32 @plain(float %f) {
           %bits = bitcast float %f to i32
           ret i32 %bits
         }
-    """)
-    assert "float8e5m2" in kernel.functions["cast"].unsupported
+        define float @loaded(ptr %p) {
+          %v = load TYPE, ptr %p
+          %wide = fpext TYPE %v to float
+          ret float %wide
+        }
+        define i16 @returned() {
+          %pair = call { TYPE, i1 } @make()
+          %v = extractvalue { TYPE, i1 } %pair, 0
+          %bits = bitcast TYPE %v to i16
+          ret i16 %bits
+        }
+        define void @made(ptr %p, float %f) {
+          %v = fptrunc float %f to TYPE
+          store TYPE %v, ptr %p
+          ret void
+        }
+    """
+    kernel = kernel_of(
+        as_the_vendor_writes_it(text, "half", 10) if form == "bitcode" else text.replace("TYPE", "float8e4m3")
+    )
+    condemned = {name for name, function in kernel.functions.items() if "float8e4m3" in function.unsupported}
+    assert condemned == {"argument", "loaded", "returned", "made"}
     assert instructions_of(kernel.functions["plain"])[0].opcode == "bitcast"
-    assert (kernel.signatures["plain"].convention, kernel.signatures["plain"].kernel) == ("simt_entry", False)
+
+
+def test_a_simt_entry_is_not_a_launch_entry():
+    signature = module_of("define simt_entry void @threads() { ret void }").signatures["threads"]
+    assert (signature.convention, signature.kernel) == ("simt_entry", False)
 
 
 @pytest.mark.parametrize("form", ["bitcode", "text"])
