@@ -50,6 +50,7 @@ class Poller:
         self._found: list[tuple[Sighting, FoundWait]] = []  # of loops that are still running
         self._rivals: tuple[Sighting, ...] = ()
         self._last_decision: tuple[Site, int, list[Sighting]] | None = None
+        self._first_test: tuple[Read, int] | None = None  # a peeled test that failed, and where its pass ended
         self._stepped_at = -1
         self._vain_waits = 0
         self.parked_on: list[Sighting] = []
@@ -77,7 +78,7 @@ class Poller:
             read.repeats, read.signature = True, previous.signature
             read.fruitless, read.tests, read.vain_waits = previous.fruitless, previous.tests, previous.vain_waits
         if site_info(read.site).loops:
-            if previous is None and self.open:
+            if previous is None and (self.open or self._first_test):
                 self._absorb_first_test(read)
             if len(self._accesses) > 2 * _LONGEST_PASS:
                 del self._accesses[:_LONGEST_PASS]
@@ -148,7 +149,9 @@ class Poller:
                     read.tests = {**(read.tests or {}), site: (condition.replay, point.stays)}
                     if bool(condition.value) == point.stays and len(self.open) == 1:
                         self._park_unless_news([sighting], proven=False)
-            elif point.enters is not None and not sighting.loops and bool(condition.value) != point.enters:
+            elif point.enters is not None and not sighting.loops and bool(condition.value) == point.enters:
+                self._first_test, sighting.behind = (read, len(self._core.log)), False
+            elif point.enters is not None and not sighting.loops:
                 # The test that a compiler put before a polling loop is that loop's wait, passed at once.
                 read.tests = {site: (condition.replay, point.enters)} if condition.replay else None
                 self._confirm(sighting, progress=False, running=False).refreshed = True
@@ -262,11 +265,14 @@ class Poller:
 
     def _absorb_first_test(self, read: Read) -> None:
         """A test of the same bytes just before a loop is a fruitless pass of that loop."""
-        first = self.open[-1].read
-        if (first.buffer, first.offset, first.epoch) == (read.buffer, read.offset, read.epoch):
+        first, end = self._first_test or (self.open[-1].read, read.position)
+        compiled, self._first_test = self._first_test is not None, None
+        if first.buffer is read.buffer and first.offset == read.offset:
             tests = [sighting for sighting in first.sightings.values() if sighting.open]
-            if any(sighting.path for sighting in tests) and not any(sighting.loops for sighting in tests):
-                read.fruitless = self._core.log[first.position : read.position]
+            quiet = first.epoch == read.epoch
+            written = quiet and any(test.path for test in tests) and not any(test.loops for test in tests)
+            if compiled or written:
+                read.fruitless = self._core.log[first.position : read.position if quiet else end]
                 for sighting in tests:
                     self._retire(sighting)
 
@@ -321,7 +327,9 @@ class Poller:
 
     def _count_vain_waits(self, previous: Read) -> int:
         """A wait that passes again and again, with nothing done in between, is part of a wait by an outer loop."""
-        if previous.epoch != self._epoch or not all(type(read) is Read and read.waited for read in self._since(previous)):
+        if previous.epoch != self._epoch or not all(
+            type(read) is Read and read.waited for read in self._since(previous)
+        ):
             return 0
         if previous.vain_waits == _MOST_VAIN_WAITS:
             around = site_info(previous.site).loops
