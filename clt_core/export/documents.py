@@ -36,9 +36,7 @@ def decode(path: Path, name: str) -> dict[str, Any]:
     if not isinstance(document, dict) or document.get("format") != f"clt.{name}":
         raise damaged(path, f"its format is not clt.{name}")
     if isinstance(version := document.get("version"), int) and version > _VERSION:
-        raise InputError(
-            f"{path}: clt.{name} has format version {version}, newer than {_VERSION}. Upgrade clt-core."
-        )
+        raise InputError(f"{path}: clt.{name} has format version {version}, newer than {_VERSION}. Upgrade clt-core.")
     schema = json.loads((resources.files("clt_core.schemas") / f"{name}.schema.json").read_bytes())
     sample = {key: value[:_ROWS_CHECKED] if isinstance(value, list) else value for key, value in document.items()}
     for fault in jsonschema.Draft202012Validator(schema).iter_errors(sample):

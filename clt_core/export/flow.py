@@ -20,7 +20,7 @@ class Graph:
     """Nodes are in a topological order, and `before[node]` names each predecessor once.
 
     No simulator here has work queues, so each queued request also follows the completion of the one before it on the
-    same queue to the same peer. `queue_edges` counts those of these edges that the flow did not have.
+    same queue to the same peer. `queue_edges` counts these edges, whether or not the flow had them.
     """
 
     def __init__(self, flow: RequestFlowIR) -> None:
@@ -39,7 +39,7 @@ class Graph:
         for node, request in enumerate(self.request):
             if request is not None and request.queue:
                 queue = request.rank, request.peer, request.queue
-                if queue in newest and not before[node].get(newest[queue]):
+                if queue in newest:
                     before[node][newest[queue]] = True
                     self.queue_edges += 1
                 newest[queue] = node
@@ -78,7 +78,7 @@ class Graph:
                 "remote polls became one read each, issued once the flag is set": sum(
                     request.role == "poll" for request in self.requests
                 ),
-                "queued requests now wait for the one before to complete, to keep queue order": self.queue_edges,
+                "queued requests start only when the one before has completed, to keep queue order": self.queue_edges,
             }
         )
 

@@ -30,6 +30,7 @@ def import_ns3_ub(run: Run, run_directory: Path, case: Path) -> dict[str, Any]:
     result = {
         "simulator": simulated.simulator,
         "network": simulated.network,
+        "trace_status": run.summary.status,
         "requests": sum(map(crosses_network, graph.requests)),
     }
     if missing := times.unfinished(graph, simulated):
@@ -66,6 +67,8 @@ def describe(result: dict[str, Any]) -> Iterator[str]:
         return
     launches = result["launches"]
     yield f"All {total:,} requests completed in order ({result['simulator']}: {result['network']})."
+    if result["trace_status"] != "complete":
+        yield f"The trace is not complete (status: {result['trace_status']}), so requests may be missing."
     yield "These are simulated network times: local work takes none, and nothing was measured on hardware."
     yield f"completion           {result['completion_us']:.3f} us" + (
         f" for {launches} launches" if launches > 1 else ""

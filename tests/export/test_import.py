@@ -1,6 +1,8 @@
 """Reading a task log back, on logs played from `traffic.csv` with known durations."""
 
 import json
+import shutil
+from pathlib import Path
 
 import pytest
 from support.flows import Flow, exchange
@@ -103,3 +105,10 @@ def test_newer_or_damaged_times_are_refused(tmp_path, change, message):
     stored.write_text(json.dumps(json.loads(stored.read_text()) | change))
     with pytest.raises(InputError, match=message):
         export("perfetto", run, tmp_path / "t.json", run_directory=tmp_path)
+
+
+def test_files_of_version_1_still_load(tmp_path):
+    run, saved = exchange(2, 968).run(), shutil.copytree(Path(__file__).parent / "version1", tmp_path / "saved")
+    assert "Simulated" in export("perfetto", run, tmp_path / "t.json", run_directory=saved)[0]
+    write_log(saved, one_ns_a_byte)
+    assert import_ns3_ub(run, tmp_path, saved)["completion_us"] == 1.0

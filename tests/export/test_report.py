@@ -104,3 +104,10 @@ def test_a_long_run_is_thinned_and_says_so(tmp_path, monkeypatch):
     slices = embedded(tmp_path / "report.html")["timeline"]["slices"]
     assert len(slices) <= 200 and sum(row[7] for row in slices) == 20 * 12 * 1032
     assert "bars" in notes[-1] and notes[-1] in (tmp_path / "report.html").read_text()
+
+
+def test_a_proof_beside_a_race_is_not_shown_as_a_pass(tmp_path):
+    run = exchange(2, 64).run(expect=[("allgather", 64)], diagnostics=(Diagnostic("data_race", "error", "two writes"),))
+    write_report(run, tmp_path / "report.html")
+    page = (tmp_path / "report.html").read_text()
+    assert "allgather proved for this schedule only" in page and page.index("two writes") < page.index("<canvas")

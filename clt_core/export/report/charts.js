@@ -101,7 +101,8 @@ function arrangeRows() {
   const bands = view.rank < 0
     ? ofRank.map((members, rank) => ({ label: `rank ${rank}`, members }))
     : ofRank[view.rank].map((lane) => ({ label: lanes[lane][1], members: [lane] }));
-  const height = view.rank < 0 ? Math.max(11, Math.min(110, Math.floor(400 / bands.length))) : Math.min(16, 16000 / bands.length);
+  const roomy = Math.max(11, 3 * present.length + 2, Math.min(110, Math.floor(400 / bands.length)));
+  const height = Math.min(view.rank < 0 ? roomy : 16, 16000 / bands.length); // browsers limit a canvas's size
   const padding = height > 20 ? 3 : 1;
   view.shared = view.rank < 0 && bands.some(({ members }) => 3 * members.length > height - 2 * padding);
   view.rows = [];
@@ -175,7 +176,9 @@ function drawTimeline() {
   pen.lineWidth = 1.5;
   pen.beginPath();
   criticalPath.forEach((slice, position) => {
-    const box = boxOf(slice), next = criticalPath[position + 1];
+    // What a poll spent waiting for the slice before it is not part of the path.
+    const start = Math.min(slice.end, Math.max(slice.start, criticalPath[position - 1]?.end ?? 0));
+    const box = boxOf(slice.category === "poll" ? { ...slice, start } : slice), next = criticalPath[position + 1];
     if (box && slice.category !== "wait") pen.rect(...box);
     if (next) link(pen, slice, next, next.start);
   });

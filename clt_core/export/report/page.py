@@ -70,8 +70,9 @@ def _header(summary: Summary) -> _Markup:
     verdict, artifact = summary.collective.verdict, summary.artifact
     errors = sum(found.severity == "error" and found.suppressed is None for found in summary.diagnostics)
     ordering = ("ordering checked", "good" if summary.ok else "") if summary.checked else ("ordering not checked", "")
+    result = (f"{summary.collective.name or 'result'} {verdict}", {"proved": "good", "wrong": "bad"}.get(verdict, ""))
     badges = [
-        (f"{summary.collective.name or 'result'} {verdict}", {"proved": "good", "wrong": "bad"}.get(verdict, "")),
+        (f"{result[0]} for this schedule only", "") if verdict == "proved" and errors else result,
         (summary.status, "good" if summary.status == "complete" else "bad"),
         *([(f"{errors} error{'s' * (errors > 1)}", "bad")] if errors else []),
         ordering,
