@@ -31,8 +31,9 @@ def test_source_manifest_and_ir_are_in_step(source):
 
 
 def test_regenerating_is_repeatable_and_follows_headers(tmp_path, monkeypatch):
+    monkeypatch.setenv("CLT_NO_CACHE", "1")
+
     def regenerated(folder, value):
-        monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / f"{folder}-cache"))
         source = tmp_path / folder / "k.cpp"
         source.parent.mkdir()
         source.write_text('// clt-chip: c220\n#include "value.h"\nextern "C" __global__ int k() { return VALUE; }\n')

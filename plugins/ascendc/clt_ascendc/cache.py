@@ -19,9 +19,8 @@ _KEPT = 64
 
 def run_cached(clang: Clang, arguments: Sequence[str]) -> Output:
     """The key covers the compiler, the arguments and the exact text of every file that the source includes."""
-    expanded = clang.run([*arguments, "-E", "-frewrite-includes"])
     folder = _folder()
-    if not expanded.ok or folder is None:
+    if folder is None or not (expanded := clang.run([*arguments, "-E", "-frewrite-includes"])).ok:
         return clang.run(arguments)
     key = json.dumps([clang.command, clang.version, arguments, expanded.text])
     entry = folder / f"{hashlib.sha256(key.encode()).hexdigest()}.gz"
@@ -33,7 +32,7 @@ def run_cached(clang: Clang, arguments: Sequence[str]) -> Output:
     result = clang.run(arguments)
     if result.ok:
         with contextlib.suppress(OSError):
-            folder.mkdir(parents=True, exist_ok=True)
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             replace_file(entry, gzip.compress(json.dumps([result.text, result.messages]).encode(), 1))
             for stale in sorted(folder.glob("*.gz"), key=os.path.getmtime)[:-_KEPT]:
                 stale.unlink()
@@ -41,5 +40,10 @@ def run_cached(clang: Clang, arguments: Sequence[str]) -> Output:
 
 
 def _folder() -> Path | None:
+    """Follows the variables that govern the core's cache."""
+    if os.environ.get("CLT_NO_CACHE", "") not in ("", "0"):
+        return None
+    if chosen := os.environ.get("CLT_CACHE_DIR"):
+        return Path(chosen) / "ascendc"
     base = Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"))
     return base / "clt" / "ascendc" if base.is_absolute() else None

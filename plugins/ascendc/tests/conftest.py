@@ -5,11 +5,6 @@ import pytest
 import clt_core
 
 
-@pytest.fixture(autouse=True)
-def private_cache(tmp_path, monkeypatch):
-    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
-
-
 @pytest.fixture
 def execute(tmp_path):
     """Runs a kernel `uint64_t k(GM_ADDR input, GM_ADDR output)` with this body, as a case's source artifact."""

@@ -245,3 +245,57 @@ def test_c220_casts(execute):
     summary = execute("c220", body, prelude=HELPERS)
     assert_clean(summary)
     assert summary.returned == hashed([*half_bits, *(mode(value) for mode in modes.values() for value in values)], "i")
+
+
+def test_c310_vector_work_reaches_the_top_of_the_local_buffer(execute):
+    body = """
+      TPipe pipe;
+      TBuf<> low, top, untouched;
+      pipe.InitBuffer(low, 256 * 1024 - 512);
+      pipe.InitBuffer(top, 512);
+      pipe.InitBuffer(untouched, 64 * 1024);
+      const auto lanes = top.Get<int64_t>();
+      Duplicate(lanes, 21, 64);
+      Add(lanes, lanes, lanes, 64);
+      return Hash(0, lanes[63], 1);"""
+    summary = execute("c310", body, prelude=HELPERS)
+    assert_clean(summary)
+    assert summary.returned == 42
+
+
+TWO_COUNTERS = """
+  TPipe pipe;
+  const auto word = Local<int32_t>(0);
+  const auto peek = [&](GM_ADDR flag) {
+    DataCopy(word, At<int32_t>(flag), 8);
+    PipeBarrier<PIPE_ALL>();
+    return uint64_t(word.GetValue(0));
+  };
+  if (block_idx > 0) {
+    for (int count = 1; count <= 3; ++count) {
+      word.SetValue(0, 100 + count);
+      PipeBarrier<PIPE_ALL>();
+      DataCopy(At<int32_t>(output + 32 * block_idx), word, 8);
+      PipeBarrier<PIPE_ALL>();
+    }
+    return 0;
+  }
+  uint64_t done = 0;
+  while (true) {
+    if (done >= 3) break;
+    const uint64_t first = peek(output + 32), second = peek(output + 64);
+    if (first <= 100 || second <= 100) continue;
+    const uint64_t ready = first <= second ? first - 100 : second - 100;
+    if (done >= ready) continue;
+    done = ready;
+  }
+  return done;"""
+
+
+@pytest.mark.parametrize("optimize", [0, 2])
+def test_every_read_of_two_progress_counters_is_a_wait(execute, optimize):
+    summary = execute("c220", TWO_COUNTERS, prelude=HELPERS, check=True, optimize=optimize, blocks=3)
+    assert_clean(summary)
+    assert summary.returned == 3
+    assert summary.actions["notify_wait"] >= 2
+    assert summary.moved_bytes["gm_to_local"] == 32 * summary.actions["notify_wait"]

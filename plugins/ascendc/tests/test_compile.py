@@ -132,6 +132,8 @@ def test_an_unknown_chip_is_refused(source):
 
 def test_the_cache_is_used_until_a_header_changes(tmp_path, monkeypatch):
     (tmp_path / "k.cpp").write_text('#include "value.h"\nint k() { return VALUE; }\n')
+    monkeypatch.setenv("CLT_CACHE_DIR", str(tmp_path / "cache"))
+    monkeypatch.delenv("CLT_NO_CACHE", raising=False)
     compilations = []
     run = clang.Clang.run
     monkeypatch.setattr(
@@ -147,6 +149,8 @@ def test_the_cache_is_used_until_a_header_changes(tmp_path, monkeypatch):
     for entry in (tmp_path / "cache").rglob("*.gz"):
         entry.write_bytes(entry.read_bytes()[:20])
     assert compiled(2) == 3
+    monkeypatch.setenv("CLT_NO_CACHE", "1")
+    assert compiled(2) == 4
 
 
 @pytest.mark.skipif(os.name != "posix", reason="the stand-in compilers are shell scripts")
