@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import functools
+from collections.abc import Callable
+from typing import Any
 
 from clt_core.binding.bind import Binding
 from clt_core.collector import collector_paused
@@ -24,7 +26,7 @@ def execute(
         lowering = Lowering(simulation.run())
         trace, cores = lowering.trace(), lowering.core_executions()
         summary = summarise(simulation, trace)
-    parts = {
+    parts: dict[str, Callable[[], Any]] = {
         "static_kernel": lambda: kernel,
         "bound_case": lambda: case,
         "core_executions": lambda: cores,

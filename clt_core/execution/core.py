@@ -26,7 +26,7 @@ from clt_core.values.dtypes import DType
 from clt_core.values.scalars import Scalar, Watched, known, to_content
 
 if TYPE_CHECKING:
-    from clt_core.execution.translate.program import Thread
+    from clt_core.execution.translate.thread import Thread
     from clt_core.execution.world import World
 
 _NEVER_WRITTEN = Undefined("bytes of the local buffer that nothing wrote")

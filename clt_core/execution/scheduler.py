@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 _SLICES = (20, 300, 100_000)  # instructions in one turn; a random schedule uses them all, the others the last
 _PROBE_PASSES = 12  # enough to see a loop that alternates between a few buffers come back to one state
 _SHARED_PASSES = 4096
-_STEPS_PER_PASS = 40  # what a resumed pass costs at least, since its actions cost more than its instructions
+_STEPS_PER_PASS = 160  # what a resumed pass costs at least, since its actions cost more than its instructions
 _LARGEST_LEAP = 1 << 60
 
 

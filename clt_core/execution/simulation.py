@@ -108,6 +108,7 @@ class Simulation:
             self._registry.recognizers[protocol.recognizer].attach(protocol.state, world.fabric)
             for protocol in case.protocols
         ]
+        self._warn_of_shared_globals()
         faulty = self._run_cores(hosts)
         stuck = faulty is None and any(host.running for host in hosts)
         deadlock = [describe_deadlock(world, hosts, self.records)] if stuck else []
@@ -126,6 +127,16 @@ class Simulation:
         )
         self.verdict, findings = judge(case, snapshots, trustworthy=not recorder.incomplete)
         self.diagnostics = [*recorder.diagnostics(), *deadlock, *findings]
+
+    def _warn_of_shared_globals(self) -> None:
+        for name, variable in self.kernel.globals.items():
+            if not variable.constant and variable.address_space not in (0, self.dialect.local_space):
+                self.world.recorder.report(
+                    "per_core_global",
+                    f"@{name} is a variable in address space {variable.address_space}, and each core gets its own copy",
+                    severity="warning",
+                    hint="If the cores share it, pass that memory as an argument instead: this trace does not show it.",
+                )
 
     def _run_cores(self, hosts: list[Host]) -> Core | None:
         """Returns the core that could not go on, if there is one: that ends the whole run."""

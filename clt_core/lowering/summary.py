@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from typing import Any
 
 from clt_core.execution.geometry import bursts
 from clt_core.execution.simulation import Simulation
@@ -49,9 +50,9 @@ def _moved_bytes(trace: CollectiveTraceIR) -> dict[str, int]:
 
 
 def _traffic(trace: CollectiveTraceIR) -> tuple[Traffic, ...]:
-    keys = list(zip(*(trace.requests.column(name) for name in ("rank", "peer", "transport", "verb", "role"))))
+    keys: list[Any] = list(zip(*(trace.requests.column(name) for name in ("rank", "peer", "transport", "verb", "role"))))
     counts = Counter(keys)
     sizes = dict.fromkeys(counts, 0)
     for key, size in zip(keys, trace.requests.column("bytes")):
         sizes[key] += size
-    return tuple(Traffic(*key, counts[key], sizes[key]) for key in sorted(counts))
+    return tuple(Traffic(*(*key, counts[key], sizes[key])) for key in sorted(counts))

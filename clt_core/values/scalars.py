@@ -83,7 +83,7 @@ def known(value: Scalar, what: str, mask: int = -1) -> int:
         if value.poison or value.mask & mask:
             raise Underdetermined(what, value.origin)
         return value.bits & mask
-    return value & mask  # type: ignore[return-value, operator]
+    return value & mask  # type: ignore[operator]
 
 
 def to_content(value: Scalar, size: int) -> Content:
