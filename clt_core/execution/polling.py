@@ -353,16 +353,16 @@ class Poller:
             read.in_fruitless_pass |= first_judged
         if len(polls) > 1 and any(sighting.loops and not sighting.weighed for sighting in own):
             self._weigh(polls)
-        if polls:
-            self._step_or_park(previous, own, polls)
+        # Only from its first read does a pass show all the flags that could end the loop.
+        self._step_or_park(previous, own, polls, may_park=first_judged)
         for sighting in own:
             self._retire(sighting)
 
-    def _step_or_park(self, previous: Read, own: list[Sighting], polls: list[Sighting]) -> None:
+    def _step_or_park(self, previous: Read, own: list[Sighting], polls: list[Sighting], *, may_park: bool) -> None:
         if any(not sighting.outvoted and sighting.has_news() for sighting in own if sighting in polls):
             self.step(own)
             self._unpark()
-        elif self._stepped_at < previous.position:
+        elif may_park and self._stepped_at < previous.position:
             self._park_unless_news(polls, proven=True)
 
     def step(self, sightings: list[Sighting]) -> None:
@@ -380,7 +380,7 @@ class Poller:
             for wait in waits:
                 wait.void = True
             polls = [sighting for sighting in seen if sighting.loops]
-            self._step_or_park(previous, list(previous.sightings.values()), polls)
+            self._step_or_park(previous, list(previous.sightings.values()), polls, may_park=True)
         self._found = [(sighting, wait) for sighting, wait in self._found if sighting.read is not previous]
         previous.signature = signature
 

@@ -42,13 +42,15 @@ class FoundWait:
     def released_by(self, value: int | None) -> bool:
         if value is None or self.value is None:
             return False
-        if value == self.value or (self.counts_up and value > self.value):
+        modulus = 1 << 8 * self.size
+        later = 0 < (value - self.value) % modulus < modulus // 2  # counters wrap
+        if value == self.value or (self.counts_up and later):
             return True
         if self.exits and not self.counts_up:
             return any(bool(replay(value)) != stays for replay, stays in self.exits)
         replays = [(replay, way) for replay, way in self.path if replay]
         if len(replays) < len(self.path) or not replays:  # not every test can be repeated: assume that it is "at least"
-            return value > self.value and all(replay(value) == way for replay, way in replays)
+            return later and all(replay(value) == way for replay, way in replays)
         return all(replay(value) == way for replay, way in replays)
 
 
