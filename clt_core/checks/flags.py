@@ -15,7 +15,7 @@ Word = tuple[int, str, int]
 _INITIAL_CONTENTS = -2
 
 
-def _word(wait: Wait) -> Word:
+def word_of(wait: Wait) -> Word:
     return wait.owner, wait.region, wait.offset
 
 
@@ -23,9 +23,9 @@ def _name(wait: Wait) -> str:
     return f"the flag in {name_bytes(wait.owner, wait.region, [(wait.offset, wait.offset + wait.length)])}"
 
 
-def _writes_to(analysis: Analysis, waits: Iterable[Wait]) -> dict[Word, list[int]]:
+def writes_to(analysis: Analysis, waits: Iterable[Wait]) -> dict[Word, list[int]]:
     """The actions that write each of these waits' words, in order."""
-    writes: dict[Word, list[int]] = {_word(wait): [] for wait in waits}
+    writes: dict[Word, list[int]] = {word_of(wait): [] for wait in waits}
     offsets: dict[tuple[int, str], list[int]] = {}
     for owner, region, offset in sorted(writes):
         offsets.setdefault((owner, region), []).append(offset)
@@ -47,12 +47,12 @@ def lost_flags(analysis: Analysis) -> Iterator[Diagnostic]:
 def _overwritten(analysis: Analysis) -> Iterator[Diagnostic]:
     table = analysis.trace.waits
     waits = [table[index] for index, write in enumerate(table.column("overwriter")) if write >= 0]
-    counters = {wait for wait in waits if _is_atomic(analysis, wait.overwriter)}
-    writes = _writes_to(analysis, counters)
+    counters = {wait for wait in waits if is_atomic(analysis, wait.overwriter)}
+    writes = writes_to(analysis, counters)
     suspects = [
         (wait, write)
         for wait in waits
-        for write in (_rivals(analysis, wait, writes[_word(wait)]) if wait in counters else (wait.overwriter,))
+        for write in (_rivals(analysis, wait, writes[word_of(wait)]) if wait in counters else (wait.overwriter,))
     ]
     tally: Tally[tuple[Wait, int]] = Tally()
     for (wait, write), ordered in zip(
@@ -61,11 +61,12 @@ def _overwritten(analysis: Analysis) -> Iterator[Diagnostic]:
         if not ordered:
             tally.add((analysis.source(wait.action), analysis.source(write)), (wait, write))
     for (wait, write), count in tally:
+        at = analysis.at(write, wait.action)
         if analysis.instance[wait.action] == analysis.instance[write]:
-            hint = f"Let the wait finish first: put an all-pipe barrier before the write at {analysis.at(write, wait.action)}."
+            hint = f"Let the wait finish first: put an all-pipe barrier before the write at {at}."
         else:
             hint = (
-                f"Have the waiter acknowledge the flag, and wait for that before the write at {analysis.at(write, wait.action)}; "
+                f"Have the waiter acknowledge the flag, and wait for that before the write at {at}; "
                 "or use values that only rise, and wait for >=; or give each use a flag of its own."
             )
         yield Diagnostic(
@@ -83,7 +84,7 @@ def _overwritten(analysis: Analysis) -> Iterator[Diagnostic]:
         )
 
 
-def _is_atomic(analysis: Analysis, action: int) -> bool:
+def is_atomic(analysis: Analysis, action: int) -> bool:
     return any(access.mode == "atomic" for access in analysis.accesses(action))
 
 
@@ -93,7 +94,7 @@ def _rivals(analysis: Analysis, wait: Wait, writes: list[int]) -> Iterable[int]:
     horizon = analysis.actor(wait.overwriter).launch + 1
     for write in writes[bisect_left(writes, wait.overwriter) :]:
         actor = analysis.actor(write)
-        if actor.launch > horizon or not _is_atomic(analysis, write):
+        if actor.launch > horizon or not is_atomic(analysis, write):
             break
         first_of.setdefault((actor.rank, actor.block, actor.sub_block), write)
     return first_of.values()
@@ -104,10 +105,10 @@ def _released_by_older_value(analysis: Analysis) -> Iterator[Diagnostic]:
     table = analysis.trace.waits
     waits = [table[index] for index, write in enumerate(table.column("stale")) if write != -1]
     waits = [wait for wait in waits if wait.writer >= 0]
-    writes = _writes_to(analysis, waits)
+    writes = writes_to(analysis, waits)
     questions: list[tuple[Wait, int]] = []
     for wait in waits:
-        history = writes[_word(wait)]
+        history = writes[word_of(wait)]
         newer = history[bisect_right(history, wait.stale) : bisect_right(history, wait.writer)]
         questions += [(wait, write) for write in {*newer[:1], wait.writer}]
     answers = analysis.landed_before_waits([(write, wait.action) for wait, write in questions])
@@ -154,11 +155,11 @@ def early_releases(analysis: Analysis, races: Sequence[Pair]) -> tuple[list[Diag
     actor = analysis.actor
     early = [w for w in analysis.trace.waits if w.writer < 0 or actor(w.writer).launch < actor(w.action).launch]
     early = [wait for wait in early if analysis.kind[wait.action] != "sq_poll"]  # room in a queue guards no data
-    writes = _writes_to(analysis, early)
+    writes = writes_to(analysis, early)
     by_rank: dict[tuple[int, int], list[tuple[Wait, int]]] = {}
     for wait in early:
         waiter = actor(wait.action)
-        others = (w for w in writes[_word(wait)] if actor(w).launch == waiter.launch and actor(w) != waiter)
+        others = (w for w in writes[word_of(wait)] if actor(w).launch == waiter.launch and actor(w) != waiter)
         if (fresh := next(others, None)) is not None:
             by_rank.setdefault((waiter.launch, waiter.rank), []).append((wait, fresh))
     suspects = [

@@ -9,6 +9,7 @@ from functools import cached_property
 from clt_core.checks.analysis import Analysis
 from clt_core.checks.order import Pair
 
+_POSTING = {"descriptor_write", "queue_head_update"}
 _NEARBY = 128  # signals after the first action, and waits before the second, that are tried as the intended link
 
 
@@ -59,11 +60,11 @@ class Mender:
         return waits[: bisect_left(waits, action)][-_NEARBY:]
 
     def _loose_end(self, race: Pair, first: int, second: int) -> str:
-        at = self._analysis.at
+        here, there = self._analysis.at(first, second), self._analysis.at(second, first)
         if first in race:
-            cause = f"The signal at {at(second, first)} is meant to order them, but can overtake the access at {at(first, second)}."
+            cause = f"The signal at {there} is meant to order them, but can overtake the access at {here}."
         else:
-            cause = f"The wait at {at(first, second)} is meant to order them, but does not hold back the access at {at(second, first)}."
+            cause = f"The wait at {here} is meant to order them, but does not hold back the access at {there}."
         return f"{cause} {self._new_link(first, second)}"
 
     def _new_link(self, first: int, second: int) -> str:
@@ -89,9 +90,14 @@ class Mender:
                 f"Set and wait for an event from pipe {source} to pipe {destination} {between}; a buffer lock or an "
                 "all-pipe barrier also does."
             )
+        if one.rank == other.rank and {analysis.kind[first], analysis.kind[second]} & _POSTING:
+            return (
+                f"Blocks {one.block} and {other.block} post to the same queue, at {here} and {there}, with no lock. "
+                "Let one block own each queue, or put a barrier of all blocks (SyncAll) between the two posts."
+            )
         flag = f"after {here} put a barrier on pipe {source} and set a flag, and wait for that flag before {there}"
         if one.rank == other.rank:
-            return f"Give each block bytes of its own, or put a barrier of all blocks (SyncAll) {between}, or {flag}."
+            return f"Put a barrier of all blocks (SyncAll) {between}. Or {flag}."
         return f"Nothing links rank {one.rank} to rank {other.rank} here: {flag}."
 
     def _with_host(self, host: int, device: int) -> str:

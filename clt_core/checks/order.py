@@ -9,7 +9,7 @@ which answers most questions. The rest go to `CrossCoreClocks` in a batch.
 from __future__ import annotations
 
 from array import array
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 from clt_core.checks.clocks import CrossCoreClocks
 from clt_core.ir.collective_trace import CollectiveTraceIR
@@ -23,7 +23,8 @@ _ASIDE = frozenset(("set_event", "release_lock", "signal_cores"))
 class Order:
     """Ask many questions in one call: a call may cost a pass over every edge between cores."""
 
-    def __init__(self, trace: CollectiveTraceIR) -> None:
+    def __init__(self, trace: CollectiveTraceIR, unreleased: Container[int] = ()) -> None:
+        """`unreleased` are waits to be taken as if no write had released them."""
         actions, device = trace.actions, trace.device
         self._instance: Sequence[int] = actions.column("instance")
         self._pipe: Sequence[str] = actions.column("pipe")
@@ -40,7 +41,7 @@ class Order:
         self._completions: dict[int, list[int]] = {}
         self._has_issue_edge = bytearray(len(actions))
         self._clocks = CrossCoreClocks(self._lanes_behind)
-        self._read_edges(trace)
+        self._read_edges(trace, unreleased)
 
     def finishes_before(self, pairs: Sequence[Pair]) -> list[bool]:
         """For each (a, b), whether a has finished when b starts, in every schedule."""
@@ -91,7 +92,7 @@ class Order:
         first_lane = self._instance[action] * self._width
         return [(first_lane + slot, newest) for slot, newest in enumerate(clock) if newest >= 0]
 
-    def _read_edges(self, trace: CollectiveTraceIR) -> None:
+    def _read_edges(self, trace: CollectiveTraceIR, unreleased: Container[int]) -> None:
         edges = zip(*(trace.edges.column(name) for name in ("source", "target", "order")))
         edge = next(edges, None)
         # A release marker is no part of its pipe's chain, and there is one for every flag: look through it.
@@ -102,8 +103,10 @@ class Order:
             incoming: list[tuple[int, str]] = []
             while edge is not None and edge[1] == action:
                 source, _, order = edge
-                if order != "none":
-                    incoming += markers.get(source) or ((source, order),)
+                if source in markers:
+                    incoming += markers[source] if order != "none" and action not in unreleased else ()
+                elif order != "none":
+                    incoming.append((source, order))
                 edge = next(edges, None)
             if kind == "notify_record":
                 markers[action] = incoming

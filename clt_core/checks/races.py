@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from clt_core.checks.analysis import Analysis, Tally, name_bytes
 from clt_core.checks.conflicts import Span, common, joined, spans, spans_of
+from clt_core.checks.counters import lucky_conflicts
 from clt_core.checks.flags import early_releases, lost_flags
 from clt_core.checks.mending import Mender
 from clt_core.ir.bound_case import Expectation, Launch, Region
@@ -19,13 +20,15 @@ def find_races(analysis: Analysis) -> Iterator[Diagnostic]:
     accesses, action_of, source = analysis.trace.accesses, analysis.action_of, analysis.source
     tally: Tally[tuple[int, int]] = Tally()
     seen: set[tuple[int, int]] = set()
+    lucky = dict(lucky_conflicts(analysis))
     for pair, ordered in zip(analysis.conflicts, analysis.conflicts_ordered):
-        if not ordered and (actions := (action_of[pair[0]], action_of[pair[1]])) not in seen:
+        if (not ordered or pair in lucky) and (actions := (action_of[pair[0]], action_of[pair[1]])) not in seen:
             seen.add(actions)
             tally.add(frozenset(map(source, actions)), pair)
     races = [(accesses[first], accesses[second], count) for (first, second), count in tally]
     pairs = [(first.action, second.action) for first, second, _ in races]
     early, explained = early_releases(analysis, pairs)
+    explained |= {(action_of[first], action_of[second]): hint for (first, second), hint in lucky.items()}
     yield from early
     for (first, second, count), pair, hint in zip(races, pairs, Mender(analysis).hints(pairs)):
         yield _race(analysis, first, second, count, explained.get(pair, hint))

@@ -9,6 +9,7 @@ import attrs
 
 from clt_core.checks.suppressions import suppress
 from clt_core.checks.wording import finding_key
+from clt_core.collector import collector_paused
 from clt_core.errors import CltError, InputError
 from clt_core.ir.diagnostic import Diagnostic
 from clt_core.ir.run import PARTS, Run
@@ -17,6 +18,7 @@ from clt_core.plugin.registry import Registry, broken
 _SEVERITIES = ("error", "warning", "note")
 
 
+@collector_paused()
 def run_checks(run: Run, registry: Registry) -> list[Diagnostic]:
     """What the installed checks find in one run, fresh or loaded."""
     findings: list[Diagnostic] = []

@@ -224,3 +224,38 @@ def test_the_host_reads_the_output_after_each_launch(tmp_path):
     found = one_race(tmp_path, script, ranks=2, seed=0, expect=expect)
     assert "rank 1's output" in found.message
     assert "host" in found.message
+
+
+def test_a_counter_does_not_say_whose_updates_raised_it(tmp_path):
+    def script(k, second_counter):
+        if k.block == 0:
+            k.wait(("flags", 0), 1, "sge")
+            k.load(0, ("stage", 0))
+            return
+        if k.block == 1:
+            k.copy(("stage", 0), ("input", 0))
+            k.barrier()
+        k.atomic(0x100)
+        k.signal(("flags", 0 if k.block == 1 else second_counter))
+        k.atomic(0)
+
+    found = [one_race(tmp_path, lambda k: script(k, 0), blocks=3, seed=seed) for seed in range(4)]
+    assert "only by luck" in found[0].hint
+    assert not codes(tmp_path, lambda k: script(k, 32), blocks=3)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_counting_barrier_may_be_released_by_the_next_rounds_updates(tmp_path, seed):
+    def script(k):
+        for turn in range(3):
+            k.copy(("stage", 32 * turn), ("input", 0))
+            k.barrier()
+            k.atomic(0x100)
+            for distance in (1, 2, 3):
+                k.signal(("flags", 0, distance))
+            k.atomic(0)
+            k.wait(("flags", 0), 3 * (turn + 1), "sge")
+            for distance in (1, 2, 3):
+                k.load(1024 * distance + 32 * turn, ("stage", 32 * turn, distance))
+
+    assert not codes(tmp_path, script, ranks=4, seed=seed)

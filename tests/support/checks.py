@@ -1,6 +1,6 @@
 """Tiny kernels for the checks' tests, written as Python scripts and emitted as LLVM IR.
 
-A script is called for each rank, block and launch. Cores whose scripts say the same share their code, and so their sites.
+A script is called for each rank, block and launch. Cores whose scripts say the same share their code and its sites.
 """
 
 import itertools
