@@ -1,0 +1,56 @@
+"""Measures the engine alone, without start-up, reading the kernel or writing files. Prints one JSON object.
+
+python -m bench.probe time|memory TARGET OVERRIDES_AS_JSON
+"""
+
+from __future__ import annotations
+
+import gc
+import json
+import sys
+import time
+import tracemalloc
+
+from clt_core.binding.bind import Binding, Overrides, bind
+from clt_core.ir.run import Run
+from clt_core.pipeline import execute
+from clt_core.plugin.registry import installed
+
+
+def _actions(run: Run) -> int:
+    if not run.summary.ok:
+        sys.exit(f"the run is {run.summary.status}: {', '.join(found.code for found in run.summary.diagnostics)}")
+    return len(run.trace.actions)
+
+
+def _time(binding: Binding) -> dict[str, float]:
+    started = cores_ended = time.process_time()
+
+    def note(finished: int, cores: int, actions: int) -> None:
+        nonlocal cores_ended
+        cores_ended = time.process_time()
+
+    run = execute(binding, installed(), progress=note)
+    return {"seconds": time.process_time() - started, "core_seconds": cores_ended - started, "actions": _actions(run)}
+
+
+def _memory(binding: Binding) -> dict[str, float]:
+    tracemalloc.start()
+    run = execute(binding, installed())
+    actions, trace = _actions(run), run.trace
+    del run
+    gc.collect()
+    held, peak = tracemalloc.get_traced_memory()
+    del trace
+    return {"peak_bytes": peak, "trace_bytes": held, "actions": actions}
+
+
+def main(mode: str, target: str, overrides: str) -> None:
+    gc.disable()  # as the command does
+    execute(bind(target, Overrides(), installed()), installed())  # so that lazy imports are not counted
+    binding = bind(target, Overrides(**json.loads(overrides)), installed())
+    print(json.dumps({"time": _time, "memory": _memory}[mode](binding)))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
