@@ -61,8 +61,9 @@ class _Sources:
         if item := self._own[kind].get(identifier) or self._neighbours.find(kind, identifier):
             return item
         names = sorted({*self._own[kind], *self._neighbours.names(kind), *[ALIAS] * (kind == "handlers")})
-        package = package_for("dialect", identifier) if kind == "dialects" and not names else None
-        remedy = f"install {package}" if package else suggestion(identifier, names)
+        package = package_for("dialect", identifier) if kind == "dialects" else None
+        is_absent = package and not any(package_for("dialect", name) == package for name in names)
+        remedy = f"install {package}" if is_absent else suggestion(identifier, names)
         failures = "".join(f" ({name} could not be loaded: {why})" for name, why in self._neighbours.failures.items())
         raise self._file.error(keys, f"no installed plugin provides the {kind[:-1]} {identifier!r}{failures}; {remedy}")
 

@@ -9,7 +9,7 @@ from typing import Any
 from hypothesis import strategies as st
 
 from clt_core.ir.llvm_types import Type
-from clt_core.values.content import Input, Undefined, concrete
+from clt_core.values.content import Content, Input, Undefined, concrete
 from clt_core.values.scalars import Register, Scalar, Unknown
 
 
@@ -41,7 +41,6 @@ def arguments(type_: Type) -> st.SearchStrategy[Any]:
     if type_.kind != "vector":
         return scalars(type_.bits)
     size = type_.store_size
-    contents = st.binary(min_size=size, max_size=size).map(concrete) | st.sampled_from(
-        [[(Input(0, "input", 1), 0, size)], [(Undefined("a generated unknown"), 0, size)]]
-    )
+    symbolic: list[Content] = [[(Input(0, "input", 1), 0, size)], [(Undefined("a generated unknown"), 0, size)]]
+    contents = st.one_of(st.binary(min_size=size, max_size=size).map(concrete), st.sampled_from(symbolic))
     return contents.map(Register) | words(type_.elements[0].bits).map(lambda lane: (lane,) * type_.count)

@@ -77,6 +77,12 @@ def test_a_bad_file_is_refused(tmp_path, text, message):
         load_dialect(tmp_path / "mine.yaml")
 
 
+def test_a_base_that_is_not_installed_names_its_package(tmp_path, monkeypatch):
+    monkeypatch.setenv("CLT_DISABLE_PLUGINS", "clt-dav-c220")
+    with pytest.raises(InputError, match="install clt-dav-c220"):
+        load_dialect(extension(tmp_path))
+
+
 def test_an_extension_changes_only_what_it_names(tmp_path):
     head = "local_buffer: {size: 184KiB}\npipes: {7: MTE4}\nregisters: {CTRL: {known: 0xFFFFFFFFFFFFFFFF}}"
     dialect = load_dialect(extension(tmp_path, "{match: BARRIER, when: {0: [7]}, handler: barrier}", head=head))

@@ -188,11 +188,12 @@ def test_an_atomic_store_adds(call, type_name):
 @pytest.mark.parametrize("type_name", ["int8_t", "half", "int32_t"])
 def test_a_load_pads_both_ends_with_zeros(call, type_name):
     size = TYPES[type_name][1]
-    memory, image = random_memories(2, size)
+    (memory, image), block = random_memories(2, size), 32 // size
     expected = image.copy()
-    expected[: -(-38 * size // 32) * 32 // size] = 0
-    expected[3:38] = memory[7:42]
-    assert np.array_equal(call(LOAD, type_name, Shape((35,), 7, (1,), 3, (1,)), memory, image, left=3)[1], expected)
+    expected[: block + -(-35 // block) * block] = 0
+    expected[block : block + 35] = memory[7:42]
+    _, padded = call(LOAD, type_name, Shape((35,), 7, (1,), block, (1,)), memory, image, left=block)
+    assert np.array_equal(padded, expected)
 
 
 def test_a_64_bit_load_is_padded_by_the_vector_unit(call):
