@@ -100,13 +100,13 @@ def _scaling(
 
 
 def by_size(setting: Setting) -> Iterator[Figure]:
-    ranks, small, large = (2, "8MiB", "32MiB") if setting.quick else (8, "8MiB", "96MiB")
+    ranks, small, large = (2, "8MiB", "32MiB") if setting.quick else (4, "8MiB", "128MiB")
     variants = ({"ranks": ranks, "size": size} for size in (small, large))
     return _scaling(setting, f"allgather, {ranks} ranks, {small} to {large}", ALLGATHER, *variants)
 
 
 def by_ranks(setting: Setting) -> Iterator[Figure]:
-    small, large = (2, 6) if setting.quick else (15, 48)
+    small, large = (2, 6) if setting.quick else (12, 50)
     variants = ({"ranks": ranks, "size": "4KiB"} for ranks in (small, large))
     return _scaling(setting, f"allgather, 4KiB, {small} to {large} ranks", ALLGATHER, *variants)
 
