@@ -20,8 +20,9 @@ def assumed(run):
     return {each.name for each in run.summary.assumptions}
 
 
-@pytest.mark.parametrize("ranks", [2, 4, 16])
-@pytest.mark.parametrize("optimize", [0, 2])
+@pytest.mark.parametrize(
+    ("ranks", "optimize"), [(2, 0), (4, 0), pytest.param(16, 0, marks=pytest.mark.matrix), (2, 2), (4, 2), (16, 2)]
+)
 def test_the_workload_is_proved(tmp_path, ranks, optimize):
     artifact = None
     if optimize == 0:

@@ -154,3 +154,8 @@ def test_several_sges_are_gathered_in_order_even_across_the_rings_end(steps):
     run = clt_core.run(steps(shape="GATHER", sq_depth=4, initial_head=3))
     assert run.summary.ok
     assert [(each.offset, each.length, each.terms[0].offset) for each in window(run)] == [(0, 32, 32), (32, 32, 0)]
+
+
+def test_a_drain_whose_first_poll_is_outside_its_loop_is_free_of_races(steps):
+    run = clt_core.check(steps(posts=3))
+    assert not findings(run) and len(run.trace.waits) == 3

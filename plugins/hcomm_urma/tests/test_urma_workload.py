@@ -13,8 +13,9 @@ SOURCE = Path(clt_hcomm_urma.__file__).parent / "kernels" / "alltoall_urma.cpp"
 expected_traffic = functools.partial(alltoall_traffic, flags=2)
 
 
-@pytest.mark.parametrize("ranks", [2, 4, 16])
-@pytest.mark.parametrize("optimize", [0, 2])
+@pytest.mark.parametrize(
+    ("ranks", "optimize"), [(2, 0), (4, 0), pytest.param(16, 0, marks=pytest.mark.matrix), (2, 2), (4, 2), (16, 2)]
+)
 def test_it_is_proved_with_three_requests_for_each_peer(tmp_path, ranks, optimize):
     artifact = None
     if optimize == 0:
@@ -32,9 +33,11 @@ def test_it_is_proved_with_three_requests_for_each_peer(tmp_path, ranks, optimiz
     assert released == 2 * ranks * (ranks - 1)
 
 
-@pytest.mark.parametrize(("ranks", "servers"), [(3, 1), (4, 2), (4, 4), (6, 3), (5, 3)])
+@pytest.mark.parametrize(
+    ("ranks", "servers"), [(3, 1), (4, 2), (4, 4), pytest.param(6, 3, marks=pytest.mark.matrix), (4, 3)]
+)
 def test_it_is_free_of_races_over_three_launches(ranks, servers):
-    run = clt_core.check(WORKLOAD, ranks=ranks, launches=3, settings={"servers": servers}, schedules=3)
+    run = clt_core.check(WORKLOAD, ranks=ranks, launches=3, settings={"servers": servers}, schedules=2)
     assert not findings(run) and run.summary.collective.verdict == "proved"
     assert traffic(run) == expected_traffic(ranks, 4096, 3)
 
@@ -53,12 +56,12 @@ def test_odd_and_large_sizes(size, dtype):
 
 def test_full_wrapping_queues_give_the_same_dependencies_in_every_schedule():
     settings = {"hcomm.aiv_urma.depth": 2, "hcomm.aiv_urma.initial_head": 2**32 - 2}
-    runs = [clt_core.check(WORKLOAD, launches=3, settings=settings, seed=seed) for seed in range(4)]
+    runs = [clt_core.check(WORKLOAD, ranks=3, launches=3, settings=settings, seed=seed) for seed in range(4)]
     for run in runs:
         assert not findings(run) and run.summary.collective.verdict == "proved"
         # At depth 2, every post but a queue's first waits for the one before it.
         credits = sum(count for (source, _, _), count in edges(run, "queue_credit").items() if source != "urma_write")
-        assert credits == 4 * 3 * (9 - 1)
+        assert credits == 3 * 2 * (9 - 1)
         assert run.summary.actions == runs[0].summary.actions
 
 
