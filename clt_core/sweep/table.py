@@ -1,0 +1,113 @@
+"""A sweep's one table: for the terminal, as CSV and as JSON."""
+
+from __future__ import annotations
+
+import csv
+import io
+import json
+from collections.abc import Sequence
+from typing import Any
+
+import attrs
+
+from clt_core.files import printable
+from clt_core.sweep.grid import Point
+from clt_core.sweep.outcome import Row
+from clt_core.sweep.runner import Plan
+
+FORMAT, VERSION = "clt.sweep", 1
+
+_FORMULA_STARTS = ("=", "+", "-", "@")
+_HEADINGS = ("ranks", "blocks", "size", "result", "actions", "requests", "payload", "control", "seconds")
+_LONGEST_REASON = 400
+
+
+def bytes_text(size: int) -> str:
+    """Exact, so that it can be typed back: 1536 is 1.5KiB, and 1537 is 1537."""
+    for unit, scale in (("TiB", 1 << 40), ("GiB", 1 << 30), ("MiB", 1 << 20), ("KiB", 1 << 10)):
+        if size >= scale and size * 4 % scale == 0:
+            return f"{size / scale:.12g}{unit}"
+    return str(size)
+
+
+def point_text(point: Point) -> str:
+    counts = {"rank": point.ranks, "block": point.blocks}
+    parts = [f"{count} {noun}{'s' * (count != 1)}" for noun, count in counts.items() if count is not None]
+    if point.size is not None:
+        size = bytes_text(point.size)
+        parts.append(size + " bytes" * size.isdigit())
+    return ", ".join(parts)
+
+
+def result_text(row: Row) -> str:
+    outcome = row.outcome
+    if outcome.status != "complete":
+        return outcome.status.replace("_", " ")
+    if outcome.ok:
+        return "proved" if outcome.verdict == "proved" else "complete"
+    return "wrong" if outcome.verdict == "wrong" else "errors"
+
+
+def _record(row: Row) -> dict[str, Any]:
+    return attrs.asdict(row.bound) | attrs.asdict(row.outcome)
+
+
+def json_text(plan: Plan, rows: Sequence[Row]) -> str:
+    options = attrs.asdict(plan.overrides, filter=lambda _, value: value not in (None, (), {}))
+    document = {
+        "format": FORMAT,
+        "version": VERSION,
+        "target": plan.target,
+        "overrides": options,
+        "seed": plan.seed,
+        "schedules": plan.schedules,
+        "software": plan.software,
+        "rows": [_record(row) | {"resumed": row.resumed} for row in rows],
+    }
+    return json.dumps(document, default=str) + "\n"
+
+
+def csv_text(rows: Sequence[Row]) -> str:
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow(_record(rows[0]))
+    writer.writerows(map(_cell, _record(row).values()) for row in rows)
+    return text.getvalue()
+
+
+def _cell(value: object) -> object:
+    """Reasons quote names from the kernel and the case, which a spreadsheet must not take for a formula."""
+    if isinstance(value, bool):
+        return str(value).lower()
+    if not isinstance(value, str):
+        return value
+    first, *rest = printable(" ".join(value.split())).split(";")
+    # Where the list separator is a semicolon, a spreadsheet starts a new cell after each.
+    return ";".join("'" * part.lstrip(' "').startswith(_FORMULA_STARTS) + part for part in (first, *rest))
+
+
+def terminal_text(rows: Sequence[Row]) -> str:
+    notes: dict[str, int] = {}
+    table = [list(_HEADINGS)]
+    for row in rows:
+        point, outcome, result = row.bound, row.outcome, result_text(row)
+        if outcome.reason:
+            result += f" [{notes.setdefault(outcome.reason, len(notes) + 1)}]"
+        figures = (outcome.actions, outcome.requests, outcome.payload_bytes, outcome.control_bytes)
+        table.append(
+            [
+                *(str(count or "-") for count in (point.ranks, point.blocks)),
+                "-" if point.size is None else bytes_text(point.size),
+                result,
+                *("-" if figure is None else f"{figure:,}" for figure in figures),
+                "-" if outcome.seconds is None else f"{outcome.seconds:.2f}",
+            ]
+        )
+    widths = [max(map(len, column)) for column in zip(*table)]
+    aligns = [str.ljust if heading == "result" else str.rjust for heading in _HEADINGS]
+    lines = ["  ".join(align(cell, width) for align, cell, width in zip(aligns, line, widths)) for line in table]
+    lines += [""] * bool(notes)
+    for reason, number in notes.items():
+        words = " ".join(reason.split())
+        lines.append(f"[{number}] {printable(words[:_LONGEST_REASON])}" + " ..." * (len(words) > _LONGEST_REASON))
+    return "\n".join(lines)
