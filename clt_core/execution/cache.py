@@ -42,14 +42,14 @@ class ScalarCache:
         action = core.pipes.start(pipe, "cache_maintenance", "flush", [], finishes=True)
         manner = recorder.manners["flush", "cached", ""]
         if address is None:
-            recorder.accesses.extend((action, manner, WHOLE_CACHE, 0, 0, 0))
+            recorder.accesses.fromlist([action, manner, WHOLE_CACHE, 0, 0, 0])
             self._invalidators.setdefault(None, set()).add(core.site)
             lines = list(self._dirty)
         elif found := world.memory.find(core.rank, address):
             lines = lines_of(*found, 1, world.dialect.cache_line)
             buffer, start = lines[0]
             end = min(start + world.dialect.cache_line, buffer.size)
-            recorder.accesses.extend((action, manner, buffer.id, max(start, 0), end - max(start, 0), 0))
+            recorder.accesses.fromlist([action, manner, buffer.id, max(start, 0), end - max(start, 0), 0])
             self._invalidators.setdefault(lines[0], set()).add(core.site)
         else:
             return  # no line of any region: nothing to write back

@@ -48,6 +48,7 @@ class Core:
         self.core_id = case.core_ids[number] if case.core_ids and number < len(case.core_ids) else None
         self.instance = world.recorder.add_instance(launch, rank, block, sub_block)
         self.stalled = False
+        self.retired = False
         self.watching = False
         self.steps = 0
         self.step_limit = 0
@@ -68,6 +69,12 @@ class Core:
         self.pipes = Pipes(self)
         self.poller = Poller(self)
         self.cache = ScalarCache(self)
+
+    def retire(self) -> None:
+        """Frees its parts. They refer back to it, and the cycle collector is off."""
+        self.thread.release()
+        self.retired = True
+        del self.thread, self.poller, self.local, self.pipes, self.cache, self.registers
 
     def waited(self) -> None:
         self.waited_at = self.steps

@@ -23,7 +23,7 @@ class CrossCoreFlags:
 
     def signal(self, pipe: Pipe, core: Core, scope: str, flag: int) -> None:
         recorder = core.world.recorder
-        sync = recorder.sync_objects["cross_core_barrier", str(flag)]
+        sync = recorder.sync_objects["cross_core_barrier", flag]
         group = WHOLE_LAUNCH if scope == "launch" else core.block
         signals = self._signals.setdefault((group, flag), {})
         signals.setdefault(core.instance, deque()).append(core.pipes.signal(pipe, sync))
@@ -39,7 +39,7 @@ class CrossCoreFlags:
         gathered = Moment(action, OUTSIDE, core.rank, core.launch, NOTHING_FENCED, -1, learnt)
         for member in members:
             self._raised.setdefault((member.instance, flag), deque()).append(gathered)
-            if member is not core and member.pipes.held:
+            if member is not core and not member.retired and member.pipes.held:
                 core.world.scheduler.wake(member)
 
     def _members(self, group: int) -> list[Core]:
@@ -52,9 +52,7 @@ class CrossCoreFlags:
         gathered = raised.popleft()
         token = Token()
         token.edge = gathered.action << EDGE_SHIFT | SYNC
-        core.pipes.block_on(
-            pipe, "wait_cores", core.world.recorder.sync_objects["cross_core_barrier", str(flag)], [token]
-        )
+        core.pipes.block_on(pipe, "wait_cores", core.world.recorder.sync_objects["cross_core_barrier", flag], [token])
         core.pipes.gathered.append(gathered)
         return None
 

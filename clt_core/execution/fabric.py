@@ -11,7 +11,7 @@ from clt_core.execution.local_buffer import data_edges
 from clt_core.execution.memory import Buffer, Listeners
 from clt_core.execution.ordering import NOTHING_FENCED, OUTSIDE, Moment, Write
 from clt_core.execution.ranges import content_of
-from clt_core.execution.recorder import COMPLETION, EDGE_KINDS, EDGE_SHIFT, FINISHED, RawRequest, stack_of
+from clt_core.execution.recorder import COMPLETION, EDGE_KINDS, EDGE_SHIFT, FINISHED, stack_of
 from clt_core.ir.collective_trace import AccessPath, ActionKind, EdgeKind, Note
 from clt_core.ir.diagnostic import Frame, Severity
 from clt_core.plugin.device import Atomic
@@ -136,7 +136,9 @@ class DeviceFabric:
 
     def _access(self, action: int, mode: str, location: Location, length: int, detail: str = "") -> None:
         manner = self._recorder.manners[mode, "queue", detail]
-        self._recorder.accesses.extend((action, manner, self._buffer(location, length).id, location.offset, length, 0))
+        self._recorder.accesses.fromlist(
+            [action, manner, self._buffer(location, length).id, location.offset, length, 0]
+        )
 
     def transfer(
         self,
@@ -175,18 +177,18 @@ class DeviceFabric:
                 write.atomic, detail = True, f"{atomic[0]}:{atomic[1].name}"
             self._access(action, "atomic" if atomic else "write", target, length, detail)
         peer = self._buffer(remote, length)
-        request = RawRequest(
+        self._recorder.request(
             action,
-            write.rank,
             peer.id,
-            verb,
-            is_payload(content),
-            length,
             remote.offset,
+            length,
             peer.region.address + remote.offset,
-        )
-        self._recorder.requests.append(
-            request._replace(atomic=detail if atomic else "", transport="urma", queue=queue, wire=wire)
+            transport="urma",
+            verb=verb,
+            payload=is_payload(content),
+            atomic=detail if atomic else "",
+            queue=queue,
+            wire=wire,
         )
         self.unconfirmed.add(action)
         return action

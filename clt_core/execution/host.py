@@ -129,8 +129,8 @@ class Host:
         self._records.append(
             CoreRecord(core.instance, entry, status, core.steps, returned, thread.path(), core.log, thread.values())
         )
-        thread.release()
-        del self.running[core], core.thread, core.poller, core.local
+        del self.running[core]
+        core.retire()
 
     def _finish_launch(self) -> None:
         launch, plan = self._launch, self._launch.ranks[self._rank]
@@ -157,4 +157,4 @@ class Host:
     def _access(self, action: int, mode: str, buffer: int, offset: int, length: int) -> None:
         if length:
             recorder = self._world.recorder
-            recorder.accesses.extend((action, recorder.manners[mode, "host", ""], buffer, offset, length, 0))
+            recorder.accesses.fromlist([action, recorder.manners[mode, "host", ""], buffer, offset, length, 0])

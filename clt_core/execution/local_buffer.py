@@ -99,7 +99,7 @@ class VectorOperation:
             manner = recorder.manners[mode, "vector", ""]
             for offset, length, count, stride in _evenly_spaced(spans):
                 length, dimensions = footprint(length, ((count, stride),))
-                recorder.accesses.extend((action, manner, LOCAL, offset, length, recorder.dimensions[dimensions]))
+                recorder.accesses.fromlist([action, manner, LOCAL, offset, length, recorder.dimensions[dimensions]])
 
 
 def _evenly_spaced(spans: list[tuple[int, int]]) -> list[tuple[int, int, int, int]]:

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from clt_core.errors import IntrinsicFault
 from clt_core.execution.geometry import bursts, extent, footprint, offsets, simplified
 from clt_core.execution.local_buffer import LocalWrite, data_edges, reads_behind
 from clt_core.execution.ordering import Write
 from clt_core.execution.pipes import Pipe
-from clt_core.execution.ranges import content_of
-from clt_core.execution.recorder import LOCAL, RawRequest
+from clt_core.execution.ranges import Cell, Ranges, content_of
+from clt_core.execution.recorder import LOCAL
 from clt_core.execution.sightings import Read
 from clt_core.ir.collective_trace import ActionKind, Dimensions
 from clt_core.plugin.device import Atomic, Move
@@ -22,7 +22,6 @@ if TYPE_CHECKING:
     from clt_core.execution.core import Core
 
 _MOST_BURSTS = 1 << 22
-_ONE_BURST = [0]
 
 
 def prepare(move: Move) -> Move:
@@ -34,13 +33,26 @@ def prepare(move: Move) -> Move:
     return move if move.tail_pad and bursts(move.source) > 1 else simplified(move)
 
 
-def _record(core: Core, action: int, mode: str, buffer: int, offset: int, length: int, shape: Dimensions) -> None:
+def _record(
+    core: Core, action: int, mode: str, buffer: int, offset: int, length: int, shape: Dimensions, detail: str = ""
+) -> int:
+    """Records one side of a move, and returns the number of its dimensions."""
     recorder = core.world.recorder
     number = 0
     if shape:
         length, shape = footprint(length, shape)
         number = recorder.dimensions[shape]
-    recorder.accesses.extend((action, recorder.manners[mode, "dma", ""], buffer, offset, length, number))
+    recorder.accesses.fromlist([action, recorder.manners[mode, "dma", detail], buffer, offset, length, number])
+    return number
+
+
+def _gather(ranges: Ranges[Any], start: int, length: int, shape: Dimensions) -> tuple[list[Cell[Any]], list[Content]]:
+    """All the cells that a move reads, and the contents of each burst."""
+    if not shape:
+        cells = ranges.read(start, length)
+        return cells, [content_of(cells) if len(cells) == 1 else merged(content_of(cells))]
+    parts = [ranges.read(start + offset, length) for offset in offsets(shape)]
+    return [cell for part in parts for cell in part], [merged(content_of(part)) for part in parts]
 
 
 def _filler(move: Move, data: Content, size: int) -> Content:
@@ -54,23 +66,20 @@ def _filler(move: Move, data: Content, size: int) -> Content:
 
 def load(pipe: Pipe, core: Core, destination: int, address: int, move: Move) -> None:
     world, local = core.world, core.local
-    length = move.length
+    length, shape = move.length, move.source
     padded = move.left_pad + length + move.right_pad
-    local.check(destination, (extent(padded, move.destination) if move.source else padded) + move.tail_pad, "a move")
-    targets = offsets(move.destination) if move.source else _ONE_BURST
+    local.check(destination, (extent(padded, move.destination) if shape else padded) + move.tail_pad, "a move")
     found = world.memory.find(core.rank, address)
     if found is None:
         action = core.unresolved(pipe, "gm_to_local", address)
-        for target in targets:
-            missing = [(Undefined(f"a move from the unresolved address {address:#x}"), 0, padded)]
-            local.write(destination + target, list(missing), LocalWrite(action))
+        missing: Content = [(Undefined(f"a move from the unresolved address {address:#x}"), 0, padded)]
+        for target in offsets(move.destination):
+            local.write(destination + target, missing, LocalWrite(action))
         return
     buffer, offset = found
-    span = extent(length, move.source) if move.source else length
+    span = extent(length, shape) if shape else length
     buffer.check(offset, span, "a move")
-    sources = offsets(move.source) if move.source else _ONE_BURST
-    parts = [buffer.read(offset + source, length) for source in sources]
-    cells = parts[0] if len(parts) == 1 else [cell for part in parts for cell in part]
+    cells, contents = _gather(buffer, offset, length, shape)
     remote = buffer.rank != core.rank
 
     core.poller.before_read(buffer, offset)
@@ -78,49 +87,51 @@ def load(pipe: Pipe, core: Core, destination: int, address: int, move: Move) -> 
     read = Read(core.pipes.moment(pipe, action), core.site, buffer, offset, span, cells, len(core.log) - 1)
     core.poller.after_read(read)
     reads = (read,) if read.writes else ()
-    run = move.source[0][0] if move.source else 1
-    for index, (source, target, part) in enumerate(zip(sources, targets, parts)):
-        data = merged(content_of(part)) if len(part) > 1 else content_of(part)
-        start = destination + target + move.left_pad
-        local.write(start, data, LocalWrite(action, reads, offset + source - start))
-        after = move.right_pad + (move.tail_pad if (index + 1) % run == 0 else 0)
-        if move.left_pad:
-            local.write(start - move.left_pad, _filler(move, data, move.left_pad), LocalWrite(action))
-        if after:
-            local.write(start + length, _filler(move, data, after), LocalWrite(action))
+    if shape or padded > length or move.tail_pad:
+        _scatter(core, destination, move, contents, LocalWrite(action, reads, offset))
+    else:
+        local.write(destination, contents[0], LocalWrite(action, reads, offset - destination))
 
-    _record(core, action, "read", buffer.id, offset, length, move.source)
+    dimensions = _record(core, action, "read", buffer.id, offset, length, shape)
     _record(core, action, "write", LOCAL, destination, padded, move.destination)
     if move.tail_pad:
         end = destination + extent(padded, move.destination[:1])
         _record(core, action, "write", LOCAL, end, move.tail_pad, move.destination[1:])
     if remote:
-        payload, shape = is_payload(content_of(cells)), footprint(length, move.source)[1]
-        size = length * len(sources)
-        world.recorder.requests.append(
-            RawRequest(action, core.rank, buffer.id, "read", payload, size, offset, address, shape)
-        )
+        size, payload = length * len(contents), any(map(is_payload, contents))
+        world.recorder.request(action, buffer.id, offset, size, address, dimensions, verb="read", payload=payload)
     if world.watches:
         world.fabric.observed(read.moment, core, "read", "dma", buffer, offset, span)
 
 
+def _scatter(core: Core, destination: int, move: Move, contents: list[Content], origin: LocalWrite) -> None:
+    """Puts each burst, and its padding, in the local buffer. `origin.shift` is the global offset of the first."""
+    local, padding = core.local, LocalWrite(origin.action)
+    innermost = move.source[0][0] if move.source else 1
+    for index, (source, target, data) in enumerate(zip(offsets(move.source), offsets(move.destination), contents)):
+        start = destination + target + move.left_pad
+        local.write(start, data, LocalWrite(origin.action, origin.reads, (origin.shift or 0) + source - start))
+        after = move.right_pad + (move.tail_pad if (index + 1) % innermost == 0 else 0)
+        if move.left_pad:
+            local.write(start - move.left_pad, _filler(move, data, move.left_pad), padding)
+        if after:
+            local.write(start + move.length, _filler(move, data, after), padding)
+
+
 def store(pipe: Pipe, core: Core, address: int, source: int, move: Move, atomic: Atomic | None) -> None:
-    world, recorder = core.world, core.world.recorder
-    length = move.length
-    core.local.check(source, extent(length, move.source) if move.source else length, "a move")
+    world = core.world
+    length, shape = move.length, move.destination
+    core.local.check(source, extent(length, move.source) if shape else length, "a move")
     found = world.memory.find(core.rank, address)
     if found is None:
         core.unresolved(pipe, "local_to_gm", address)
         return
     buffer, offset = found
-    span = extent(length, move.destination) if move.source else length
+    span = extent(length, shape) if shape else length
     buffer.check(offset, span, "a move")
     if atomic and (length % atomic.dtype.size or address % atomic.dtype.size):
-        raise IntrinsicFault(
-            f"an atomic move of {length} bytes to {address:#x} is not whole {atomic.dtype.name} elements"
-        )
-    parts = [core.local.read(source + start, length) for start in (offsets(move.source) if move.source else _ONE_BURST)]
-    cells = parts[0] if len(parts) == 1 else [cell for part in parts for cell in part]
+        raise IntrinsicFault(f"an atomic move of {length} bytes to {address:#x} is not whole elements")
+    cells, contents = _gather(core.local, source, length, move.source)
     remote = buffer.rank != core.rank
 
     core.poller.before_write((buffer, offset))
@@ -128,21 +139,18 @@ def store(pipe: Pipe, core: Core, address: int, source: int, move: Move, atomic:
     action = core.pipes.start(pipe, kind, "local_to_gm", data_edges(cells))
     write: Write = core.pipes.moment(pipe, action, Write)
     write.pipe, pipe.wrote = pipe.name, True
-    targets = offsets(move.destination) if move.source else _ONE_BURST
-    runs = [(offset + target, content_of(part)) for target, part in zip(targets, parts)]
+    runs = (
+        [(offset + start, data) for start, data in zip(offsets(shape), contents)] if shape else [(offset, contents[0])]
+    )
     detail = world.write(buffer, runs, write, atomic)
 
     _record(core, action, "read", LOCAL, source, length, move.source)
-    run, shape = footprint(length, move.destination) if move.source else (length, ())
-    manner = recorder.manners["atomic" if atomic else "write", "dma", detail]
-    recorder.accesses.extend((action, manner, buffer.id, offset, run, recorder.dimensions[shape]))
+    dimensions = _record(core, action, "atomic" if atomic else "write", buffer.id, offset, length, shape, detail)
     if remote:
         world.assume("remote_write_visible")
-        payload, size = is_payload(content_of(cells)), length * len(parts)
-        recorder.requests.append(
-            RawRequest(
-                action, core.rank, buffer.id, "write", payload, size, offset, address, shape, detail if atomic else ""
-            )
+        size, payload, mode = length * len(contents), any(map(is_payload, contents)), detail if atomic else ""
+        world.recorder.request(
+            action, buffer.id, offset, size, address, dimensions, verb="write", payload=payload, atomic=mode
         )
     if world.watches:
         world.fabric.observed(write, core, "write", "dma", buffer, offset, span)
@@ -152,11 +160,10 @@ def copy(pipe: Pipe, core: Core, destination: int, source: int, move: Move) -> N
     local, length = core.local, move.length
     local.check(source, extent(length, move.source), "a move")
     local.check(destination, extent(length, move.destination), "a move")
-    parts = [local.read(source + start, length) for start in offsets(move.source)]
-    cells = [cell for part in parts for cell in part]
+    cells, contents = _gather(local, source, length, move.source)
     action = core.pipes.start(pipe, "local_store", "local_to_local", data_edges(cells))
     writer = LocalWrite(action, reads_behind(cells))
-    for target, part in zip(offsets(move.destination), parts):
-        local.write(destination + target, content_of(part), writer)
+    for target, data in zip(offsets(move.destination), contents):
+        local.write(destination + target, data, writer)
     _record(core, action, "read", LOCAL, source, length, move.source)
     _record(core, action, "write", LOCAL, destination, length, move.destination)

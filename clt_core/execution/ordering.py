@@ -22,6 +22,8 @@ _MOST_LANES = 64
 def merge_fenced(left: Fenced, right: Fenced) -> Fenced:
     if left is right or not right:
         return left
+    if not left:
+        return right
     for pipe, action in right.items():
         if left.get(pipe, -1) < action:
             break

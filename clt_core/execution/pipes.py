@@ -117,8 +117,15 @@ class Pipes(dict[str, Pipe]):
     # Recording
 
     def _record(self, pipe: Pipe, kind: ActionKind, operation: str, sync: int, edges: list[int]) -> int:
+        """`Recorder.add`, written out: nearly every action comes through here."""
         core, recorder = self._core, self._recorder
-        action = recorder.add(recorder.labels[kind, operation, pipe.name], core.instance, core.site, sync, edges)
+        action, site, all_edges = recorder.count, core.site, recorder.edges
+        recorder.count = action + 1
+        all_edges.fromlist(edges)
+        site_id = site.id if site.id >= 0 else recorder.site_id(site)
+        recorder.actions.fromlist(
+            [recorder.labels[kind, operation, pipe.name], core.instance, site_id, sync, len(all_edges)]
+        )
         core.log.append(action)
         return action
 
@@ -149,12 +156,12 @@ class Pipes(dict[str, Pipe]):
             edges.append(issue)
         action = self._record(pipe, "barrier", operation, sync, edges)
         pipe.open = [action << EDGE_SHIFT | COMPLETION]
-        fenced = merge_fenced(pipe.fenced, self.scalar.fenced)
+        fenced = merge_fenced(pipe.fenced, self.scalar.fenced) if pipe.fenced else self.scalar.fenced
         return action, {**fenced, pipe.name: action} if pipe.wrote else fenced
 
     def moment(self, pipe: Pipe, action: int, kind: type[Moment] = Moment) -> Any:
         core, scalar = self._core, self.scalar
-        fenced = pipe.fenced if pipe.fenced is scalar.fenced else merge_fenced(pipe.fenced, scalar.fenced)
+        fenced = merge_fenced(pipe.fenced, scalar.fenced) if pipe.fenced else scalar.fenced
         return kind(action, core.instance, core.rank, core.launch, fenced, scalar.head >> EDGE_SHIFT, core.learnt)
 
     # Steps
@@ -170,24 +177,23 @@ class Pipes(dict[str, Pipe]):
                 if pipe.queue and pipe is not scalar:
                     return f"pipe {pipe.name}, which waits for {pipe.waiting_for}"
         edges = [] if scalar.open else [scalar.head]
+        fenced, action = scalar.fenced, self._recorder.count
         for pipe in self.values():
-            edges += pipe.open
-        sync = self._recorder.sync_objects["pipeline_barrier", "all"]
-        action = self._record(scalar, "barrier", operation, sync, edges)
-        fenced = scalar.fenced
-        for pipe in self.values():
-            fenced = merge_fenced(fenced, {pipe.name: action} if pipe.wrote else pipe.fenced)
-        for pipe in self.values():
-            pipe.head, pipe.open, pipe.wrote, pipe.fenced = NO_EDGE, [], False, fenced
+            if pipe.open:
+                edges += pipe.open
+                if pipe.wrote or pipe.fenced is not fenced:
+                    fenced = merge_fenced(fenced, {pipe.name: action} if pipe.wrote else pipe.fenced)
+                pipe.head, pipe.open, pipe.wrote, pipe.fenced = NO_EDGE, [], False, NOTHING_FENCED
+        self._record(scalar, "barrier", operation, self._recorder.sync_objects["pipeline_barrier", "all"], edges)
+        scalar.fenced = fenced
         scalar.head = action << EDGE_SHIFT | COMPLETION
         return None
 
-    def _event_object(self, source: str, destination: str, event: int) -> int:
-        return self._recorder.sync_objects["pipeline_event", f"{source}>{destination}#{event}"]
-
     def set_event(self, pipe: Pipe, destination: str, event: int) -> None:
         token = Token()
-        action, token.fenced = self._join(pipe, "set_event", self._event_object(pipe.name, destination, event), [])
+        action, token.fenced = self._join(
+            pipe, "set_event", self._recorder.sync_objects["pipeline_event", (pipe.name, destination, event)], []
+        )
         token.edge = action << EDGE_SHIFT | SYNC
         self._events.setdefault((pipe.name, destination, event), []).append(token)
 
@@ -195,13 +201,21 @@ class Pipes(dict[str, Pipe]):
         raised = self._events.get((source, pipe.name, event))
         if not raised:
             return f"event {event} from pipe {source} to pipe {pipe.name}"
-        self.block_on(pipe, "wait_event", self._event_object(source, pipe.name, event), [raised.pop(0)])
+        self.block_on(
+            pipe,
+            "wait_event",
+            self._recorder.sync_objects["pipeline_event", (source, pipe.name, event)],
+            [raised.pop(0)],
+        )
         return None
 
     def block_on(self, pipe: Pipe, operation: str, sync: int, tokens: list[Token]) -> None:
-        self.start(pipe, "barrier", operation, [token.edge for token in tokens], sync, finishes=True)
+        edges = []
         for token in tokens:
-            pipe.fenced = merge_fenced(pipe.fenced, token.fenced)
+            edges.append(token.edge)
+            if token.fenced is not pipe.fenced:
+                pipe.fenced = merge_fenced(pipe.fenced, token.fenced)
+        self.start(pipe, "barrier", operation, edges, sync, True)
 
     def earlier_releases(self, pipe: Pipe, lock: int) -> list[Token]:
         """A release on the same pipe orders nothing, so only the other pipes' count."""
@@ -214,13 +228,13 @@ class Pipes(dict[str, Pipe]):
     def get_lock(self, pipe: Pipe, lock: int, releases: list[Token]) -> str | None:
         if self.held and any(token.edge == NO_EDGE for token in releases):
             return f"the release of buffer lock {lock}"
-        self.block_on(pipe, "get_lock", self._recorder.sync_objects["buffer_lock", str(lock)], releases)
+        self.block_on(pipe, "get_lock", self._recorder.sync_objects["buffer_lock", lock], releases)
         return None
 
     def release_lock(self, pipe: Pipe, lock: int, token: Token, releases: list[Token]) -> str | None:
         if self.held and any(earlier.edge == NO_EDGE for earlier in releases):
             return f"an earlier release of buffer lock {lock}"
-        sync = self._recorder.sync_objects["buffer_lock", str(lock)]
+        sync = self._recorder.sync_objects["buffer_lock", lock]
         action, token.fenced = self._join(pipe, "release_lock", sync, [earlier.edge for earlier in releases])
         token.edge = action << EDGE_SHIFT | SYNC
         for earlier in releases:

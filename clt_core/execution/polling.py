@@ -14,7 +14,7 @@ from clt_core.execution.ordering import HostWrite
 from clt_core.execution.recorder import site_info
 from clt_core.execution.sightings import LoopKey, Read, Sighting, Word
 from clt_core.execution.waits import FoundWait
-from clt_core.values.scalars import Scalar, Watched
+from clt_core.values.scalars import Scalar, Unknown, Watched
 
 if TYPE_CHECKING:
     from clt_core.execution.core import Core
@@ -122,10 +122,14 @@ class Poller:
             sighting.behind = value != held
         return Watched(sighting.value, (sighting,), _same) if sighting.open else sighting.value
 
-    def sight_derived(self, reads: tuple[Read, ...], value: int) -> Scalar:
-        """The scalar pipe loads something that was computed from these reads."""
-        found = [read.sightings.get(None) or self._open(read, None, None, value) for read in reads if not read.waited]
+    def sight_derived(self, reads: tuple[Read, ...], value: int | Unknown) -> Scalar:
+        """The scalar pipe loads something that was computed from these reads, or a word that is only partly known."""
+        bits = value.bits if isinstance(value, Unknown) else value
+        found = [read.sightings.get(None) or self._open(read, None, None, bits) for read in reads if not read.waited]
         sightings = tuple(sighting for sighting in found if sighting.open)
+        if isinstance(value, Unknown):
+            value.sightings = sightings
+            return value
         return Watched(value, sightings, None) if sightings else value
 
     def branch(self, site: Site, condition: Watched) -> None:
@@ -357,6 +361,7 @@ class Poller:
         self._step_or_park(previous, own, polls, may_park=first_judged)
         for sighting in own:
             self._retire(sighting)
+        previous.sightings = {}  # they refer to each other, and the cycle collector is off
 
     def _step_or_park(self, previous: Read, own: list[Sighting], polls: list[Sighting], *, may_park: bool) -> None:
         if any(not sighting.outvoted and sighting.has_news() for sighting in own if sighting in polls):

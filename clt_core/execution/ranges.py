@@ -23,7 +23,10 @@ def clip(cells: Iterable[Cell[Writer]], start: int, end: int) -> list[Cell[Write
     ]
 
 
-def content_of(cells: Iterable[Cell[Writer]]) -> Content:
+def content_of(cells: list[Cell[Writer]]) -> Content:
+    if len(cells) == 1:
+        start, end, source, shift, _ = cells[0]
+        return [(source, start + shift, end - start)]
     return [(source, start + shift, end - start) for start, end, source, shift, _ in cells]
 
 
@@ -35,6 +38,8 @@ def same_known_bytes(content: Content, cells: list[Cell[Writer]]) -> bool:
         first = content[0][0]
         uniform = type(first) is Fill and len(first.pattern) == 1
         return uniform and all(piece[0] == first for piece in content) and all(cell[2] == first for cell in cells)
+    if any(type(cell[2]) is not Concrete and type(cell[2]) is not Fill for cell in cells):
+        return False
     new = known_bytes(content)
     return new is not None and new == known_bytes(content_of(cells))
 
@@ -64,6 +69,9 @@ class Ranges(Generic[Writer]):
         starts, cells = self._starts, self._cells
         first = bisect_right(starts, start) - 1
         head = cells[first]
+        if len(content) == 1 and head[0] == start and head[1] == start + content[0][2]:
+            cells[first] = (start, head[1], content[0][0], content[0][1] - start, writer)
+            return
         fresh: list[Cell[Writer]] = [(head[0], start, head[2], head[3], head[4])] if head[0] < start else []
         end = start
         for source, offset, length in content:
@@ -73,8 +81,5 @@ class Ranges(Generic[Writer]):
         tail = cells[after - 1]
         if tail[1] > end:
             fresh.append((end, tail[1], tail[2], tail[3], tail[4]))
-        if len(fresh) == 1 and after == first + 1:
-            cells[first] = fresh[0]
-        else:
-            cells[first:after] = fresh
-            starts[first:after] = [cell[0] for cell in fresh]
+        cells[first:after] = fresh
+        starts[first:after] = [cell[0] for cell in fresh]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from array import array
 from collections.abc import Hashable, Iterable
-from typing import Generic, NamedTuple, TypeVar, get_args
+from typing import Generic, TypeVar, get_args
 
 import attrs
 
@@ -24,6 +24,7 @@ DATA = EDGE_KINDS.index("data") << 1
 
 ACTION_WIDTH = 5  # label, instance, site, sync object, end of its edges
 ACCESS_WIDTH = 6  # action, manner, buffer, offset, length, dimensions
+REQUEST_WIDTH = 7  # action, sort, buffer, offset, bytes, address, dimensions
 LOCAL = -1  # the buffer id of a core's own local buffer
 WHOLE_CACHE = -2
 
@@ -36,22 +37,6 @@ class Numbering(dict[Key, int], Generic[Key]):
     def __missing__(self, key: Key) -> int:
         number = self[key] = len(self)
         return number
-
-
-class RawRequest(NamedTuple):
-    action: int
-    rank: int
-    buffer: int
-    verb: str
-    payload: bool
-    size: int
-    offset: int
-    address: int
-    dimensions: Dimensions = ()
-    atomic: str = ""
-    transport: str = "ldst"
-    queue: str = ""
-    wire: str = ""
 
 
 @attrs.frozen
@@ -80,16 +65,18 @@ def stack_of(site: Site | None) -> tuple[Frame, ...]:
 
 
 class Recorder:
-    def __init__(self) -> None:
+    def __init__(self, address_bits: int) -> None:
+        self._address_mask = (1 << min(address_bits, 63)) - 1
         self.count = 0
         self.actions = array("i")
         self.edges = array("q")
         self.accesses = array("q")
-        self.requests: list[RawRequest] = []
+        self.requests = array("q")
+        self.sorts: Numbering[tuple[str, str, bool, str, str, str]] = Numbering()  # as the keywords of `request`
         self.labels: Numbering[tuple[ActionKind, str, str]] = Numbering()  # kind, operation, pipe
         self.manners: Numbering[tuple[str, str, str]] = Numbering()  # mode, path, detail
         self.dimensions: Numbering[Dimensions] = Numbering({(): 0})
-        self.sync_objects: Numbering[tuple[str, str]] = Numbering()
+        self.sync_objects: Numbering[tuple[str, str | int | tuple[str, str, int]]] = Numbering()
         self.sites: list[Site] = []
         self.instances: list[Instance] = []
         self.relabelled: dict[int, tuple[ActionKind, int]] = {}
@@ -107,6 +94,25 @@ class Recorder:
         site_id = -1 if site is None else site.id if site.id >= 0 else self.site_id(site)
         self.actions.extend((label, instance, site_id, sync, len(self.edges)))
         return action
+
+    def request(
+        self,
+        action: int,
+        buffer: int,
+        offset: int,
+        size: int,
+        address: int,
+        dimensions: int = 0,
+        *,
+        transport: str = "ldst",
+        verb: str,
+        payload: bool,
+        atomic: str = "",
+        queue: str = "",
+        wire: str = "",
+    ) -> None:
+        sort = self.sorts[transport, verb, payload, atomic, queue, wire]
+        self.requests.fromlist([action, sort, buffer, offset, size, address & self._address_mask, dimensions])
 
     def site_id(self, site: Site) -> int:
         if site.id < 0 and site.point is not None:

@@ -10,7 +10,7 @@ from clt_core.execution.memory import TABLE_WORD, Buffer
 from clt_core.execution.ordering import HostWrite, Write
 from clt_core.execution.pipes import Pipe
 from clt_core.execution.ranges import Cell, content_of, same_known_bytes
-from clt_core.execution.recorder import LOCAL, RawRequest, site_info
+from clt_core.execution.recorder import LOCAL, site_info
 from clt_core.execution.sightings import Read, Sighting
 from clt_core.ir.collective_trace import AccessPath, ActionKind
 from clt_core.values.content import Content, Undefined, concrete, is_payload, size_of
@@ -38,17 +38,15 @@ def read_local(core: Core, offset: int, size: int) -> list[Cell[LocalWrite]]:
     cells = core.local.read(offset, size)
     recorder = core.world.recorder
     action = core.pipes.start(_local_pipe(core), "local_load", "scalar_load", data_edges(cells), finishes=True)
-    recorder.accesses.extend((action, recorder.manners["read", "scalar", ""], LOCAL, offset, size, 0))
+    recorder.accesses.fromlist([action, recorder.manners["read", "scalar", ""], LOCAL, offset, size, 0])
     return cells
 
 
 def load_local(core: Core, offset: int, size: int) -> Scalar:
     cells = read_local(core, offset, size)
     value = from_content(content_of(cells))
-    if type(value) is not int:
-        return value
     writer = cells[0][4]
-    if writer.shift is not None and writer.reads and all(cell[4] is writer for cell in cells):
+    if type(value) is int and writer.shift is not None and writer.reads and all(cell[4] is writer for cell in cells):
         return core.poller.sight(writer.reads[0], offset + writer.shift, size, value)
     reads = reads_behind(cells)
     return core.poller.sight_derived(reads, value) if reads else value
@@ -64,7 +62,7 @@ def write_local(core: Core, offset: int, content: Content, value: Scalar = 0) ->
     reads = tuple(seen.read for seen in sightings if type(seen) is Sighting and seen.open)
     core.local.write(offset, content, LocalWrite(action, reads))
     core.local_changes += not detail
-    recorder.accesses.extend((action, recorder.manners["write", "scalar", detail], LOCAL, offset, size, 0))
+    recorder.accesses.fromlist([action, recorder.manners["write", "scalar", detail], LOCAL, offset, size, 0])
 
 
 def _kind(core: Core, buffer: Buffer, path: AccessPath, verb: str) -> ActionKind:
@@ -111,10 +109,9 @@ def read_global(core: Core, address: int, size: int, path: AccessPath) -> tuple[
     read = Read(core.pipes.moment(pipe, action), core.site, buffer, offset, size, cells, len(core.log) - 1)
     read.cached = path == "cached"
     core.poller.after_read(read)
-    recorder.accesses.extend((action, recorder.manners["read", path, ""], buffer.id, offset, size, 0))
+    recorder.accesses.fromlist([action, recorder.manners["read", path, ""], buffer.id, offset, size, 0])
     if kind == "ldst_load":
-        payload = is_payload(content)
-        recorder.requests.append(RawRequest(action, core.rank, buffer.id, "read", payload, size, offset, address))
+        recorder.request(action, buffer.id, offset, size, address, verb="read", payload=is_payload(content))
     if world.watches:
         world.fabric.observed(read.moment, core, "read", path, buffer, offset, size)
     return content, read
@@ -125,7 +122,7 @@ def load_global(core: Core, address: int, size: int, path: AccessPath) -> Scalar
     value = from_content(content)
     if read is not None and read.writes and type(value) is int:
         return core.poller.sight(read, read.offset, size, value)
-    return value
+    return core.poller.sight_derived((read,), value) if read is not None and read.writes else value
 
 
 def write_global(core: Core, address: int, content: Content, path: AccessPath, atomic: str = "") -> None:
@@ -148,13 +145,12 @@ def write_global(core: Core, address: int, content: Content, path: AccessPath, a
     detail = world.write(buffer, [(offset, content)], write)
     write.atomic = bool(atomic)
     manner = recorder.manners["atomic" if atomic else "write", path, atomic or detail]
-    recorder.accesses.extend((action, manner, buffer.id, offset, size, 0))
+    recorder.accesses.fromlist([action, manner, buffer.id, offset, size, 0])
     if path == "cached":
         core.cache.stored(buffer, offset, size)
     if kind == "ldst_store":
-        payload = is_payload(content)
-        recorder.requests.append(
-            RawRequest(action, core.rank, buffer.id, "write", payload, size, offset, address, (), atomic)
+        recorder.request(
+            action, buffer.id, offset, size, address, verb="write", payload=is_payload(content), atomic=atomic
         )
     if world.watches:
         world.fabric.observed(write, core, "write", path, buffer, offset, size)

@@ -36,7 +36,7 @@ class World:
         self.case = case
         self.dialect = dialect
         self.lessons = lessons
-        self.recorder = Recorder()
+        self.recorder = Recorder(dialect.address_bits)
         self.memory = GlobalMemory(case, dialect.address_bits)
         self.ordering = Ordering(case.ranks)
         self.scheduler = Scheduler(case, self.recorder, seed)
@@ -61,7 +61,7 @@ class World:
         replaced: list[Cell[Write]] = []
         may_be_flag, unchanged = False, atomic is None
         for offset, content in runs:
-            length = size_of(content)
+            length = content[0][2] if len(content) == 1 else size_of(content)
             old = buffer.read(offset, length)
             if buffer.folded:
                 self._protect_tables(buffer, old)
@@ -69,8 +69,8 @@ class World:
                 content = reduce_lanes(atomic.op, atomic.dtype, content_of(old), content)
             for piece in content:
                 may_be_flag = may_be_flag or type(piece[0]) is Concrete or type(piece[0]) is Fill
-            unchanged = unchanged and same_known_bytes(content, old)
-            replaced += [cell for cell in old if cell[4] is not write]
+            unchanged = unchanged and may_be_flag and same_known_bytes(content, old)
+            replaced += [cell for cell in old if cell[4] is not write] if replaced else old
             buffer.write(offset, content, write)
             self.scheduler.written(buffer, offset, length)
         write.before = replaced if may_be_flag else None

@@ -44,6 +44,7 @@ class Graph:
         self._rows = array("i")  # label, instance, site, sync
         self._sources, self._targets, self._codes = array("i"), array("i"), bytearray()
         self._build(dropped)
+        del recorder.actions[:], recorder.edges[:]  # so that the record and the trace are never both held whole
 
     def _flag(self, wait: FoundWait) -> int:
         return self._recorder.sync_objects["gm_polling_flag", f"{wait.buffer.rank}/{wait.buffer.name}+{wait.offset}"]
@@ -118,6 +119,7 @@ class Graph:
         columns: dict[str, Any] = {"instance": rows[1::4], "site": rows[2::4], "sync": rows[3::4]}
         for name, words in zip(("kind", "operation", "pipe"), zip(*self._labels)):
             columns[name] = list(map(words.__getitem__, labels))
+        del rows[:]
         return Table(Action, columns)
 
     def edges(self) -> Table[Edge]:

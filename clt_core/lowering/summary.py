@@ -50,7 +50,9 @@ def _moved_bytes(trace: CollectiveTraceIR) -> dict[str, int]:
 
 
 def _traffic(trace: CollectiveTraceIR) -> tuple[Traffic, ...]:
-    keys: list[Any] = list(zip(*(trace.requests.column(name) for name in ("rank", "peer", "transport", "verb", "role"))))
+    keys: list[Any] = list(
+        zip(*(trace.requests.column(name) for name in ("rank", "peer", "transport", "verb", "role")))
+    )
     counts = Counter(keys)
     sizes = dict.fromkeys(counts, 0)
     for key, size in zip(keys, trace.requests.column("bytes")):

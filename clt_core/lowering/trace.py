@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from array import array
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import compress
 from typing import Any
 
@@ -11,7 +11,7 @@ import attrs
 
 from clt_core.execution.memory import Buffer
 from clt_core.execution.ordering import HostWrite
-from clt_core.execution.recorder import ACCESS_WIDTH, LOCAL, WHOLE_CACHE, Numbering
+from clt_core.execution.recorder import ACCESS_WIDTH, LOCAL, REQUEST_WIDTH, WHOLE_CACHE, Numbering
 from clt_core.execution.simulation import Simulation
 from clt_core.ir.collective_trace import (
     LOCAL_BUFFER,
@@ -50,6 +50,7 @@ class Lowering:
         simulation, recorder, number = self._simulation, self._recorder, self._number
         case, dialect = simulation.case, simulation.dialect
         actions = self._graph.actions()
+        accesses, requests = self._accesses(actions), self._requests(actions)
         expects = any(launch.expect for launch in case.launches)
         return CollectiveTraceIR(
             artifact=simulation.kernel.artifact,
@@ -71,11 +72,11 @@ class Lowering:
                 if site.point
             ),
             actions=actions,
-            accesses=self._accesses(actions),
+            accesses=accesses,
             edges=self._graph.edges(),
-            sync_objects=Table.of(SyncObject, (SyncObject(0, *key) for key in recorder.sync_objects)),  # type: ignore[arg-type]
+            sync_objects=Table.of(SyncObject, (_sync_object(*key) for key in recorder.sync_objects)),
             waits=Table.of(Wait, self._wait_rows()),
-            requests=self._requests(),
+            requests=requests,
             final_ranges=()
             if expects
             else tuple(row for buffer in self._world.memory.buffers for row in self._final(buffer)),
@@ -109,16 +110,11 @@ class Lowering:
 
     def _accesses(self, actions: Table[Action]) -> Table[Access]:
         recorder, buffers = self._recorder, self._world.memory.buffers
-        raw = recorder.accesses
-        numbers = array("i", map(self._number.__getitem__, raw[0::ACCESS_WIDTH]))
-        keep = bytes([number >= 0 for number in numbers])
-        manners, places, offsets, lengths, shapes = (
-            array("q", compress(raw[field::ACCESS_WIDTH], keep)) for field in range(1, ACCESS_WIDTH)
-        )
-        owners = array("i", compress(numbers, keep))
+        keep = bytes([self._number[action] >= 0 for action in recorder.accesses[0::ACCESS_WIDTH]])
+        raw_actions, manners, places, offsets, lengths, shapes = _drain(recorder.accesses, ACCESS_WIDTH, keep)
+        owners = array("i", map(self._number.__getitem__, raw_actions))
         columns: dict[str, Any] = {"action": owners, "offset": offsets, "length": lengths}
-        for name, words in zip(("mode", "path", "detail"), list(zip(*recorder.manners)) or [(), (), ()]):
-            columns[name] = list(map(words.__getitem__, manners))
+        columns.update(_spelt(("mode", "path", "detail"), recorder.manners, manners))
         columns["dimensions"] = list(map(list(recorder.dimensions).__getitem__, shapes))
         names = {LOCAL: LOCAL_BUFFER, WHOLE_CACHE: "", **{buffer.id: buffer.name for buffer in buffers}}
         columns["region"] = list(map(names.__getitem__, places))
@@ -143,32 +139,27 @@ class Lowering:
             dangers = final(writer), final(wait.stale), final(wait.overwriter)
             yield Wait(final(wait.action), *place, wait.value, *dangers, wait.refreshed)
 
-    def _requests(self) -> Table[Request]:
-        buffers, number = self._world.memory.buffers, self._number
-        polls = {wait.action for wait in self._waits}
+    def _requests(self, actions: Table[Action]) -> Table[Request]:
+        recorder, buffers = self._recorder, self._world.memory.buffers
         withdrawn = self._world.fabric.unconfirmed
-        rows = (
-            Request(
-                0,
-                number[raw.action],
-                raw.rank,
-                buffers[raw.buffer].rank,
-                raw.transport,
-                raw.verb,  # type: ignore[arg-type]
-                "payload" if raw.payload else "poll" if raw.action in polls and raw.verb == "read" else "control",
-                raw.size,
-                buffers[raw.buffer].name,
-                raw.offset,
-                raw.address & (1 << self._simulation.dialect.address_bits) - 1,
-                raw.dimensions,
-                raw.atomic,
-                raw.queue,
-                raw.wire,
-            )
-            for raw in self._recorder.requests
-            if number[raw.action] >= 0 and raw.action not in withdrawn
+        keep = bytes(
+            [self._number[action] >= 0 and action not in withdrawn for action in recorder.requests[0::REQUEST_WIDTH]]
         )
-        return Table.of(Request, rows)
+        raw_actions, sorts, places, offsets, sizes, addresses, shapes = _drain(recorder.requests, REQUEST_WIDTH, keep)
+        numbers = array("i", map(self._number.__getitem__, raw_actions))
+        columns: dict[str, Any] = {"action": numbers, "bytes": sizes, "offset": offsets, "remote_address": addresses}
+        columns.update(_spelt(("transport", "verb", "role", "atomic", "queue", "wire"), recorder.sorts, sorts))
+        polls = {wait.action for wait in self._waits}
+        columns["role"] = [
+            "payload" if payload else "poll" if verb == "read" and action in polls else "control"
+            for payload, verb, action in zip(columns["role"], columns["verb"], raw_actions)
+        ]
+        instances = actions.column("instance")
+        columns["rank"] = array("i", [recorder.instances[instances[action]].rank for action in numbers])
+        columns["peer"] = array("i", [buffers[place].rank for place in places])
+        columns["region"] = [buffers[place].name for place in places]
+        columns["dimensions"] = list(map(list(recorder.dimensions).__getitem__, shapes))
+        return Table(Request, columns)
 
     def _final(self, buffer: Buffer) -> Iterator[FinalRange]:
         for start, end, source, shift, write in buffer.read(0, buffer.size) if buffer.size else ():
@@ -177,6 +168,27 @@ class Lowering:
                 yield FinalRange(
                     buffer.rank, buffer.name, start, end - start, holds, self._number[write.action], *details
                 )
+
+
+def _drain(rows: array[int], width: int, keep: bytes) -> list[array[int]]:
+    """The kept rows as columns, each as narrow as its values allow. Empties `rows`, so that both are never held."""
+    columns = []
+    for field in range(width):
+        values = rows[field::width]
+        narrow = min(values, default=0) >= -(1 << 31) and max(values, default=0) < 1 << 31
+        columns.append(array("i" if narrow else "q", compress(values, keep)))
+    del rows[:]
+    return columns
+
+
+def _spelt(names: tuple[str, ...], numbering: Iterable[tuple[Any, ...]], numbers: array[int]) -> dict[str, list[Any]]:
+    """A column for each part of the keys that these numbers stand for."""
+    keys = list(numbering)
+    return {name: list(map([key[part] for key in keys].__getitem__, numbers)) for part, name in enumerate(names)}
+
+
+def _sync_object(kind: Any, key: str | int | tuple[str, str, int]) -> SyncObject:
+    return SyncObject(0, kind, "{}>{}#{}".format(*key) if isinstance(key, tuple) else str(key))
 
 
 def _holding(piece: Piece) -> tuple[Any, tuple[Any, ...]]:

@@ -77,6 +77,8 @@ def unknown(width: int, origin: str) -> Unknown:
 
 def known(value: Scalar, what: str, mask: int = -1) -> int:
     """The bits of `value` in `mask`, as a plain int. Stops the core if one is unknown; `what` names the use."""
+    if type(value) is int:
+        return value & mask
     if type(value) is Watched:
         return value.value & mask
     if isinstance(value, Unknown):
@@ -101,6 +103,10 @@ def to_content(value: Scalar, size: int) -> Content:
 
 
 def from_content(content: Content) -> int | Unknown:
+    if len(content) == 1:
+        source, offset, size = content[0]
+        if type(source) is Concrete and not source.unknown:
+            return int.from_bytes(source.data[offset : offset + size], "little")
     bits = mask = shift = 0
     origin = ""
     for piece in content:

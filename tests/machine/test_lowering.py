@@ -57,22 +57,22 @@ def test_happens_before_during_the_run_agrees_with_the_finished_trace(workload, 
         return answers[-1][2]
 
     def keeping(recorder, *arguments):
-        # Without waits' edges to their own reads, and with every pass kept, this is the order that a read starts in.
+        # The raw record, since the questions were also asked in passes that the trace drops.
         waits = [wait for wait in arguments[0] if not wait.void]
-        numbers.append((recorder, waits))
+        numbers.append((recorder.count, recorder.actions[:], recorder.edges[:], waits))
         return graph(recorder, *arguments)
 
     monkeypatch.setattr(ordering.Ordering, "precedes", recording)
     monkeypatch.setattr(lowering, "Graph", keeping)
     clt_core.run(workload, launches=3, seed=3, **options)
-    ((recorder, waits),) = numbers
+    ((count, actions, edges, waits),) = numbers
     released = {}
     for wait in waits:
         released.setdefault(wait.action, []).extend(write.action for write in wait.releasers)
     at_start, at_end, start = [], [], 0
-    for action in range(recorder.count):
-        end, known = recorder.actions[5 * action + 4], 0
-        for edge in recorder.edges[start:end]:
+    for action in range(count):
+        end, known = actions[5 * action + 4], 0
+        for edge in edges[start:end]:
             source, kind, finished = edge >> EDGE_SHIFT, edge >> 1 & 7, edge & 1
             known |= 0 if kind == 1 else at_end[source] if finished else at_start[source]
         at_start.append(known)
