@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import errno
 import json
 import os
 import shutil
@@ -46,9 +47,10 @@ def _writing(path: Path) -> Iterator[None]:
     except BrokenPipeError:
         raise
     except OSError as error:
+        remedy = "Free some space, or choose" if error.errno in (errno.ENOSPC, errno.EDQUOT) else "Choose"
         raise InputError(
             f"{printable(str(path))}: cannot write there: {error.strerror or error}. "
-            "Free some space or choose another place; earlier output is untouched."
+            f"{remedy} another place; earlier output is untouched."
         ) from error
 
 

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from clt_core.files import printable
+from clt_core.providers import install_advice
 
 if TYPE_CHECKING:
     from clt_core.overview import Entry, Overview
@@ -80,7 +81,7 @@ def _section(title: str, count: int, lines: Sequence[str], most: int | None) -> 
 
 def _dialect_of(entry: Entry) -> str:
     if entry.needs:
-        return f"none installed for {entry.target_cpu}: install {entry.needs}"
+        return f"none installed for {entry.target_cpu}: {install_advice(entry.needs)}"
     return " or ".join(entry.dialects) or "none installed"
 
 

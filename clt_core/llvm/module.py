@@ -125,9 +125,11 @@ class Module:
         defined = [signature.name for signature in self.signatures.values() if signature.defined]
         near = [each for each in self._outline.resolve(name) if each in defined]
         near = near or [each for each in defined if name.lower() in each.lower()][:5]
-        near = near or difflib.get_close_matches(name, self.kernel_entries[:2000], 3) or list(self.kernel_entries[:5])
+        near = near or difflib.get_close_matches(name, self.kernel_entries[:2000], 3)
         remedy = f"Did you mean {' or '.join(near)}? " if near else ""
-        raise InputError(f"{self.label}: defines no function {name!r}. {remedy}`clt inspect` lists the entries.")
+        if not near and 0 < len(self.kernel_entries) <= 8:
+            remedy = f"Its entries are {', '.join(self.kernel_entries)}. "
+        raise InputError(f"{self.label}: defines no function {name!r}. {remedy}`clt inspect` shows what it has.")
 
     def kernel(self, entries: Sequence[str], default_layout: str) -> StaticKernelIR:
         """What `entries` reach. `default_layout` applies if the module has no data layout."""

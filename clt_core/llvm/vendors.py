@@ -15,7 +15,7 @@ from clt_core.llvm.intake import Source
 from clt_core.plugin.bitstream import ATTRIBUTE_GROUP_BLOCK, MODULE_BLOCK, Bitstream, BitstreamError, Block
 from clt_core.plugin.extensions import MendedModule
 from clt_core.plugin.registry import Registry, broken
-from clt_core.providers import package_for
+from clt_core.providers import install_advice, package_for
 
 _TARGET_CPU = re.compile(rb'target-cpu(?:"="|\0)([-\w.]+)')
 
@@ -28,7 +28,7 @@ def canonical_of(sources: Sequence[Source], registry: Registry) -> tuple[Canonic
         for cpu in sorted({cpu.decode() for source in sources for cpu in _target_cpus(source)}):
             package = package_for("target_cpu", cpu)
             if package and package not in registry.versions:
-                raise InputError(f"{error}\nThis module is for {printable(cpu)}: install {package}.") from error
+                raise InputError(f"{error}\nThis module is for {printable(cpu)}: {install_advice(package)}") from error
         raise
 
 

@@ -118,6 +118,8 @@ def test_entries_are_the_visible_roots_and_a_wrong_one_gets_a_suggestion():
     assert module.signatures["all_gather"].calls == {"helper": 1, "all_gather": 1}
     with pytest.raises(InputError, match="Did you mean all_gather"):
         module.kernel(["allgather"], LAYOUT)
+    with pytest.raises(InputError, match="Its entries are all_gather"):
+        module.kernel(["zzz"], LAYOUT)
     with pytest.raises(InputError, match="only declared"):
         module.kernel(["outside"], LAYOUT)
 

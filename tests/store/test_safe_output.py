@@ -102,7 +102,7 @@ def test_a_full_disk_changes_nothing(tmp_path, monkeypatch):
         lambda: write_run(seeded(2), tmp_path / "new" / "deep"),
         lambda: write_atomically(tmp_path / "summary.json", "new"),
     ):
-        with pytest.raises(InputError, match="No space left"):
+        with pytest.raises(InputError, match=r"No space left on device. Free some space"):
             write()
         assert tree(tmp_path) == before
 
@@ -144,6 +144,11 @@ def test_a_file_is_not_a_folder(tmp_path):
     for out in (tmp_path / "file", tmp_path / "file" / "below"):
         with pytest.raises(InputError, match="file: this is a file"):
             write_run(sample_run(), out)
+
+
+def test_a_folder_is_not_a_file(tmp_path):
+    with pytest.raises(InputError, match="Choose another place"):
+        write_atomically(tmp_path, "text")
 
 
 def export(folder, owner, *names):
