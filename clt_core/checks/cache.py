@@ -15,7 +15,7 @@ from clt_core.checks.analysis import Analysis, Tally, name_bytes
 from clt_core.checks.conflicts import spans_of
 from clt_core.checks.order import Pair
 from clt_core.ir.collective_trace import LOCAL_BUFFER, Access
-from clt_core.ir.diagnostic import Diagnostic
+from clt_core.ir.diagnostic import Diagnostic, Severity
 
 Line = tuple[int, str, int]  # owner, region, number
 _FLUSH = "a write-back and invalidation of that line (DCCI)"
@@ -240,7 +240,7 @@ def _diagnostic(analysis: Analysis, hazard: _Hazard, count: int) -> Diagnostic:
             "the cache, or order each flush before the other writer's first access to the line."
         )
     places = [(access.action, f"scalar {verb} of {named}"), *[(other, role)] * (other >= 0), *third]
-    severity = "warning" if hazard.kind == "unread" else "error"
+    severity: Severity = "warning" if hazard.kind == "unread" else "error"
     return Diagnostic(
         "cache_hazard", severity, f"{named}: {problem}", tuple(analysis.place(*place) for place in places), count, hint
     )

@@ -42,7 +42,8 @@ def core_codes() -> Mapping[str, Entry]:
 def explanations(registry: Registry) -> dict[str, str]:
     """By code. Where several plugins use one code, each has its say."""
     texts = {code: [entry.explanation] for code, entry in core_codes().items()}
-    for codes in [item.codes for item in (*registry.checks.values(), *registry.recognizers.values())]:
+    provided = [check.codes for check in registry.checks.values()]
+    for codes in provided + [recognizer.codes for recognizer in registry.recognizers.values()]:
         for code, text in codes.items():
             if text not in texts.setdefault(code, []):
                 texts[code].append(text)

@@ -57,14 +57,13 @@ def _events_and_locks(analysis: Analysis) -> Iterator[Diagnostic]:
     def fault(name: str, *actions: int) -> None:
         tally.add((name, *map(analysis.source, actions)), (name, actions))
 
-    raised: dict[tuple[int, int], list[int]] = {}
+    raised: dict[tuple[int, int], int] = {}
     held: dict[tuple[int, int, str], int] = {}
     for action, (operation, instance, sync) in enumerate(zip(analysis.operation, analysis.instance, syncs)):
         if operation == "set_event":
-            sets = raised.setdefault((instance, sync), [])
-            if sets:
-                fault("set twice", action, sets[-1])
-            sets[:] = [action]
+            if (instance, sync) in raised:
+                fault("set twice", action, raised[instance, sync])
+            raised[instance, sync] = action
         elif operation == "wait_event":
             raised.pop((instance, sync), None)
         elif operation == "get_lock":
@@ -74,8 +73,8 @@ def _events_and_locks(analysis: Analysis) -> Iterator[Diagnostic]:
             held[lock] = action
         elif operation == "release_lock" and held.pop((instance, sync, analysis.pipe[action]), None) is None:
             fault("not held", action)
-    for name, actions in (("never consumed", [sets[0] for sets in raised.values()]), ("never released", held.values())):
-        for action in actions:
+    for name, left in (("never consumed", list(raised.values())), ("never released", list(held.values()))):
+        for action in left:
             if analysis.instance[action] in analysis.returns:
                 fault(name, action)
     for (name, actions), count in tally:
@@ -101,6 +100,7 @@ def _barriers(analysis: Analysis) -> Iterator[Diagnostic]:
     for instance in trace.instances:
         if instance.block >= 0:
             cores.setdefault((instance.launch, instance.rank), []).append(instance)
+    yield from _flags_left_raised(analysis, [action for action in signals if action in gathered])
     tally: Tally[tuple[int, list[Instance]]] = Tally()
     for action in signals:
         if action not in gathered:
@@ -119,6 +119,32 @@ def _barriers(analysis: Analysis) -> Iterator[Diagnostic]:
             (analysis.place(action, "the signal"), analysis.place(analysis.returns[missing[0].id], "returned")),
             count,
             "Every block must pass the same barriers, even one with no work: move the early return after them.",
+        )
+
+
+def _flags_left_raised(analysis: Analysis, gathered: list[int]) -> Iterator[Diagnostic]:
+    """A barrier's flag rises on every core that signalled, whether or not that core waits."""
+    syncs = analysis.trace.actions.column("sync")
+    taken = Counter(
+        (analysis.instance[action], syncs[action])
+        for action, operation in enumerate(analysis.operation)
+        if operation == "wait_cores"
+    )
+    tally: Tally[int] = Tally()
+    for action in gathered:
+        flag = (analysis.instance[action], syncs[action])
+        taken[flag] -= 1
+        if taken[flag] < 0 and flag[0] in analysis.returns:
+            tally.add(analysis.source(action), action)
+    for action, count in tally:
+        yield Diagnostic(
+            "event_not_consumed",
+            "warning",
+            f"{analysis.by(action)} signals cross-core flag {analysis.trace.sync_objects[syncs[action]].key} more "
+            "often than it waits for it; the flag stays raised for the core's next kernel",
+            (analysis.place(action, "the signal"),),
+            count,
+            "Wait for the flag once for each signal, on every block.",
         )
 
 

@@ -34,7 +34,7 @@ def test_a_workload_is_clean_in_every_form(workload, ranks):
         assert {found.code for found in run.summary.diagnostics} <= {"unusual_launch"}
 
 
-@pytest.mark.parametrize("name", ["hcomm-c220-allgather-ldst", "hccl-c310-alltoall"])
+@pytest.mark.parametrize("name", ["hcomm-c220-allgather-ldst", "hcomm-c220-alltoall-urma"])
 def test_a_sample_of_mutants(name):
     subject = next(subject for subject in SUBJECTS if subject.workload == name)
     outcomes = list(judge(subject, sample=1))

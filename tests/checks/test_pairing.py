@@ -57,3 +57,8 @@ def test_atomic_mode_left_on(tmp_path):
     (found,) = findings(tmp_path, lambda k: k.atomic(0x100), blocks=2)
     assert (found.code, found.count) == ("mode_left_on", 2)
     assert "atomic" in found.message
+
+
+def test_a_barrier_signalled_but_never_awaited(tmp_path):
+    (found,) = findings(tmp_path, lambda k: k.call("SET.CROSS.CORE", OUT, 0xE01) if k.block else k.sync_all(), blocks=2)
+    assert (found.code, found.severity, found.places[0].block) == ("event_not_consumed", "warning", 1)

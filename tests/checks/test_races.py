@@ -1,7 +1,14 @@
 """Each race, next to the same kernel with the order that mends it."""
 
+import attrs
 import pytest
-from support.checks import IN, OUT, SEND, S, codes, findings
+from support.checks import IN, OUT, SEND, S, codes, findings, write_case
+
+import clt_core
+from clt_core.checks.runner import run_checks
+from clt_core.ir.collective_trace import Wait
+from clt_core.ir.table import Table
+from clt_core.plugin.registry import installed
 
 
 def one_race(folder, script, **keys):
@@ -259,3 +266,21 @@ def test_a_counting_barrier_may_be_released_by_the_next_rounds_updates(tmp_path,
                 k.load(1024 * distance + 32 * turn, ("stage", 32 * turn, distance))
 
     assert not codes(tmp_path, script, ranks=4, seed=seed)
+
+
+@pytest.mark.parametrize(("barrier", "expected"), [(False, ["data_race"]), (True, [])])
+def test_a_wait_that_an_older_value_would_release_needs_another_order(tmp_path, barrier, expected):
+    def script(k):
+        if k.block == 0:
+            k.signal(("flags", 0))
+        if barrier:
+            k.sync_all()
+        if k.block == 1:
+            k.wait(("flags", 0))
+
+    run = clt_core.run(write_case(tmp_path, script, blocks=2))
+    waits = Table.of(Wait, [attrs.evolve(wait, stale=-2) for wait in run.trace.waits])
+    marked = clt_core.Run(
+        run.summary, {"trace": lambda: attrs.evolve(run.trace, waits=waits), "bound_case": lambda: run.bound_case}
+    )
+    assert [found.code for found in run_checks(marked, installed())] == expected

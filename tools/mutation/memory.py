@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import mmap
-import operator
 from collections.abc import Callable
 
 import numpy as np
@@ -13,7 +12,7 @@ from clt_core.plugin import Atomic, Content, known_bytes
 from clt_core.values.content import Concrete
 from tools.mutation.timeline import Broken
 
-COMBINE = {"sum": operator.add, "max": np.maximum, "min": np.minimum}
+COMBINE: dict[str, np.ufunc] = {"sum": np.add, "max": np.maximum, "min": np.minimum}
 GARBAGE = 0xA5
 
 

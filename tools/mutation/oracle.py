@@ -47,7 +47,7 @@ class Oracle:
                 base + dialect.window_stack,
                 base + dialect.window_size,
             ),
-            lambda *declaration: Intrinsic(*bind_intrinsic(dialect, registry, *declaration, _unmatched)),
+            lambda name, types, result: Intrinsic(*bind_intrinsic(dialect, registry, name, types, result, _unmatched)),
             call_depth=self.case.limits.call_depth,
             undefined_fill=fill,
         )
@@ -142,7 +142,7 @@ class Schedule:
         cores = [Core(self, launch.number, rank, plan, number) for number in range(plan.blocks * plan.sub_blocks)]
         self._cores[rank] = cores
         for core in cores:
-            self._running[core] = self._oracle.program.start(core, plan.entry, plan.arguments).generator
+            self._running[core] = self._oracle.program.start(cast(Any, core), plan.entry, plan.arguments).generator
             self._returned[core] = Step(None, 0.0)
             self._resume(core)
         self.timeline.step([self._returned[core] for core in cores], lambda: self._finish(launch, rank))
