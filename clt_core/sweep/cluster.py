@@ -49,7 +49,8 @@ class ClusterPool:
         self._address, self._jobs, self._software = address, jobs, software
         self._sweep = uuid.uuid4().hex
         self._threads, self._recount_at = 0, 0.0
-        logging.getLogger("distributed").setLevel(logging.CRITICAL)  # it logs tracebacks for what we report in a line
+        for handler in logging.getLogger("distributed").handlers:  # it logs tracebacks for what we report in a line
+            handler.setLevel(logging.CRITICAL)
         warnings.filterwarnings("ignore", "Sending large graph")
         try:
             self._client = self._dask.Client(address, set_as_default=False)

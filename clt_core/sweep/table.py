@@ -18,7 +18,7 @@ from clt_core.sweep.runner import Plan
 FORMAT, VERSION = "clt.sweep", 1
 
 _FORMULA_STARTS = ("=", "+", "-", "@")
-_HEADINGS = ("ranks", "blocks", "size", "result", "actions", "requests", "payload", "control", "seconds")
+_HEADINGS = ("ranks", "blocks", "size", "result", "actions", "requests", "payload", "control", "warnings", "seconds")
 _LONGEST_REASON = 400
 
 
@@ -93,7 +93,7 @@ def terminal_text(rows: Sequence[Row]) -> str:
         point, outcome, result = row.bound, row.outcome, result_text(row)
         if outcome.reason:
             result += f" [{notes.setdefault(outcome.reason, len(notes) + 1)}]"
-        figures = (outcome.actions, outcome.requests, outcome.payload_bytes, outcome.control_bytes)
+        figures = (outcome.actions, outcome.requests, outcome.payload_bytes, outcome.control_bytes, outcome.warnings)
         table.append(
             [
                 *(str(count or "-") for count in (point.ranks, point.blocks)),

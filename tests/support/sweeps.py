@@ -41,8 +41,8 @@ def write_case(folder):
 
 
 @contextlib.contextmanager
-def started(folder, *arguments, env=None):
-    command = [sys.executable, "-m", "clt_core", "sweep", "case.yaml", *map(str, arguments)]
+def started(folder, *arguments, env=None, target="case.yaml"):
+    command = [sys.executable, "-m", "clt_core", "sweep", target, *map(str, arguments)]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     with subprocess.Popen(
         command, cwd=folder, env=os.environ | (env or {}), start_new_session=True, **pipes
@@ -59,8 +59,8 @@ def finish(process):
     return subprocess.CompletedProcess(process.args, process.returncode, output, errors)
 
 
-def sweep(folder, *arguments, env=None):
-    with started(folder, *arguments, env=env) as process:
+def sweep(folder, *arguments, **options):
+    with started(folder, *arguments, **options) as process:
         return finish(process)
 
 

@@ -6,6 +6,7 @@ import jsonschema
 import pytest
 from support.sweeps import ENDLESS, HANGS, REFUSED, column, sweep
 
+import clt_core
 from clt_core.binding.bind import Overrides, bind
 from clt_core.plugin.registry import installed
 from clt_core.sweep.jobs import Job
@@ -136,3 +137,14 @@ def test_a_foreign_file_in_the_way_is_refused_before_any_work(folder):
     assert result.returncode == 2 and "in the way" in result.stderr
     assert (folder / "sweep.csv").read_text() == "mine"
     assert not (folder / "journal.jsonl").exists()
+
+
+@pytest.mark.matrix
+@pytest.mark.parametrize("workload", installed().workloads)
+def test_a_workload_gives_what_check_gives_and_resumes(tmp_path, workload):
+    summary = clt_core.check(workload, ranks=2).summary
+    for resumed in (False, True):
+        result = sweep(tmp_path, "--ranks", 2, "--check", "--json", "--out", "out", target=workload)
+        (row,) = json.loads(result.stdout)["rows"]
+        assert (row["resumed"], row["ok"], row["verdict"]) == (resumed, summary.ok, summary.collective.verdict)
+        assert (row["instructions"], row["actions"]) == (summary.instructions, sum(summary.actions.values()))
