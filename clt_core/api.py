@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TypedDict, Unpack
 
 from clt_core.binding.bind import Overrides, bind
+from clt_core.errors import InputError
 from clt_core.execution.simulation import Progress
 from clt_core.ir.run import PARTS, Run
 from clt_core.pipeline import execute
@@ -53,6 +54,8 @@ def perform(
     if unknown := options.keys() - Options.__optional_keys__:
         raise TypeError(f"unexpected option {min(unknown)!r}; there are {', '.join(sorted(Options.__optional_keys__))}")
     out, parts, compress = options.get("out"), options.get("only") or PARTS, options.get("gzip", False)
+    if out is None and (options.get("only") or compress):
+        raise InputError("--only and --gzip say how a run is written; add --out DIR")
     if out is not None:
         from clt_core.store.runs import require_writable
 

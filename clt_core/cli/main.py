@@ -24,6 +24,7 @@ _BUILT_IN = {
     "workloads": "List the installed workloads.",
     "plugins": "List the installed plugins, and each selector with its handler.",
 }
+_HELP = {"help_option_names": ["-h", "--help"]}
 _BAD_INPUT = 2
 _INTERRUPTED = 130
 
@@ -67,16 +68,23 @@ class _LazyGroup(TyperGroup):
         return typer.main.get_command(single)
 
     def _unknown(self, ctx: Any, name: str) -> str:
-        from clt_core.providers import package_for
+        from clt_core.providers import install_advice, package_for
         from clt_core.yaml_input import suggestion
 
+        if name == "help":
+            return "use `clt --help`, or `clt COMMAND --help`."
         if package := package_for("command", name):
-            return f"`clt {name}` comes with the package {package}, which is not installed."
+            return f"`clt {name}` comes with the package {package}, which is not installed. {install_advice(package)}"
         return f"there is no command {name!r}; {suggestion(name, self.list_commands(ctx))}"
 
 
 app = typer.Typer(
-    cls=_LazyGroup, add_completion=False, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False
+    cls=_LazyGroup,
+    context_settings=_HELP,
+    add_completion=False,
+    no_args_is_help=True,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
 )
 
 

@@ -23,11 +23,13 @@ def summary_text(summary: Summary, out: Path | None, *, colour: bool = False) ->
     origin = "bundled reference kernel" if summary.artifact.origin == "reference" else "your artifact"
     route = "" if summary.artifact.route == "supplied" else ", built by a stock compiler"
     launches = f", {summary.launches} launches" if summary.launches > 1 else ""
+    # A core that faults has not counted its last stretch.
+    instructions = "" if summary.status == "fault" else f", {summary.instructions:,} instructions"
     actions = sum(summary.actions.values())
     lines = [
         paint(_headline(summary), _GREEN if summary.ok else _RED),
         printable(f"{summary.case}: {summary.artifact.name} ({origin}{route}) on {summary.dialect}"),
-        f"{_count(summary.ranks, 'rank')}{launches}, {summary.instructions:,} instructions, {actions:,} actions",
+        f"{_count(summary.ranks, 'rank')}{launches}{instructions}, {actions:,} actions",
         "",
         *_traffic_lines(summary),
     ]
@@ -35,8 +37,11 @@ def summary_text(summary: Summary, out: Path | None, *, colour: bool = False) ->
         first, _, rest = describe(found).partition("\n")
         shade = _RED if found.severity == "error" and found.suppressed is None else _YELLOW
         lines += ["", paint(first, shade), *([printable(rest)] if rest else [])]
+    lines.append("")
+    if any(not frame.source for found in summary.diagnostics for place in found.places for frame in place.stack):
+        lines.append("IR lines count in static_kernel.ll, which --out writes; compile with -g for source lines.")
     if summary.assumptions:
-        lines += ["", printable("Assumed: " + ", ".join(assumed.name for assumed in summary.assumptions))]
+        lines.append(printable("Assumed: " + ", ".join(assumed.name for assumed in summary.assumptions)))
     lines.append(printable(f"Wrote {out}") if out else "Add --out DIR to keep the trace and the request flow.")
     return "\n".join(lines)
 

@@ -12,7 +12,7 @@ from clt_core.execution.ordering import HostWrite
 from clt_core.execution.recorder import stack_of
 from clt_core.execution.sightings import Sighting
 from clt_core.execution.world import World
-from clt_core.ir.diagnostic import Diagnostic, Place
+from clt_core.ir.diagnostic import Diagnostic
 from clt_core.values.content import Content
 from clt_core.values.scalars import from_content
 
@@ -29,8 +29,8 @@ def describe_deadlock(world: World, hosts: list[Host], records: list[CoreRecord]
     lines = []
     for cores in groups.values():
         for core in cores[:2]:
-            places.append(_place(world, hosts[core.rank], core))
-            lines.append(f"{_name(world, core.instance)} {places[-1].label}")
+            lines.append(f"{_name(world, core.instance)} {_reason(world, hosts[core.rank], core)}")
+        places.append(world.recorder.place(cores[0].instance, _waiting_site(cores[0]), "waits"))
         if len(cores) > 2:
             lines.append(f"at the same instruction: {_listed(_name(world, core.instance) for core in cores[2:])}")
     stuck = sum(len(host.running) for host in hosts)
@@ -40,8 +40,8 @@ def describe_deadlock(world: World, hosts: list[Host], records: list[CoreRecord]
     lines.append(f"finished: {_listed(done) if done else 'none'}")
     if world.scheduler.out_of_budget:
         lines.append("a loop that counts its passes was still going; --set limits.steps=N gives it longer")
-    message = f"{stuck} {'core waits' if stuck == 1 else 'cores wait'} for ever:\n" + "\n".join(lines)
-    return Diagnostic("deadlock", "error", message, tuple(places), count=stuck)
+    message = f"{stuck} {'core waits' if stuck == 1 else 'cores wait'} for ever:\n  " + "\n  ".join(lines)
+    return Diagnostic("deadlock", "error", message, tuple(places))
 
 
 def _waiting_site(core: Core) -> Site:
@@ -51,14 +51,14 @@ def _waiting_site(core: Core) -> Site:
     return held[0][2] if held else core.site
 
 
-def _place(world: World, host: Host, core: Core) -> Place:
+def _reason(world: World, host: Host, core: Core) -> str:
     if core.poller.parked_on and not core.stalled:
         reasons = [_describe_flag(world, seen) for seen in core.poller.parked_on[-_SHOWN:]]
     else:
         reasons = [f"waits on pipe {pipe.name} for {pipe.waiting_for}" for pipe in core.pipes.values() if pipe.queue]
         for flag, absent in host.flags.missing():
             reasons.append(f"flag {flag} lacks the signal of {_listed(f'block {other.block}' for other in absent)}")
-    return world.recorder.place(core.instance, _waiting_site(core), "; ".join(reasons))
+    return "; ".join(reasons)
 
 
 def _describe_flag(world: World, seen: Sighting) -> str:

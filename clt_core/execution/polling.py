@@ -5,12 +5,13 @@ A pass runs from a read to the next read of the same bytes by the same instructi
 
 from __future__ import annotations
 
+import copy
 from array import array
 from typing import TYPE_CHECKING, Any
 
 from clt_core.execution.contract import Loop, Site
 from clt_core.execution.memory import Buffer
-from clt_core.execution.ordering import HostWrite
+from clt_core.execution.ordering import HostWrite, Learnt, Write
 from clt_core.execution.recorder import site_info
 from clt_core.execution.sightings import LoopKey, Read, Sighting, Word
 from clt_core.execution.waits import FoundWait
@@ -51,6 +52,8 @@ class Poller:
         self._rivals: tuple[Sighting, ...] = ()
         self._last_decision: tuple[Site, int, list[Sighting]] | None = None
         self._first_test: tuple[Read, int] | None = None  # a peeled test that failed, and where its pass ended
+        self._glimpses: list[Write] = []  # behind open sightings that the core has branched on
+        self._glimpsed: Learnt | None = None
         self._stepped_at = -1
         self._vain_waits = 0
         self.parked_on: list[Sighting] = []
@@ -73,6 +76,8 @@ class Poller:
 
     def after_read(self, read: Read) -> None:
         read.epoch, read.vain_waits = self._epoch, self._vain_waits
+        if self.open and read.writes:
+            self._add_glimpses(read)
         previous = self._previous
         if previous is not None:
             read.repeats, read.signature = True, previous.signature
@@ -138,6 +143,8 @@ class Poller:
         sightings = [seen for seen in condition.sightings if type(seen) is Sighting and seen.open]
         self.timed |= bool(point.decides) and CLOCK in condition.sightings
         for sighting in sightings:
+            if not sighting.path:
+                self._glimpses += [sighting.word.writes[sighting.index]] if sighting.word else sighting.read.writes
             sighting.path.setdefault(site, (condition.replay, condition.value))
             read = sighting.read
             running = sighting.around[sighting.left :]
@@ -212,6 +219,8 @@ class Poller:
     def _retire(self, sighting: Sighting) -> None:
         sighting.open = False
         self.open.remove(sighting)
+        if not self.open:
+            self._glimpses, self._glimpsed = [], None
         self._core.watching = bool(self.open or self._found or self.park_loop)
 
     def _close(self, sighting: Sighting) -> None:
@@ -251,6 +260,16 @@ class Poller:
         self._retire(sighting)
         return wait
 
+    def _add_glimpses(self, read: Read) -> None:
+        """A read that follows a branch on a flag sees what came before that flag, though the wait is not yet over."""
+        ordering, moment = self._world.ordering, read.moment
+        if fresh := [write for write in self._glimpses if write.action >= 0]:
+            self._glimpsed = ordering.learn(self._glimpsed, fresh)
+        self._glimpses = []
+        if self._glimpsed:
+            read.moment = copy.copy(moment)
+            read.moment.learnt = ordering.learn(self._glimpsed, [moment])
+
     def _weigh(self, polls: list[Sighting]) -> None:
         """Work out which of several flags held the loop, so that the others are not seen further than needed.
 
@@ -274,7 +293,8 @@ class Poller:
         if first.buffer is read.buffer and first.offset == read.offset:
             tests = [sighting for sighting in first.sightings.values() if sighting.open]
             quiet = first.epoch == read.epoch
-            written = quiet and any(test.path for test in tests) and not any(test.loops for test in tests)
+            outside = site_info(read.site).loops[0] not in site_info(first.site).loops
+            written = quiet and outside and any(test.path for test in tests)
             if compiled or written:
                 read.fruitless = self._core.log[first.position : read.position if quiet else end]
                 for sighting in tests:

@@ -15,6 +15,7 @@ FORMS = {  # entry: flags that it waits for
     "with_clock": 1,
     "scalar": 1,
     "uncached": 1,
+    "primed_in_outer_loop": 2,
     "both": 2,
     "scan": 3,
     "scan_and_strike": 3,
@@ -52,6 +53,11 @@ def test_unusual_loops_depend_on_the_writes_that_release_them(entry, flags, opti
 @LEVELS
 def test_a_word_that_travels_with_a_flag_is_as_new_as_the_flag(optimize):
     assert {run_kernel("waits", "word_beside_flag", optimize, seed=seed).summary.returned for seed in SEEDS} == {99}
+
+
+@LEVELS
+def test_a_read_behind_a_flag_sees_what_was_written_before_the_flag(optimize):
+    assert {run_kernel("waits", "count_behind_flag", optimize, seed=seed).summary.returned for seed in SEEDS} == {42}
 
 
 @LEVELS

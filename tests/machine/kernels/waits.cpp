@@ -65,6 +65,11 @@ RECEIVER(through_local_copy, 1, do {
   copy_ubuf_to_ubuf(local(POLL + SLOT), local(POLL), 0, 1, 1, 0, 0);
   drain();
 } while (*words(POLL + SLOT) != 7))
+RECEIVER(primed_in_outer_loop, 2, for (uint32_t flag = 0; flag < ranks; ++flag) {
+  int32_t seen = peek(flags + flag * SLOT);
+  while (!(seen & 1)) seen = peek(flags + flag * SLOT);
+  if (seen & 8) return 1;
+})
 RECEIVER(with_heartbeat, 1, while (peek(flags) != 7) raise(flags + 7 * SLOT, 1))
 RECEIVER(either, 1, while (peek(flags) != 7 && peek(flags + SLOT) != 7) {})
 
@@ -78,6 +83,16 @@ KERNEL(word_beside_flag) {
     beside = words(POLL)[1];
   } while (*words(POLL) != 7);
   return beside;
+}
+
+// Rank 1 writes a count, then the flag. Rank 0 reads the count inside its polling loop, and leaves on either value.
+KERNEL(count_behind_flag) {
+  if (rank == 1) return raise(at(peers, 0) + SLOT, 42), raise(at(peers, 0), 7), 0;
+  for (;;) {
+    if (peek(flags) != 7) continue;
+    const int32_t count = peek(flags + SLOT);
+    if (count != 1) return count;
+  }
 }
 
 // A length that a peer sent is data: the loop that it bounds is not around its read.
