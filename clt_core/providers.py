@@ -16,3 +16,9 @@ def package_for(kind: Provided, name: str) -> str | None:
         if any(fnmatchcase(name, pattern) for pattern in patterns.get(kind, ())):
             return str(package)
     return None
+
+
+def install_advice(package: str) -> str:
+    """Never a bare name, which pip would look up on the index, where anyone could have taken it."""
+    folder = package.removeprefix("clt-").replace("-", "_")
+    return f"install {package} by its path in CLT's source: pip install ./plugins/{folder}"

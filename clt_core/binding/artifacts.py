@@ -21,7 +21,7 @@ from clt_core.llvm.module import Module, read_module
 from clt_core.plugin.dialect import Dialect
 from clt_core.plugin.extensions import Compiler
 from clt_core.plugin.registry import Registry
-from clt_core.providers import package_for
+from clt_core.providers import install_advice, package_for
 from clt_core.yaml_input.spelling import same_name
 
 MANIFEST = "manifest.json"
@@ -117,7 +117,7 @@ def compiler_for(path: Path, registry: Registry) -> Compiler | None:
     suffix = path.suffix.lower()
     compiler = next((compiler for compiler in registry.compilers.values() if suffix in compiler.suffixes), None)
     if compiler is None and (package := package_for("source_suffix", suffix)):
-        raise PluginError(f"{path}: is source code; install the package {package} to compile it, or name its LLVM IR")
+        raise PluginError(f"{path}: is source code; name its LLVM IR, or {install_advice(package)}")
     return compiler
 
 

@@ -12,7 +12,7 @@ from clt_core.errors import PluginError
 from clt_core.ir.static_kernel import Signature
 from clt_core.plugin.dialect import Dialect
 from clt_core.plugin.registry import Registry
-from clt_core.providers import package_for
+from clt_core.providers import install_advice, package_for
 from clt_core.yaml_input.spelling import brief, same_name
 
 
@@ -63,6 +63,8 @@ def _by_target(spec: CaseSpec, entry: Signature, registry: Registry) -> Dialect:
     built = f"{brief(entry.name)} has target-cpu {brief(cpu)}" if cpu else f"{brief(entry.name)} has no target-cpu"
     package = package_for("target_cpu", cpu)
     if package and not fitting and not any(package_for("dialect", name) == package for name in registry.dialects):
-        raise PluginError(str(spec.error(f"{built}, which needs the package {package}; install it")))
-    choices = ", ".join([dialect.id for dialect in fitting] or registry.dialects) or "none is installed yet"
+        raise PluginError(str(spec.error(f"{built}, for which no dialect is installed; {install_advice(package)}")))
+    if not registry.dialects:
+        raise PluginError(str(spec.error("no dialect is installed, so no kernel can run; install your chip's plugin")))
+    choices = ", ".join([dialect.id for dialect in fitting] or registry.dialects)
     raise spec.error(f"{built}, which does not settle the chip; add `dialect:` to the case ({choices})")

@@ -14,7 +14,7 @@ from clt_core.binding.item import Item
 from clt_core.errors import InputError, PluginError
 from clt_core.plugin.extensions import Workload
 from clt_core.plugin.registry import Registry
-from clt_core.providers import Provided, package_for
+from clt_core.providers import Provided, install_advice, package_for
 from clt_core.yaml_input import read_yaml, suggestion
 from clt_core.yaml_input.spelling import brief, same_name
 
@@ -94,6 +94,8 @@ def _find_target(target: str | Path | Workload, registry: Registry) -> tuple[Pat
         return registry.workloads[name].path, name, True
     if os.path.isfile(path / "case.yaml"):
         path /= "case.yaml"
+    if os.path.isdir(path):
+        raise InputError(f"{path}: is a folder with no case.yaml; name a case file, or one of `clt workloads`")
     if not os.path.exists(path):
         if path.suffix.lower() in (".yaml", ".yml", ".json") or len(path.parts) > 1:
             raise InputError(f"{path}: there is no such file; check the path")
@@ -113,7 +115,7 @@ def not_installed(kind: Provided, name: str, installed: Iterable[str]) -> str:
     installed = list(installed)
     package = package_for(kind, name)
     if package and not any(package_for(kind, other) == package for other in installed):
-        return f"the {kind} {brief(name)} comes with the package {package}, which is not installed; install it"
+        return f"the {kind} {brief(name)} comes with a package that is not installed; {install_advice(package)}"
     return f"no {kind} named {brief(name)} is installed; {suggestion(name, installed)}"
 
 

@@ -13,7 +13,7 @@ from clt_core.binding.arguments import LLVM_FLOATS, declared_arguments, fits, pa
 from clt_core.binding.artifacts import compiler_for
 from clt_core.binding.chip import dialects_for, target_cpu
 from clt_core.binding.item import Item
-from clt_core.binding.spec import UNFILLED, CaseSpec, Variable
+from clt_core.binding.spec import UNFILLED, CaseSpec, Variable, not_installed
 from clt_core.errors import InputError
 from clt_core.files import printable
 from clt_core.ir.llvm_types import Type
@@ -21,7 +21,7 @@ from clt_core.ir.static_kernel import Parameter, Signature
 from clt_core.llvm.module import read_module
 from clt_core.plugin.dialect import Dialect
 from clt_core.plugin.registry import Registry
-from clt_core.yaml_input import read_yaml, suggestion
+from clt_core.yaml_input import read_yaml
 
 # Parameter names that say what to pass, once letter case and underscores are dropped.
 _KNOWN_ARGUMENTS = {
@@ -46,7 +46,7 @@ def case_for_kernel(
 ) -> tuple[str, list[str]]:
     """The case, to be saved in `folder`, and the profiles whose arguments fit the entry."""
     if dialect_id is not None and dialect_id not in registry.dialects:
-        raise InputError(f"--dialect {dialect_id}: is not installed; {suggestion(dialect_id, registry.dialects)}")
+        raise InputError(f"--dialect: {not_installed('dialect', dialect_id, registry.dialects)}")
     data = None
     if compiler := compiler_for(artifact, registry):
         if dialect_id is None:

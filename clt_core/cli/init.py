@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import shlex
 from pathlib import Path
 from typing import Annotated
 
@@ -51,7 +52,7 @@ def init(
         return
     write_atomically(out, text)
     step = f"Replace each {UNFILLED} in it, then run" if f" {UNFILLED}" in _without_comments(text) else "Run it with"
-    typer.echo(printable(f"Wrote {out}. {step}: clt run {out}"))
+    typer.echo(printable(f"Wrote {out}. {step}: clt run {shlex.quote(str(out))}"))
     for profile in profiles:
         typer.echo(f"The entry's arguments fit the profile {profile}; a comment in the case shows how to use it.")
 

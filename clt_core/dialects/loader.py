@@ -14,7 +14,7 @@ from clt_core.dialects.resolve import ALIAS, selectors_for
 from clt_core.dialects.selectors import SelectorReader, require_member
 from clt_core.plugin.device import Decoder, Handler
 from clt_core.plugin.dialect import ControlRegister, Dialect
-from clt_core.providers import package_for
+from clt_core.providers import install_advice, package_for
 from clt_core.yaml_input import KeyPath, YamlFile, read_yaml, suggestion
 
 _PLAIN_KEYS = ("id", "intrinsic_prefix", "data_layout", "scalar_pipe", "cache_line", "address_bits")
@@ -63,7 +63,7 @@ class _Sources:
         names = sorted({*self._own[kind], *self._neighbours.names(kind), *[ALIAS] * (kind == "handlers")})
         package = package_for("dialect", identifier) if kind == "dialects" else None
         is_absent = package and not any(package_for("dialect", name) == package for name in names)
-        remedy = f"install {package}" if is_absent else suggestion(identifier, names)
+        remedy = install_advice(package) if package and is_absent else suggestion(identifier, names)
         failures = "".join(f" ({name} could not be loaded: {why})" for name, why in self._neighbours.failures.items())
         raise self._file.error(keys, f"no installed plugin provides the {kind[:-1]} {identifier!r}{failures}; {remedy}")
 

@@ -126,6 +126,7 @@ class Module:
         near = [each for each in self._outline.resolve(name) if each in defined]
         near = near or [each for each in defined if name.lower() in each.lower()][:5]
         near = near or difflib.get_close_matches(name, self.kernel_entries[:2000], 3)
+        near = near or difflib.get_close_matches(name, defined[:2000], 3)
         remedy = f"Did you mean {' or '.join(near)}? " if near else ""
         if not near and 0 < len(self.kernel_entries) <= 8:
             remedy = f"Its entries are {', '.join(self.kernel_entries)}. "
