@@ -1,6 +1,7 @@
 """The commands `export`, `import`, `report` and `diff`."""
 
 import json
+import os
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated, Any
@@ -11,10 +12,12 @@ from clt_core.errors import InputError
 from clt_core.export.options import choice
 from clt_core.files import printable
 from clt_core.plugin.registry import installed
+from clt_core.store.formats import FORMATS, KERNEL_TEXT
 from clt_core.store.runs import load_run
 
 RunDirectory = Annotated[Path, typer.Argument(metavar="RUN_DIR", help="What `clt run --out` wrote.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
+_RUN_FILES = {KERNEL_TEXT, *(format.file for format in FORMATS)}
 
 
 def export_command(
@@ -41,6 +44,7 @@ def export_command(
         options[key.strip().replace("-", "_")] = value
     if topology is not None:
         options["topology"] = topology
+    _spare_the_run(out, run_directory)
     _wrote(out, list(exporter.export(load_run(run_directory), out, options)))
 
 
@@ -68,6 +72,7 @@ def report_command(
     """Write one self-contained HTML page about a run."""
     from clt_core.export.report.page import write_report
 
+    _spare_the_run(out, run_directory)
     _wrote(out, write_report(load_run(run_directory), out, run_directory))
 
 
@@ -81,6 +86,13 @@ def diff_command(
 
     result = diff.compare(load_run(first), load_run(second))
     _show(result, diff.describe(result), as_json)
+
+
+def _spare_the_run(out: Path, run_directory: Path) -> None:
+    """`--out run/trace.json` is a natural name for a timeline, and would cost the run its trace."""
+    file = Path(os.path.realpath(out))
+    if file.parent == Path(os.path.realpath(run_directory)) and file.name.removesuffix(".gz") in _RUN_FILES:
+        raise InputError(f"--out {out}: that name is one of the run's own files; choose another")
 
 
 def _wrote(out: Path, notes: list[str]) -> None:
