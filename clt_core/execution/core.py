@@ -14,6 +14,8 @@ from clt_core.execution.cross_core import CrossCoreFlags
 from clt_core.execution.local_buffer import LocalRanges, LocalWrite, VectorOperation
 from clt_core.execution.memory import TABLE_WORD
 from clt_core.execution.ordering import Learnt
+from clt_core.execution.parking import Parking
+from clt_core.execution.passes import Passes
 from clt_core.execution.pipes import Pipe, Pipes
 from clt_core.execution.polling import CLOCK, Poller
 from clt_core.execution.ranges import content_of
@@ -68,13 +70,15 @@ class Core:
         self._flags = flags
         self.pipes = Pipes(self)
         self.poller = Poller(self)
+        self.passes = Passes(self, self.poller)
+        self.parking = Parking(self)
         self.cache = ScalarCache(self)
 
     def retire(self) -> None:
         """Frees its parts. They refer back to it, and the cycle collector is off."""
         self.thread.release()
         self.retired = True
-        del self.thread, self.poller, self.local, self.pipes, self.cache, self.registers
+        del self.thread, self.poller, self.passes, self.parking, self.local, self.pipes, self.cache, self.registers
 
     def waited(self) -> None:
         self.waited_at = self.steps

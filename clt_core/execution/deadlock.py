@@ -45,15 +45,15 @@ def describe_deadlock(world: World, hosts: list[Host], records: list[CoreRecord]
 
 
 def _waiting_site(core: Core) -> Site:
-    if core.poller.parked_on and not core.stalled:
-        return core.poller.parked_on[0].read.site
+    if core.parking.flags and not core.stalled:
+        return core.parking.flags[0].read.site
     held = [pipe.queue[0] for pipe in reversed(core.pipes.values()) if pipe.queue]
     return held[0][2] if held else core.site
 
 
 def _reason(world: World, host: Host, core: Core) -> str:
-    if core.poller.parked_on and not core.stalled:
-        reasons = [_describe_flag(world, seen) for seen in core.poller.parked_on[-_SHOWN:]]
+    if core.parking.flags and not core.stalled:
+        reasons = [_describe_flag(world, seen) for seen in core.parking.flags[-_SHOWN:]]
     else:
         reasons = [f"waits on pipe {pipe.name} for {pipe.waiting_for}" for pipe in core.pipes.values() if pipe.queue]
         for flag, absent in host.flags.missing():

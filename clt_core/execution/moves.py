@@ -82,10 +82,10 @@ def load(pipe: Pipe, core: Core, destination: int, address: int, move: Move) -> 
     cells, contents = _gather(buffer, offset, length, shape)
     remote = buffer.rank != core.rank
 
-    core.poller.before_read(buffer, offset)
+    core.passes.before_read(buffer, offset)
     action = core.pipes.start(pipe, "ldst_load" if remote else "local_load", "gm_to_local", data_edges(cells))
     read = Read(core.pipes.moment(pipe, action), core.site, buffer, offset, span, cells, len(core.log) - 1)
-    core.poller.after_read(read)
+    core.passes.after_read(read)
     reads = (read,) if read.writes else ()
     if shape or padded > length or move.tail_pad:
         _scatter(core, destination, move, contents, LocalWrite(action, reads, offset))

@@ -104,11 +104,11 @@ def read_global(core: Core, address: int, size: int, path: AccessPath) -> tuple[
             core.tables[size][address] = known(from_content(content), "a table")
         return content, None
     kind = _kind(core, buffer, path, "load")
-    core.poller.before_read(buffer, offset)
+    core.passes.before_read(buffer, offset)
     action = core.pipes.start(pipe, kind, "scalar_load", data_edges(cells), finishes=True)
     read = Read(core.pipes.moment(pipe, action), core.site, buffer, offset, size, cells, len(core.log) - 1)
     read.cached = path == "cached"
-    core.poller.after_read(read)
+    core.passes.after_read(read)
     recorder.accesses.fromlist([action, recorder.manners["read", path, ""], buffer.id, offset, size, 0])
     if kind == "ldst_load":
         recorder.request(action, buffer.id, offset, size, address, verb="read", payload=is_payload(content))
@@ -170,8 +170,8 @@ def update_global(core: Core, address: int, size: int, name: str, update: Callab
         core.world.lessons.plain_loads.add(core.site)  # an atomic never sees an old value
         return load_global(core, address, size, "uncached")
     # Only a loop that the old value decides, such as a spin lock's, makes this a wait; the read is the same action.
-    core.poller.before_read(buffer, offset)
-    previous = core.poller.take_previous()
+    core.passes.before_read(buffer, offset)
+    previous = core.passes.take_previous()
     write_global(core, address, concrete(new.to_bytes(size, "little")), "uncached", name)
     moment = core.pipes.moment(core.pipes.scalar, core.log[-1])
     read = Read(moment, core.site, buffer, offset, size, cells, len(core.log) - 1)

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from clt_core.errors import KernelFault
 from clt_core.execution.memory import Buffer, Listeners
+from clt_core.execution.parking import has_news
 from clt_core.execution.recorder import Recorder
 from clt_core.ir.bound_case import BoundCaseIR
 
@@ -45,7 +46,7 @@ class Scheduler:
     def wake(self, core: Core, *, last: bool = False) -> None:
         for buffer, start, end in self.parked.pop(core, ()):
             self._listeners[buffer].remove(start, end, core)
-        core.poller.parked_on = []
+        core.parking.flags = []
         if core not in self._ready:
             self._ready.add(core)
             # A core that used up its slice goes last, or an adversarial schedule would starve what it waits for.
@@ -95,7 +96,7 @@ class Scheduler:
 
     def _suspend(self, core: Core) -> None:
         core.thread.compact()
-        poller = core.poller
+        parking = core.parking
         if self._recorder.count > self._limits.actions:
             raise KernelFault(
                 "action_limit",
@@ -103,13 +104,13 @@ class Scheduler:
             )
         if core.stalled:
             return
-        if poller.parked_on and not any(seen.has_news() for seen in poller.parked_on if not seen.outvoted):
+        if parking.flags and not has_news(parking.flags):
             spans = self.parked[core] = []
-            for seen in poller.parked_on:
+            for seen in parking.flags:
                 offset, length = seen.span
                 spans.append((seen.read.buffer, offset, offset + length))
                 self._listeners.setdefault(seen.read.buffer, Listeners()).add(offset, offset + length, core)
-        elif core.steps - core.waited_at > self._limits.steps and not poller.allowance:
+        elif core.steps - core.waited_at > self._limits.steps and not parking.allowance:
             raise KernelFault(
                 "step_limit",
                 f"the core ran {self._limits.steps} instructions without waiting on anything; "
@@ -131,23 +132,23 @@ class Scheduler:
         """Those that were parked before a whole pass had been idle, or that have a write still to see."""
         woken = False
         for core in list(self.parked):
-            poller = core.poller
-            unseen = [seen for seen in poller.parked_on if seen.has_news()]
-            if unseen or not poller.proven_idle:
-                poller.step(unseen)
+            parking = core.parking
+            unseen = [seen for seen in parking.flags if seen.has_news()]
+            if unseen or not parking.proven_idle:
+                core.passes.step(unseen)
                 self.wake(core)
                 woken = True
         return woken
 
     def _resume_counting(self) -> bool:
         """Loops that may also end by a counter or the clock get more and more passes, within one shared budget."""
-        candidates = [core for core in self.parked if core not in self._spinning and _may_count(core)]
+        candidates = [core for core in self.parked if core not in self._spinning and core.parking.may_end_by_itself()]
         woken = False
         for core in candidates:
             probes = self._probes.setdefault(core, [])
             passes = 1 if len(probes) < _PROBE_PASSES else 4 ** (len(probes) - _PROBE_PASSES + 1)
             state = (core.thread.fingerprint(), core.local_changes) if passes == 1 else len(probes)
-            if core.poller.timed:
+            if core.parking.timed:
                 core.clock_skew = min(16 * core.clock_skew + 1, _LARGEST_LEAP)
                 passes = 1 if core.clock_skew < _LARGEST_LEAP else passes
             elif state in probes:
@@ -161,15 +162,8 @@ class Scheduler:
                 break
             self._budget -= passes * _STEPS_PER_PASS
             probes.append(state)
-            core.poller.allowance = passes - 1
+            core.parking.allowance = passes - 1
             core.waited()
             self.wake(core)
             woken = True
         return woken
-
-
-def _may_count(core: Core) -> bool:
-    poller = core.poller
-    return poller.timed or any(
-        not seen.loops or any(loop.counted for _, loop in seen.loops) for seen in poller.parked_on
-    )
