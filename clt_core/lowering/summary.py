@@ -57,4 +57,5 @@ def _traffic(trace: CollectiveTraceIR) -> tuple[Traffic, ...]:
     sizes = dict.fromkeys(counts, 0)
     for key, size in zip(keys, trace.requests.column("bytes")):
         sizes[key] += size
-    return tuple(Traffic(*(*key, counts[key], sizes[key])) for key in sorted(counts))
+    rows: list[Any] = [(*key, counts[key], sizes[key]) for key in sorted(counts)]
+    return tuple(Traffic(*row) for row in rows)
