@@ -37,6 +37,12 @@ def dialects_for(cpu: str, registry: Registry) -> list[Dialect]:
     return [dialect for dialect in registry.dialects.values() if cpu in dialect.target_cpus]
 
 
+def missing_package(cpu: str, registry: Registry) -> str | None:
+    package = package_for("target_cpu", cpu)
+    present = dialects_for(cpu, registry) or any(package_for("dialect", name) == package for name in registry.dialects)
+    return None if present else package
+
+
 def choose_dialect(spec: CaseSpec, named: Dialect | None, entries: Sequence[Signature], registry: Registry) -> Dialect:
     dialect = named or _by_target(spec, entries[0], registry)
     packages = {None, *(package_for("target_cpu", cpu) for cpu in dialect.target_cpus)}
@@ -61,8 +67,7 @@ def _by_target(spec: CaseSpec, entry: Signature, registry: Registry) -> Dialect:
     if len(fitting) == 1:
         return fitting[0]
     built = f"{brief(entry.name)} has target-cpu {brief(cpu)}" if cpu else f"{brief(entry.name)} has no target-cpu"
-    package = package_for("target_cpu", cpu)
-    if package and not fitting and not any(package_for("dialect", name) == package for name in registry.dialects):
+    if package := missing_package(cpu, registry):
         raise PluginError(str(spec.error(f"{built}, for which no dialect is installed; {install_advice(package)}")))
     if not registry.dialects:
         raise PluginError(str(spec.error("no dialect is installed, so no kernel can run; install your chip's plugin")))

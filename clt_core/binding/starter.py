@@ -11,7 +11,7 @@ from pathlib import Path
 
 from clt_core.binding.arguments import LLVM_FLOATS, declared_arguments, fits, parameter_text
 from clt_core.binding.artifacts import compiler_for
-from clt_core.binding.chip import dialects_for, target_cpu
+from clt_core.binding.chip import dialects_for, missing_package, target_cpu
 from clt_core.binding.item import Item
 from clt_core.binding.spec import UNFILLED, CaseSpec, Variable, not_installed
 from clt_core.errors import InputError
@@ -21,6 +21,7 @@ from clt_core.ir.static_kernel import Parameter, Signature
 from clt_core.llvm.module import read_module
 from clt_core.plugin.dialect import Dialect
 from clt_core.plugin.registry import Registry
+from clt_core.providers import install_advice
 from clt_core.yaml_input import read_yaml
 
 # Parameter names that say what to pass, once letter case and underscores are dropped.
@@ -62,6 +63,8 @@ def case_for_kernel(
         entry = module.kernel_entries[0]
     module.require_entry(entry)
     signature = module.signatures[entry]
+    if package := missing_package(target_cpu(signature), registry):
+        raise InputError(f"{artifact}: no dialect is installed for {target_cpu(signature)}; {install_advice(package)}")
     dialects = [registry.dialects[dialect_id]] if dialect_id else dialects_for(target_cpu(signature), registry)
     profiles = [name for name in registry.profiles if _profile_fits(name, signature, dialects, registry)]
     lines = [_HEADING, "version: 1", f"artifact: {_path(artifact, folder)}", f"entry: {_scalar(entry)}"]
