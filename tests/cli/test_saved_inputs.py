@@ -13,6 +13,7 @@ from support.commands import CASE, CASES, clt, refusal
 from support.pages import ROOT
 
 import clt_core
+from clt_core.sweep import journal
 
 SAVED = Path(__file__).parent / "saved"
 SCHEMAS = {"profile": "profile", "dialect": "dialect", "topology": "topology", "snapshot": "rma_snapshot"}
@@ -87,6 +88,15 @@ def test_a_topology(tmp_path, saved):
         ("1", "2", "3"),
     }
     assert (tmp_path / "case" / "topology.csv").read_text().count("200Gbps,35ns") == 3
+
+
+@pytest.mark.parametrize("version", range(1, journal.VERSION + 1))
+def test_a_sweeps_journal(version):
+    """Of tests/cli/cases on 2 and 3 ranks."""
+    folder = SAVED / f"version{version}"
+    keys = [json.loads(line)["key"] for line in (folder / journal.JOURNAL).read_text().splitlines()[1:]]
+    outcomes = [journal.Journal(folder).find(key, None) for key in keys]
+    assert [(each.status, each.payload_bytes) for each in outcomes] == [("complete", 2 * 32), ("complete", 3 * 32)]
 
 
 def newer(kind, folder):
