@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 _SLICES = (20, 300, 100_000)  # instructions in one turn; a random schedule uses them all, the others the last
 _PROBE_PASSES = 12  # enough to see a loop that alternates between a few buffers come back to one state
 _SHARED_PASSES = 4096
-_STEPS_PER_PASS = 160  # what a resumed pass costs at least, since its actions cost more than its instructions
+_STEPS_PER_ACTION = 50  # what an action costs a resumed loop, since it takes as long as that many instructions
 _LARGEST_LEAP = 1 << 60
 
 
@@ -76,6 +76,7 @@ class Scheduler:
 
     def _turn(self, core: Core, finished: Callable[[Core, Any], None]) -> None:
         pipes = core.pipes
+        steps, actions = core.steps, self._recorder.count
         if pipes.held:
             pipes.drain()
         if not core.stalled and core not in self._results:
@@ -88,6 +89,8 @@ class Scheduler:
                 core.poller.finish(stuck=False)
                 pipes.submit(pipes.scalar, pipes.barrier_all, "return")
             else:
+                if core in self._probes and core.parking.proven_idle:
+                    self._budget -= core.steps - steps + _STEPS_PER_ACTION * (self._recorder.count - actions)
                 self._suspend(core)
         if core in self._results and not core.stalled:
             self._forget_idling(core)
@@ -156,11 +159,10 @@ class Scheduler:
                 continue
             if passes > _SHARED_PASSES and woken:
                 continue  # long runs go to one core at a time, so that one of them can reach its end
-            passes = min(passes, 16 * _SHARED_PASSES, self._budget // _STEPS_PER_PASS)
-            if not passes:
+            if self._budget <= 0:
                 self.out_of_budget = True
                 break
-            self._budget -= passes * _STEPS_PER_PASS
+            passes = min(passes, 2 * _SHARED_PASSES)
             probes.append(state)
             core.parking.allowance = passes - 1
             core.waited()

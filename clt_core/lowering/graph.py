@@ -56,6 +56,7 @@ class Graph:
         special = dropped | self._overrides.keys() | self._releases.keys()
         # What an edge from a dropped action stands for; for a wait, what an edge from its start stands for.
         stand_ins: dict[int, list[int]] = {}
+        handed_on: dict[int, list[int]] = {}  # order that a wait's own fruitless passes put before its last one
         count = start = 0
         for action in range(recorder.count):
             at = action * ACTION_WIDTH
@@ -64,7 +65,7 @@ class Graph:
             start = end
             for edge in edges:
                 if edge >> EDGE_SHIFT in stand_ins:
-                    edges = _bypass(edges, stand_ins, dropped)
+                    edges = _bypass(edges, stand_ins, dropped, handed_on)
                     break
             plain = action not in special
             if not plain:
@@ -72,6 +73,7 @@ class Graph:
                     edges = stand_ins[action] = [edge for edge in edges if edge & EDGE_MASK != DATA]
                 if action in dropped:
                     continue
+                edges = self._as_first_pass(action, edges, stand_ins, handed_on, dropped)
             number[action] = count
             for edge in edges:
                 add_source(number[edge >> EDGE_SHIFT])
@@ -79,6 +81,22 @@ class Graph:
                 add_code(edge & EDGE_MASK)
             rows.extend(raw[at : at + 4])
             count += 1 if plain else self._finish_special(action, count)
+
+    def _as_first_pass(
+        self,
+        action: int,
+        edges: list[int],
+        stand_ins: dict[int, list[int]],
+        handed_on: dict[int, list[int]],
+        dropped: set[int],
+    ) -> list[int]:
+        """A wait begins with its first pass, which a barrier in the loop has not yet ordered."""
+        first = min((min(wait.fruitless) for wait in self._waits.get(action, ()) if wait.fruitless), default=-1)
+        if first not in dropped:
+            return edges
+        late = [edge for edge in edges if edge >> EDGE_SHIFT > first]
+        handed_on[action] = [edge for edge in edges if edge not in late and edge not in stand_ins[first]]
+        return stand_ins[first] + late
 
     def _finish_special(self, action: int, number: int) -> int:
         """Give the row just added its final kind, release edges and marker. Returns how many rows it now has."""
@@ -127,7 +145,9 @@ class Graph:
         return Table(Edge, {"source": self._sources, "target": self._targets, "kind": kinds, "order": orders})
 
 
-def _bypass(edges: list[int], stand_ins: dict[int, list[int]], dropped: set[int]) -> list[int]:
+def _bypass(
+    edges: list[int], stand_ins: dict[int, list[int]], dropped: set[int], handed_on: dict[int, list[int]]
+) -> list[int]:
     """The same order, without going through dropped actions.
 
     A wait stands for its last pass, which starts after the releasing write. What was merely issued after the wait's
@@ -144,7 +164,7 @@ def _bypass(edges: list[int], stand_ins: dict[int, list[int]], dropped: set[int]
         if source in stand_ins and (source in dropped or not code & FINISHED):
             replacements = [inner & ~EDGE_MASK | code & ~FINISHED | inner & FINISHED for inner in stand_ins[source]]
         else:
-            replacements = [edge]
+            replacements = [edge, *handed_on.get(source, ())]
         for kept in replacements:
             if kept & FINISHED >= strongest.setdefault(kept >> EDGE_SHIFT, kept) & FINISHED:
                 strongest[kept >> EDGE_SHIFT] = kept
