@@ -97,6 +97,8 @@ def _find_target(target: str | Path | Workload, registry: Registry) -> tuple[Pat
     if os.path.isdir(path):
         raise InputError(f"{path}: is a folder with no case.yaml; name a case file, or one of `clt workloads`")
     if not os.path.exists(path):
+        if os.path.isfile(f"{path}.yaml"):
+            raise InputError(f"{path}: there is no such file; did you mean {path}.yaml?")
         if path.suffix.lower() in (".yaml", ".yml", ".json") or len(path.parts) > 1:
             raise InputError(f"{path}: there is no such file; check the path")
         raise InputError(

@@ -44,7 +44,7 @@ class ClusterPool:
         try:
             import distributed
         except ImportError:
-            raise InputError("--scheduler needs Dask; install it with `pip install 'clt-core[dask]'`") from None
+            raise InputError("--scheduler needs Dask; install it with `pip install distributed`") from None
         self._dask: Any = distributed
         self._address, self._jobs, self._software = address, jobs, software
         self._sweep = uuid.uuid4().hex

@@ -42,6 +42,7 @@ def test_a_warning_does_not_fail_the_run():
         (["rnu", CASE], "run"),
         (["run"], "TARGET"),
         (["run", "absent.yaml"], "absent.yaml"),
+        (["run", CASES / "case"], "case.yaml?"),
         (["run", "."], "no case.yaml"),
         (["run", "hccl-c310-alltoal"], "hccl-c310-alltoall"),
         (["run", CASES / "kernels.ll"], "clt init"),
