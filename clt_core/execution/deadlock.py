@@ -9,6 +9,7 @@ from clt_core.execution.contract import Site
 from clt_core.execution.core import Core
 from clt_core.execution.host import CoreRecord, Host
 from clt_core.execution.ordering import HostWrite
+from clt_core.execution.ranges import content_of
 from clt_core.execution.recorder import stack_of
 from clt_core.execution.sightings import Sighting
 from clt_core.execution.world import World
@@ -64,8 +65,8 @@ def _reason(world: World, host: Host, core: Core) -> str:
 def _describe_flag(world: World, seen: Sighting) -> str:
     buffer, (offset, size) = seen.read.buffer, seen.span
     writes = [
-        f"{_value(content)} by {_name(world, world.recorder.instance_of(write.action))}"
-        for write, content in islice(buffer.history(offset, size), _SHOWN + 1)
+        f"{_value(content_of(cells))} by {_name(world, world.recorder.instance_of(write.action))}"
+        for write, cells in islice(buffer.history(offset, size), _SHOWN + 1)
         if type(write) is not HostWrite
     ]
     earlier = "..., " if len(writes) > _SHOWN else ""

@@ -9,6 +9,7 @@ from clt_core.execution.geometry import footprint
 from clt_core.execution.ranges import Cell, Ranges, content_of
 from clt_core.execution.recorder import DATA, EDGE_SHIFT, LOCAL
 from clt_core.values.content import Content, size_of
+from clt_core.values.scalars import Watched
 
 if TYPE_CHECKING:
     from clt_core.execution.core import Core
@@ -19,11 +20,15 @@ _MOST_READS = 1024
 
 
 class LocalWrite(NamedTuple):
-    """`shift` is set if the bytes are a plain copy of `reads[0]`: their global offset is the local one plus it."""
+    """`shift` is set if the bytes are a plain copy of `reads[0]`: their global offset is the local one plus it.
+
+    `stored` is the value, and its size, if the scalar pipe stored one that is being watched.
+    """
 
     action: int
     reads: tuple[Read, ...] = ()
     shift: int | None = None
+    stored: tuple[Watched, int] | None = None
 
 
 class LocalRanges(Ranges[LocalWrite]):

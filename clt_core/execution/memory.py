@@ -88,14 +88,14 @@ class Buffer(Ranges[Write]):
                 f"{offset + extent - self.size} bytes past its end ({self.size} bytes)",
             )
 
-    def history(self, offset: int, size: int) -> Iterator[tuple[Write, Content]]:
+    def history(self, offset: int, size: int) -> Iterator[tuple[Write, list[Cell[Write]]]]:
         """Each write of these bytes and what they then held, newest first, as far back as that was kept."""
         cells: list[Cell[Write]] = self.read(offset, size)
         while True:
             newest = (
                 cells[0][4] if len(cells) == 1 else max((cell[4] for cell in cells), key=lambda write: write.action)
             )
-            yield newest, content_of(cells)
+            yield newest, cells
             if newest.before is None:
                 return
             older: list[Cell[Write]] = []

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 class Parking:
     def __init__(self, core: Core) -> None:
         self._core = core
+        self.clocked: set[LoopKey] = set()  # loops whose exit has depended on the clock
         self.cancel()
 
     def cancel(self) -> None:
@@ -20,7 +21,10 @@ class Parking:
         self.loop: LoopKey | None = None  # that it is parked in, or was resumed in
         self.proven_idle = False  # a whole pass saw and did nothing new
         self.allowance = 0  # idle passes that it may make before it parks again
-        self.timed = False  # the loop's exit depended on the clock
+
+    @property
+    def timed(self) -> bool:
+        return self.loop in self.clocked or any(flag.loops & self.clocked for flag in self.flags)
 
     def request(self, flags: list[Sighting], *, proven: bool) -> None:
         if proven:

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 _LONGEST_PASS = 8192
 _MOST_VAIN_WAITS = 256
+_MOST_ONE_BY_ONE = 16  # flags; each then costs a pass over them all
 
 
 class Passes:
@@ -175,15 +176,18 @@ class Passes:
         if self.last_decision:
             site, way, together = self.last_decision
             lowest = min(sighting.value for sighting in together)
+            lagging = [sighting for sighting in together if sighting.value == lowest]
+            if len(together) <= _MOST_ONE_BY_ONE:  # the loop may not need them all
+                lagging = [sighting for sighting in lagging if sighting.has_news()][:1] or lagging
             for sighting in polls:
                 same_way = site in sighting.path and sighting.path[site][1] == way
-                late = sighting.value == lowest if sighting in together else same_way
+                late = sighting in lagging if sighting in together else same_way
                 sighting.outvoted = not (late or sighting.could_exit)
                 sighting.weighed = True
 
     def _step_or_park(self, previous: Read, own: list[Sighting], polls: list[Sighting], *, may_park: bool) -> None:
         if any(not sighting.outvoted and sighting.has_news() for sighting in own if sighting in polls):
-            self.step(own)
+            self.step([sighting for sighting in own if not sighting.outvoted])
             self._core.parking.cancel()
         elif may_park and self._stepped_at < previous.position:
             self._core.parking.request(polls, proven=True)

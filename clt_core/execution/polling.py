@@ -89,7 +89,8 @@ class Poller:
         point, context = site.point, site.caller
         assert point is not None and context is not None
         sightings = [seen for seen in condition.sightings if type(seen) is Sighting and seen.open]
-        self._core.parking.timed |= bool(point.decides) and CLOCK in condition.sightings
+        if point.decides and CLOCK in condition.sightings:
+            self._core.parking.clocked.update((context, loop) for loop in point.decides)
         for sighting in sightings:
             if not sighting.path:
                 self._glimpses += [sighting.word.writes[sighting.index]] if sighting.word else sighting.read.writes
@@ -108,6 +109,8 @@ class Poller:
                     read.tests = {**(read.tests or {}), site: (condition.replay, point.stays)}
                     if bool(condition.value) == point.stays and len(self.open) == 1:
                         self._core.parking.request([sighting], proven=False)
+            elif read.updates and not sighting.loops:
+                self.confirm(sighting, progress=False, running=False)
             elif point.enters is not None and not sighting.loops and bool(condition.value) == point.enters:
                 self._core.passes.first_test, sighting.behind = (read, len(self._core.log)), False
             elif point.enters is not None and not sighting.loops:

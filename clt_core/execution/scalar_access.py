@@ -46,6 +46,9 @@ def load_local(core: Core, offset: int, size: int) -> Scalar:
     cells = read_local(core, offset, size)
     value = from_content(content_of(cells))
     writer = cells[0][4]
+    if writer.stored and len(cells) == 1 and type(value) is int:
+        watched, length = writer.stored
+        return watched if length == size else Watched(value, watched.sightings, None)
     if type(value) is int and writer.shift is not None and writer.reads and all(cell[4] is writer for cell in cells):
         return core.poller.sight(writer.reads[0], offset + writer.shift, size, value)
     reads = reads_behind(cells)
@@ -60,7 +63,9 @@ def write_local(core: Core, offset: int, content: Content, value: Scalar = 0) ->
     action = core.pipes.start(_local_pipe(core), "local_store", "scalar_store", [])
     sightings = value.sightings if type(value) is Watched else ()
     reads = tuple(seen.read for seen in sightings if type(seen) is Sighting and seen.open)
-    core.local.write(offset, content, LocalWrite(action, reads))
+    core.local.write(
+        offset, content, LocalWrite(action, reads, None, (value, size) if type(value) is Watched else None)
+    )
     core.local_changes += not detail
     recorder.accesses.fromlist([action, recorder.manners["write", "scalar", detail], LOCAL, offset, size, 0])
 
@@ -169,11 +174,11 @@ def update_global(core: Core, address: int, size: int, name: str, update: Callab
     if new == old:
         core.world.lessons.plain_loads.add(core.site)  # an atomic never sees an old value
         return load_global(core, address, size, "uncached")
-    # Only a loop that the old value decides, such as a spin lock's, makes this a wait; the read is the same action.
+    # A branch on the old value, as in a spin lock, makes this depend on earlier updates. The read is the same action.
     core.passes.before_read(buffer, offset)
     previous = core.passes.take_previous()
     write_global(core, address, concrete(new.to_bytes(size, "little")), "uncached", name)
     moment = core.pipes.moment(core.pipes.scalar, core.log[-1])
     read = Read(moment, core.site, buffer, offset, size, cells, len(core.log) - 1)
-    read.fruitless = previous.fruitless if previous else None
+    read.fruitless, read.updates = previous.fruitless if previous else None, True
     return core.poller.sight_derived((read,), old)

@@ -10,7 +10,7 @@ from typing import Any
 from clt_core.execution.contract import Loop, Site
 from clt_core.execution.memory import Buffer
 from clt_core.execution.ordering import Moment, Ordering, Write, seen_in_earlier_launch
-from clt_core.execution.ranges import Cell
+from clt_core.execution.ranges import Cell, content_of
 from clt_core.values.content import Concrete, Fill
 from clt_core.values.scalars import from_content
 
@@ -23,7 +23,7 @@ class Read:
 
     __slots__ = (
         "buffer", "cached", "epoch", "fruitless", "in_fruitless_pass", "length", "moment", "offset", "position",
-        "repeats", "sightings", "signature", "site", "tests", "vain_waits", "waited", "writes",
+        "repeats", "sightings", "signature", "site", "tests", "updates", "vain_waits", "waited", "writes",
     )  # fmt: skip
 
     def __init__(
@@ -44,6 +44,7 @@ class Read:
         self.position = position  # in the core's log
         self.writes = [cell[4] for cell in cells if type(cell[2]) is Concrete or type(cell[2]) is Fill]
         self.cached = False
+        self.updates = False  # it is the read of an atomic update
         self.sightings: dict[Any, Sighting] = {}
         self.epoch = 0  # how many global writes its core had made
         self.repeats = False  # the pass before made the same read
@@ -58,13 +59,26 @@ class Read:
 class Word:
     """One core's view of a flag: its writes in order, from the oldest that the core could still see."""
 
-    __slots__ = ("actions", "buffer", "depended", "index", "offset", "size", "step", "stepped_to", "values", "writes")
+    __slots__ = (
+        "actions",
+        "buffer",
+        "depended",
+        "index",
+        "offset",
+        "parts",
+        "size",
+        "step",
+        "stepped_to",
+        "values",
+        "writes",
+    )
 
     def __init__(self, buffer: Buffer, offset: int, size: int) -> None:
         self.buffer, self.offset, self.size = buffer, offset, size
         self.writes: list[Write] = []
         self.actions: list[int] = []
         self.values: list[int | None] = []
+        self.parts: dict[Write, list[Write]] = {}  # all the writers of a value that has several
         self.index = 0
         self.depended = -1  # the last index that a wait has already depended on
         self.stepped_to = -1
@@ -72,10 +86,12 @@ class Word:
 
     def refresh(self, stop: Callable[[Write], bool] | None = None) -> None:
         fresh = []
-        for write, content in self.buffer.history(self.offset, self.size):
+        for write, cells in self.buffer.history(self.offset, self.size):
             if self.writes and write is self.writes[-1]:
                 break
-            value = from_content(content)
+            value = from_content(content_of(cells))
+            if len(cells) > 1:
+                self.parts[write] = [cell[4] for cell in cells]
             fresh.append((write, value if type(value) is int else None))
             if stop and stop(write):
                 break
@@ -113,12 +129,15 @@ class Word:
         return newest
 
     def releasing(self, index: int) -> list[Write]:
-        """The write at `index`, with the atomic updates since the last plain store that no wait has depended on."""
+        """The write at `index`, with the atomic updates since the last plain store that no wait has depended on.
+
+        A word that is put together from several writes depends on them all.
+        """
         first = index
         while self.writes[first].atomic and first - 1 > self.depended and self.writes[first - 1].atomic:
             first -= 1
         self.depended = max(self.depended, index)
-        return self.writes[first : index + 1]
+        return list(dict.fromkeys(self.writes[first : index + 1] + self.parts.get(self.writes[index], [])))
 
 
 class _BackToVisible:
@@ -166,7 +185,9 @@ class Sighting:
         if self.word:
             return self.word.has_news()
         read = self.read
-        return any(cell[4].action > read.moment.action for cell in read.buffer.read(read.offset, read.length))
+        return any(seen.has_news() for seen in read.sightings.values() if seen.word) or any(
+            cell[4].action > read.moment.action for cell in read.buffer.read(read.offset, read.length)
+        )
 
     def releasing(self) -> list[Write]:
         if self.word:

@@ -9,6 +9,7 @@ import attrs
 
 from clt_core.execution.memory import Buffer
 from clt_core.execution.ordering import HostWrite, Write
+from clt_core.execution.ranges import content_of
 from clt_core.execution.sightings import Replay
 from clt_core.values.scalars import from_content
 
@@ -65,7 +66,7 @@ def settle(found: list[FoundWait]) -> list[FoundWait]:
         written = any(type(write) is not HostWrite for write, _ in history)
         real.update(wait for wait in waits if written or wait.stuck or wait.releasers)
         if len(history) > 1 or history[0][0].action >= 0:
-            values = [from_content(content) if size <= 16 else None for _, content in history]
+            values = [from_content(content_of(cells)) if size <= 16 else None for _, cells in history]
             known = [value if type(value) is int else None for value in values]
             _find_dangers(waits, [write.action for write, _ in history], known)
     return [wait for wait in found if wait in real]

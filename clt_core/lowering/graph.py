@@ -104,7 +104,7 @@ class Graph:
         kind, operation, pipe = self._label(rows[-4])
         if action in self._overrides:
             override, rows[-1] = self._overrides[action]
-            keep = kind == "unknown_device_action"
+            keep = kind == "unknown_device_action" or (operation == "scalar_atomic" and override == "notify_wait")
             rows[-4] = labels[kind if keep else override, operation, pipe]
         releasers = {write.action: None for wait in self._waits.get(action, ()) for write in wait.releasers}
         for writer in releasers:

@@ -16,6 +16,7 @@ FORMS = {  # entry: flags that it waits for
     "scalar": 1,
     "uncached": 1,
     "primed_in_outer_loop": 2,
+    "through_local_word": 1,
     "both": 2,
     "scan": 3,
     "scan_and_strike": 3,
@@ -42,7 +43,9 @@ def test_a_wait_is_one_action_however_it_is_written_or_scheduled(entry, flags, o
 
 
 @LEVELS
-@pytest.mark.parametrize(("entry", "flags"), [("one_read_of_all", 3), ("with_heartbeat", 1), ("either", 1)])
+@pytest.mark.parametrize(
+    ("entry", "flags"), [("one_read_of_all", 3), ("with_heartbeat", 1), ("either", 1), ("any_two_of_three", 2)]
+)
 def test_unusual_loops_depend_on_the_writes_that_release_them(entry, flags, optimize):
     for seed in SEEDS:
         run = run_kernel("waits", entry, optimize, BROADCAST, check=True, seed=seed)
@@ -92,7 +95,15 @@ def test_each_piece_of_a_pipeline_waits_for_its_own_count_and_no_later_one(entry
 
 @LEVELS
 @pytest.mark.parametrize(
-    "entry", ["never", "never_counting_spins", "never_reading_clock", "never_through_member", "never_with_heartbeat"]
+    "entry",
+    [
+        "never",
+        "never_counting_spins",
+        "never_reading_clock",
+        "never_sleeping",
+        "never_through_member",
+        "never_with_heartbeat",
+    ],
 )
 def test_a_flag_that_never_comes_is_a_deadlock_found_at_once(entry, optimize):
     summary = run_kernel("waits", entry, optimize).summary
@@ -132,6 +143,11 @@ def test_a_read_that_is_no_wait_sees_memory_as_it_is(optimize):
     run = run_kernel("waits", "racy_read", optimize, check=True)
     assert run.summary.returned == 7
     assert "data_race" in codes(run)
+
+
+def test_a_word_made_by_several_writers_depends_on_them_all():
+    for seed in SEEDS:
+        assert released_by(run_kernel("waits", "byte_each", ranks=4, seed=seed).trace) == [1, 2, 3]
 
 
 def test_a_wait_on_a_counter_depends_on_every_add():

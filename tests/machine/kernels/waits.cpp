@@ -70,6 +70,12 @@ RECEIVER(primed_in_outer_loop, 2, for (uint32_t flag = 0; flag < ranks; ++flag) 
   while (!(seen & 1)) seen = peek(flags + flag * SLOT);
   if (seen & 8) return 1;
 })
+RECEIVER(through_local_word, 1, do *words(POLL + SLOT) = peek(flags); while (*words(POLL + SLOT) != 7))
+RECEIVER(any_two_of_three, 3, for (int sum = 0; sum < 14;) {
+  fetch(POLL, flags, 3 * SLOT);
+  drain();
+  sum = words(POLL)[0] + words(POLL)[8] + words(POLL)[16];
+})
 RECEIVER(with_heartbeat, 1, while (peek(flags) != 7) raise(flags + 7 * SLOT, 1))
 RECEIVER(either, 1, while (peek(flags) != 7 && peek(flags + SLOT) != 7) {})
 
@@ -158,6 +164,11 @@ KERNEL(never_counting_spins) { volatile int spins = 0; while (peek(flags) != 7) 
 KERNEL(never_reading_clock) { volatile int64_t now; while (peek(flags) != 7) now = get_sys_cnt(); return now; }
 KERNEL(never_through_member) { Watcher watcher; while (!watcher.done) watcher.look(flags); return 0; }
 KERNEL(never_with_heartbeat) { while (peek(flags) != 7) raise(flags + SLOT, 1); return 0; }
+KERNEL(never_sleeping) {
+  while (peek(flags) != 7)
+    for (const int64_t start = get_sys_cnt(); get_sys_cnt() - start < 20;) {}
+  return 0;
+}
 KERNEL(gives_up_by_count) { int tries = 0; while (tries < 5000 && peek(flags) != 7) ++tries; return tries; }
 KERNEL(gives_up_by_clock) {
   const int64_t start = get_sys_cnt();
@@ -184,6 +195,15 @@ KERNEL(racy_read) {
   }
   while (peek(flags) != 7) {}
   return peek(flags + SLOT);
+}
+
+// Every rank sets its own byte of one word at rank 0, which waits for the whole word.
+KERNEL(byte_each) {
+  *words(SEND) = 1;
+  drain();
+  copy_ubuf_to_gm_align_b8(at(peers, 0) + rank, local(SEND), 0, 1, 1, 0, 0, 0, 0);
+  if (rank == 0) while (peek(flags) != 0x01010101) {}
+  return 0;
 }
 
 // Every rank adds one at rank 0, which waits for them all.
