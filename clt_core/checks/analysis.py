@@ -10,6 +10,7 @@ from weakref import WeakKeyDictionary
 
 from clt_core.checks.conflicts import Span, conflicts
 from clt_core.checks.order import Order, Pair
+from clt_core.checks.riders import riders
 from clt_core.checks.wording import source_key, where, who
 from clt_core.ir.collective_trace import LOCAL_BUFFER, Access, Edge, Instance
 from clt_core.ir.diagnostic import Frame, Place
@@ -35,9 +36,13 @@ class Analysis:
         return Order(self.trace)
 
     @cached_property
+    def riders(self) -> dict[int, list[Span]]:
+        return riders(self.trace)
+
+    @cached_property
     def conflicts(self) -> list[tuple[int, int]]:
         """Pairs of access indexes that need an order."""
-        return list(conflicts(self.trace))
+        return list(conflicts(self.trace, self.riders))
 
     @cached_property
     def conflicts_ordered(self) -> list[bool]:

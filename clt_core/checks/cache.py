@@ -188,7 +188,7 @@ class _Cache:
                     for write in since.pop(stay.line, ()):
                         yield from self._apart(stay, write, write, write)
                     newest[stay.line] = stay
-            if index in self._stays_of or (access.path == "host" and analysis.actor(access.action).launch == 1):
+            if index in self._stays_of:
                 continue
             for run in self._lines(access):
                 for number in numbers[bisect_left(numbers, run.start) : bisect_left(numbers, run.stop)]:

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import itertools
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import TypeAlias
 
 from clt_core.ir.collective_trace import LOCAL_BUFFER, Access, CollectiveTraceIR, Dimensions
@@ -100,23 +100,22 @@ class _Shadow:
             del starts[first + 1 : last], histories[first + 1 : last]
 
 
-def conflicts(trace: CollectiveTraceIR) -> Iterator[tuple[int, int]]:
-    """(earlier, later) as indexes of `trace.accesses`."""
+def conflicts(trace: CollectiveTraceIR, riders: Mapping[int, list[Span]]) -> Iterator[tuple[int, int]]:
+    """(earlier, later) as indexes of `trace.accesses`. Of a wait's global read, only its `riders` count."""
     kinds, instances = trace.actions.column("kind"), trace.actions.column("instance")
     action_of = trace.accesses.column("action")
     waits = set(trace.waits.column("action"))
     shadows: dict[tuple[int, str], _Shadow] = {}
-    names = ("action", "mode", "path", "owner", "region", "offset", "length", "dimensions", "detail")
+    names = ("action", "mode", "owner", "region", "offset", "length", "dimensions", "detail")
     rows = zip(itertools.count(), *map(trace.accesses.column, names))
-    for index, action, mode, path, owner, region, offset, length, dimensions, detail in rows:
+    for index, action, mode, owner, region, offset, length, dimensions, detail in rows:
         if mode == "flush" or not length:
             continue
+        ranges = spans(offset, length, dimensions) if dimensions else [(offset, offset + length)]
         if region == LOCAL_BUFFER:
             owner = instances[action]
         elif mode == "read" and action in waits:
-            continue
-        elif path == "host" and mode == "write" and trace.instances[instances[action]].launch == 1:
-            continue  # initial contents are in place before any rank starts
+            ranges = riders.get(action, [])
         if mode == "atomic":
             commutes = detail or mode
         elif mode == "write" and region != LOCAL_BUFFER and kinds[action] == "doorbell_write":
@@ -127,7 +126,7 @@ def conflicts(trace: CollectiveTraceIR) -> Iterator[tuple[int, int]]:
         if shadow is None:
             shadow = shadows[owner, region] = _Shadow()
         earlier: set[int] = set()
-        for start, end in spans(offset, length, dimensions) if dimensions else ((offset, offset + length),):
+        for start, end in ranges:
             shadow.touch(index, start, end, commutes, earlier)
         for other in earlier:
             if action_of[other] != action:

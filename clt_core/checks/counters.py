@@ -2,7 +2,8 @@
 
 The trace orders a wait after the atomic updates that happened to come first. If later updates are not held back by
 that wait, they could have come first instead. An access is then safely before the wait only if the updates that do
-not follow the access are too few to release it. Updates are taken to be equally large.
+not follow the access are too few to release it. Additions are taken to be equally large; of
+maxima or minima, the one that released the wait would have done so alone.
 """
 
 from __future__ import annotations
@@ -27,6 +28,11 @@ class _Contest:
     wait: int
     counted: list[int]  # the updates that released it
     rivals: list[int]  # those that could have
+    spare: list[int]  # those that came before it, but that it does not need
+
+    @property
+    def updates(self) -> list[int]:
+        return self.counted + self.spare + self.rivals
 
 
 def lucky_conflicts(analysis: Analysis) -> Iterator[tuple[tuple[int, int], str]]:
@@ -46,19 +52,21 @@ def lucky_conflicts(analysis: Analysis) -> Iterator[tuple[tuple[int, int], str]]
         links += [(pair, contest) for contest in own[-_MOST_WAITS:]]
     guards = order.finishes_before([(contest.wait, action_of[pair[1]]) for pair, contest in links])
     links = [link for link, guarding in zip(links, guards) if guarding]
-    questions = [(action_of[pair[0]], add) for pair, contest in links for add in contest.counted + contest.rivals]
+    questions = [(action_of[pair[0]], add) for pair, contest in links for add in contest.updates]
     follows = iter([first == add or yes for (first, add), yes in zip(questions, order.finishes_before(questions))])
     safe: set[tuple[int, int]] = set()
     lucky: dict[tuple[int, int], str] = {}
     for pair, contest in links:
         vouching = sum([next(follows) for _ in contest.counted])
+        spared = sum([next(follows) for _ in contest.spare])
         strangers = [rival for rival in contest.rivals if not next(follows)]
         if len(strangers) < vouching:
             safe.add(pair)
-        elif vouching:
+        elif vouching or spared:
+            other = (strangers if vouching else contest.counted)[0]
             lucky[pair] = (
                 f"The wait at {analysis.at(contest.wait, action_of[pair[1]])} ordered them only by luck: the update by "
-                f"{analysis.by(strangers[0])} at {analysis.at(strangers[0], contest.wait)} can raise its counter "
+                f"{analysis.by(other)} at {analysis.at(other, contest.wait)} can raise its counter "
                 "instead. Give each producer or each round a counter of its own, or wait for all the updates."
             )
     yield from ((pair, hint) for pair, hint in lucky.items() if pair not in safe)
@@ -87,7 +95,14 @@ def _contests(analysis: Analysis) -> list[_Contest]:
     for (action, write), held_back in zip(later, analysis.order.finishes_before(later)):
         if not held_back:
             rivals.setdefault(action, []).append(write)
-    return [_Contest(action, _releasers(analysis, action), rivals[action]) for action in sorted(rivals)]
+    contests = []
+    for wait in waits:
+        counted, spare = _releasers(analysis, wait.action), []
+        if any(access.detail.startswith(("max:", "min:")) for access in analysis.accesses(wait.writer)):
+            counted, spare = [wait.writer], [update for update in counted if update != wait.writer]
+        if spare or wait.action in rivals:
+            contests.append(_Contest(wait.action, counted, rivals.get(wait.action, []), spare))
+    return contests
 
 
 def _releasers(analysis: Analysis, wait: int) -> list[int]:

@@ -50,7 +50,12 @@ def _doing(analysis: Analysis, access: Access) -> str:
 
 
 def _race(analysis: Analysis, first: Access, second: Access, count: int, hint: str) -> Diagnostic:
-    shared = name_bytes(first.owner, first.region, common(spans_of(first), spans_of(second)))
+    overlap = common(spans_of(first), spans_of(second))
+    for access in (first, second):
+        if access.mode == "read" and access.action in analysis.riders:
+            overlap = common(overlap, analysis.riders[access.action])
+            hint = f"The wait fetches these bytes with its flag, and the kernel uses them. {hint}"
+    shared = name_bytes(first.owner, first.region, overlap)
     return Diagnostic(
         "data_race",
         "error",

@@ -125,7 +125,7 @@ def test_the_listed_conflicts_are_real_and_imply_all_others(seed):
         and (a.mode == "write" or (a.mode, a.detail) != (b.mode, b.detail))
         and bytes_of(a.offset, a.length, a.dimensions) & bytes_of(b.offset, b.length, b.dimensions)
     }
-    listed = set(conflicts(trace_of(actions, accesses=accesses)))
+    listed = set(conflicts(trace_of(actions, accesses=accesses), {}))
     before = [set() for _ in actions]
     for first, second in sorted(listed, key=lambda pair: pair[1]):
         before[second] |= before[first] | {first}

@@ -2,7 +2,7 @@
 
 import attrs
 import pytest
-from support.checks import IN, OUT, SEND, S, codes, findings, write_case
+from support.checks import IN, OUT, POLL, SEND, S, codes, findings, write_case
 
 import clt_core
 from clt_core.checks.runner import run_checks
@@ -284,3 +284,67 @@ def test_a_wait_that_an_older_value_would_release_needs_another_order(tmp_path, 
         run.summary, {"trace": lambda: attrs.evolve(run.trace, waits=waits), "bound_case": lambda: run.bound_case}
     )
     assert [found.code for found in run_checks(marked, installed())] == expected
+
+
+def test_the_first_pass_of_a_wait_is_not_ordered_by_the_loops_own_barrier(tmp_path):
+    def script(k, mended=False):
+        k.put_local(POLL, 1)
+        k.event(S, OUT)
+        k.store(("flags", 0, 1), POLL)
+        if mended:
+            k.barrier()
+        k.wait(("flags", 0), drain=True)
+
+    found = findings(tmp_path, script, ranks=2)
+    assert ["MTE3", "MTE2"] in [[place.pipe for place in one.places] for one in found]
+    assert not codes(tmp_path, lambda k: script(k, True), ranks=2)
+
+
+@pytest.mark.parametrize(("moves", "used", "expected"), [(1, True, []), (2, True, ["data_race"]), (2, False, [])])
+def test_data_that_a_wait_fetches_with_its_flag_races_if_it_is_used(tmp_path, moves, used, expected):
+    def script(k):
+        k.put_local(0, 1)
+        k.load(32, ("input", 0))
+        k.barrier()
+        if moves == 2:
+            k.store(("flags", 32, 1), 32)
+        k.store(("flags", 0, 1), 0, 64 // moves)
+        k.wait(("flags", 0), size=64, drain=True)
+        if used:
+            k.store(("output", 0), POLL + 32)
+
+    found = findings(tmp_path, script, ranks=2)
+    assert [one.code for one in found] == expected
+    assert all("bytes [32, 64) of rank" in one.message for one in found)
+
+
+def test_a_flag_sent_from_the_polled_slot_uses_none_of_its_padding(tmp_path):
+    def script(k):
+        if k.block == 0:
+            for value in (1, 2):
+                k.signal(("flags", 0), value)
+            k.wait(("flags", 32))
+        else:
+            k.wait(("flags", 0), 1, "sge", drain=True)
+            k.put_local(POLL, 1)
+            k.barrier()
+            k.store(("flags", 32), POLL)
+
+    assert not codes(tmp_path, script, blocks=2)
+
+
+@pytest.mark.parametrize(("producer", "expected"), [(1, ["data_race"]), (2, [])])
+@pytest.mark.parametrize("seed", range(3))
+def test_of_atomic_maxima_only_the_releasing_one_gives_order(tmp_path, seed, producer, expected):
+    def script(k):
+        if k.block == 0:
+            k.wait(("flags", 0), 2, "sge")
+            k.load(0, ("stage", 32 * producer))
+            return
+        k.copy(("stage", 32 * k.block), ("input", 0))
+        k.barrier()
+        k.atomic(0x300)
+        k.signal(("flags", 0), k.block)
+        k.atomic(0)
+
+    assert codes(tmp_path, script, blocks=3, seed=seed) == expected

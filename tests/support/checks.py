@@ -114,10 +114,13 @@ class Script:
         done = self._value(f"icmp {test} i32 {body()}, {value}")
         self.lines += [f"br i1 {done}, label %{name}.end, label %{name}", f"{name}.end:"]
 
-    def wait(self, place, value=1, test="eq"):
+    def wait(self, place, value=1, test="eq", *, drain=False, size=32):
         def body():
-            self.load(POLL, place)
-            self.event(IN, S)
+            self.load(POLL, place, size)
+            if drain:
+                self.barrier()
+            else:
+                self.event(IN, S)
             return self._value(f"load volatile i32, {self.ub(POLL)}")
 
         self._loop(body, test, value)
