@@ -104,20 +104,28 @@ def _clt(
 
 
 def main() -> None:
-    for stream in (sys.stdout, sys.stderr):
-        if hasattr(stream, "reconfigure"):
+    for name in ("stdout", "stderr"):
+        if getattr(sys, name) is None:  # started with that descriptor closed
+            setattr(sys, name, open(os.devnull, "w"))  # noqa: SIM115
+        if hasattr(stream := getattr(sys, name), "reconfigure"):
             stream.reconfigure(errors="backslashreplace")
     try:
-        app(prog_name="clt")
+        try:
+            app(prog_name="clt")
+        finally:
+            sys.stdout.flush()
     except CltError as error:
         _fail(str(error), _BAD_INPUT)
     except MemoryError:
         _fail("out of memory. Try fewer ranks, a smaller size or fewer launches.", _BAD_INPUT)
     except KeyboardInterrupt:
         _fail("interrupted", _INTERRUPTED)
-    except BrokenPipeError:
+    except OSError as error:  # a closed pipe or a full disk under standard output; a deleted working folder
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the flush at exit fails again
-        sys.exit(1)
+        if isinstance(error, BrokenPipeError):
+            sys.exit(1)
+        cause = f"{error.filename or 'cannot go on'}: {error.strerror or error}"
+        _fail(f"{cause}. Check the working folder and where the output goes.", _BAD_INPUT)
 
 
 def _fail(message: str, status: int) -> None:
