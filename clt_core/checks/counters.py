@@ -2,14 +2,15 @@
 
 The trace orders a wait after the atomic updates that happened to come first. If later updates are not held back by
 that wait, they could have come first instead. An access is then safely before the wait only if the updates that do
-not follow the access are too few to release it. Additions are taken to be equally large; of
-maxima or minima, the one that released the wait would have done so alone.
+not follow the access are too few to release it. Where additions differ in size, the machine notes which of them a
+wait can spare and which it needs. Of maxima or minima, the one that released the wait would have done so alone.
 """
 
 from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Hashable, Iterator
+from typing import cast
 
 import attrs
 
@@ -29,6 +30,7 @@ class _Contest:
     counted: list[int]  # the updates that released it
     rivals: list[int]  # those that could have
     spare: list[int]  # those that came before it, but that it does not need
+    needed: list[int]  # those of `counted` for which no rival can stand in
 
     @property
     def updates(self) -> list[int]:
@@ -57,10 +59,10 @@ def lucky_conflicts(analysis: Analysis) -> Iterator[tuple[tuple[int, int], str]]
     safe: set[tuple[int, int]] = set()
     lucky: dict[tuple[int, int], str] = {}
     for pair, contest in links:
-        vouching = sum([next(follows) for _ in contest.counted])
+        vouching = [update for update in contest.counted if next(follows)]
         spared = sum([next(follows) for _ in contest.spare])
         strangers = [rival for rival in contest.rivals if not next(follows)]
-        if len(strangers) < vouching:
+        if len(strangers) < len(vouching) or any(update in contest.needed for update in vouching):
             safe.add(pair)
         elif vouching or spared:
             other = (strangers if vouching else contest.counted)[0]
@@ -95,13 +97,19 @@ def _contests(analysis: Analysis) -> list[_Contest]:
     for (action, write), held_back in zip(later, analysis.order.finishes_before(later)):
         if not held_back:
             rivals.setdefault(action, []).append(write)
+    shares = {
+        note.action: cast(dict[str, list[int]], note.data["shares"]) for note in trace.notes if "shares" in note.data
+    }
     contests = []
     for wait in waits:
-        counted, spare = _releasers(analysis, wait.action), []
+        updates = sorted(_releasers(analysis, wait.action))
+        known = shares.get(wait.action, {})
+        spare, needed = ([u for at, u in enumerate(updates) if at in known.get(key, ())] for key in ("spare", "needed"))
         if any(access.detail.startswith(("max:", "min:")) for access in analysis.accesses(wait.writer)):
-            counted, spare = [wait.writer], [update for update in counted if update != wait.writer]
+            spare, needed = [update for update in updates if update != wait.writer], []
         if spare or wait.action in rivals:
-            contests.append(_Contest(wait.action, counted, rivals.get(wait.action, []), spare))
+            counted = [update for update in updates if update not in spare] or [wait.writer]
+            contests.append(_Contest(wait.action, counted, rivals.get(wait.action, []), spare, needed))
     return contests
 
 

@@ -98,7 +98,7 @@ class Mender:
         flag = f"after {here} put a barrier on pipe {source} and set a flag, and wait for that flag before {there}"
         if one.rank == other.rank:
             return f"Put a barrier of all blocks (SyncAll) {between}. Or {flag}."
-        return f"Nothing links rank {one.rank} to rank {other.rank} here: {flag}."
+        return f"Nothing links rank {one.rank} to rank {other.rank} here: {flag}. (Or the reverse, if that is meant.)"
 
     def _with_host(self, host: int, device: int) -> str:
         analysis = self._analysis

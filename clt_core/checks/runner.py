@@ -7,6 +7,7 @@ from collections.abc import Callable, Hashable
 
 import attrs
 
+from clt_core.checks.assumptions import assumed_by_checks
 from clt_core.checks.suppressions import suppress
 from clt_core.checks.wording import finding_key
 from clt_core.collector import collector_paused
@@ -62,5 +63,6 @@ def check_schedules(execute: Callable[[int], Run], registry: Registry, *, seed: 
 def _with_findings(run: Run, findings: list[Diagnostic]) -> Run:
     findings = suppress(findings, run.bound_case.suppressions)
     findings.sort(key=lambda found: (found.suppressed is not None, _SEVERITIES.index(found.severity)))
-    summary = attrs.evolve(run.summary, checked=True, diagnostics=tuple(findings))
+    assumptions = tuple(sorted({*run.summary.assumptions, *assumed_by_checks(run)}, key=lambda each: each.name))
+    summary = attrs.evolve(run.summary, checked=True, diagnostics=tuple(findings), assumptions=assumptions)
     return Run(summary, {part: functools.partial(getattr, run, part) for part in PARTS})

@@ -1,7 +1,9 @@
 """Scalar cache hazards, each next to the maintenance that mends it."""
 
 import pytest
-from support.checks import codes, findings
+from support.checks import codes, findings, write_case
+
+import clt_core
 
 WORD, NEIGHBOUR, NEXT_LINE = ("flags", 0), ("flags", 32), ("flags", 64)
 
@@ -124,3 +126,9 @@ def test_a_write_back_can_undo_a_move_into_the_same_line(tmp_path, seed):
             k.signal(NEIGHBOUR)
 
     assert "dirties a cache line" in one_hazard(tmp_path, script, seed=seed)
+
+
+@pytest.mark.parametrize("cached", [False, True])
+def test_the_cache_model_is_named_where_it_is_relied_on(tmp_path, cached):
+    case = write_case(tmp_path, lambda k: (k.put(WORD), k.flush(WORD)) if cached else k.signal(WORD))
+    assert ("whole_line_write_back" in {each.name for each in clt_core.check(case).summary.assumptions}) is cached

@@ -1,0 +1,21 @@
+"""What the built-in checks assume of the hardware, beyond what the trace does."""
+
+from __future__ import annotations
+
+from clt_core.ir.diagnostic import Assumption
+from clt_core.ir.run import Run
+
+ASSUMPTIONS = {
+    "cache_lives_one_launch": "A core's scalar cache is empty at launch, and is not written back at return.",
+    "whole_line_write_back": "Writing a dirty cache line back overwrites all of its bytes.",
+    "events_match_in_issue_order": "A set of an event that is issued after the wait for the previous set is not lost.",
+}
+
+
+def assumed_by_checks(run: Run) -> list[Assumption]:
+    trace, names = run.trace, []
+    if not run.bound_case.automatic_cache_maintenance and "cached" in trace.accesses.column("path"):
+        names += ["cache_lives_one_launch", "whole_line_write_back"]
+    if "wait_event" in trace.actions.column("operation"):
+        names.append("events_match_in_issue_order")
+    return [Assumption(name, ASSUMPTIONS[name]) for name in names]
