@@ -11,7 +11,7 @@ C220_GATHER, C220_REDUCE, C220_ALLTOALL, GATHER, ONESHOT, TWOSHOT, ALLTOALL, SUP
 matrix = pytest.mark.matrix
 
 
-def run(op, mode="steady", launches=1, artifact=None, **settings):
+def run(op, /, mode="steady", launches=1, artifact=None, **settings):
     settings = {"mode": mode, "buffer_size": op.buffer_size, **settings}
     if "c310" in op.workload:
         settings["cores"] = op.cores
@@ -26,7 +26,7 @@ def run(op, mode="steady", launches=1, artifact=None, **settings):
     ).summary
 
 
-def assert_as_described(op, mode="steady", launches=1, **others):
+def assert_as_described(op, /, mode="steady", launches=1, **others):
     summary = run(op, mode, launches, **others)
     assert [found.message for found in summary.diagnostics if found.severity == "error"] == []
     assert (summary.status, summary.collective.verdict) == ("complete", "proved")

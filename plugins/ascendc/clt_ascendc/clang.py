@@ -63,8 +63,7 @@ def zig_clang() -> Clang:
     clang = _probe(ZIG) if importlib.util.find_spec("ziglang") else None
     if clang is None:
         raise InputError(
-            f"compiling Ascend C needs clang {OLDEST} to {NEWEST}: run `pip install 'clt-ascendc[zig]'`, "
-            "or put a clang on PATH"
+            f"compiling Ascend C needs clang {OLDEST} to {NEWEST}: run `pip install ziglang`, or put a clang on PATH"
         )
     return clang
 
