@@ -201,7 +201,7 @@ def test_a_dialect_may_be_a_file(workspace):
 def test_a_missing_plugin_is_named(workspace, monkeypatch, package, text):
     monkeypatch.setenv("CLT_DISABLE_PLUGINS", package)
     (workspace.folder / "source.cpp").touch()
-    with pytest.raises(InputError, match=f"package {package}"):
+    with pytest.raises(InputError, match=f"(install|package) {package}"):
         workspace.bind(text, dialect=None, registry=Registry())
 
 

@@ -112,3 +112,22 @@ def test_a_reader_that_leaves_early_gets_no_traceback():
     with subprocess.Popen([CLT, "plugins"], stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         process.stdout.close()
         assert process.stderr.read() == b""
+
+
+def in_shell(line):
+    return ("bash", "-c", line.replace("CLT", '"$0" "$@"'), CLT)
+
+
+@pytest.mark.parametrize("closed", [">&-", "2>&-"])
+def test_a_closed_stream_does_not_stop_the_run(tmp_path, closed):
+    clt("run", CASE, "--out", tmp_path, command=in_shell(f"CLT {closed}"))
+    assert clt_core.load_run(tmp_path).summary.ok
+
+
+def test_a_full_disk_under_standard_output_is_not_the_kernels_fault():
+    assert "No space left" in refusal("run", CASE, "--json", command=in_shell("CLT > /dev/full"))
+
+
+def test_a_working_folder_that_was_deleted(tmp_path):
+    line = "mkdir gone && cd gone && rmdir ../gone && CLT"
+    assert "folder" in refusal("run", CASE, "--out", "run", command=in_shell(line), cwd=tmp_path)

@@ -20,6 +20,8 @@ from packaging.requirements import Requirement
 from support.commands import clt, refusal, summary
 from support.pages import ROOT
 
+from clt_core.providers import install_advice
+
 PROJECTS = {
     tomllib.loads(path.read_text())["project"]["name"]: path.parent.relative_to(ROOT)
     for path in [ROOT / "pyproject.toml", *sorted(ROOT.glob("plugins/*/pyproject.toml"))]
@@ -158,6 +160,11 @@ def test_c220_alone_runs_its_workloads(c220):
 )
 def test_c220_alone_names_the_package_that_is_missing(c220, command, package):
     assert package in refusal(*command.split(), **c220)
+
+
+@pytest.mark.parametrize("project", sorted(PROJECTS.keys() - {"clt-core"}))
+def test_the_advice_for_a_missing_package_gives_its_real_folder(project):
+    assert install_advice(project).endswith(f"pip install ./{PROJECTS[project].as_posix()}")
 
 
 def test_inspect_names_the_package_too(c220):
