@@ -84,6 +84,7 @@ def build(source: Path, chip: str, options: Options, clang: Clang | None = None)
     ]
     result = run_cached(clang, arguments)
     if not result.ok:
+        result = clang.run([*arguments, "-Wno-everything", "-Werror=return-type"])  # warnings would bury the errors
         raise InputError(messages.failure(source, chip, result.messages, HEADERS))
     # A prefix map does not reach this line.
     module = "\n".join(

@@ -123,6 +123,15 @@ def test_bad_options_are_refused(source, options, said):
         compile_for_case(source, "ascend-dav-c220-vec/v1", options)
 
 
+@pytest.mark.parametrize(("line", "error"), [("int k() { return typo; }", "'typo'"), ("int k() {}", "return a value")])
+def test_warnings_do_not_bury_an_error(tmp_path, line, error):
+    noisy = 'AscendC::PRINTF("a");' * 50
+    (tmp_path / "k.cpp").write_text(f'#include "kernel_operator.h"\nvoid noisy() {{ {noisy} }}\n{line}\n')
+    with pytest.raises(InputError, match=f"error: .*{error}") as raised:
+        compile_source(tmp_path / "k.cpp", "c220")
+    assert "warning" not in str(raised.value).replace(str(tmp_path), "")
+
+
 def test_an_unknown_chip_is_refused(source):
     with pytest.raises(InputError, match="choose c220 or c310"):
         compile_source(source, "c100")

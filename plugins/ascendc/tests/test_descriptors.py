@@ -46,6 +46,9 @@ CALLS = {
         "DataCopy(L<float>(), L<float>(), {2, 4, 0, 0})": ["MOV.UB.TO.UB.v310 262146"],
         "SyncAll()": ["BARRIER 6", "SET.CROSS.CORE 5 3585", "WAIT.FLAG.DEV.PIPE.IMM 0 14"],
         "PipeBarrier<PIPE_V>()": [],
+        "auto g = G<float>(); g.SetL2CacheHint(CacheMode::CACHE_MODE_DISABLE); DataCopy(g, L<float>(), 8)": [
+            f"MOV.UB.TO.OUT.ALIGN.V2.DV {1 << 4 | 32 << 25 | 4 << 60} {32 | 32 << 40}"
+        ],
         "st_dev(7, G<uint32_t>().GetPhyAddr(), 8)": ["ST.DEV.u32 7 8"],
     },
 }

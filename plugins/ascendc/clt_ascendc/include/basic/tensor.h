@@ -26,6 +26,9 @@ template <class T, class Pointer> ASCENDC_BUILTIN void Store(Pointer bits, T val
 }
 }  // namespace Detail
 
+enum class CacheMode { CACHE_MODE_DISABLE, CACHE_MODE_NORMAL, CACHE_MODE_LAST, CACHE_MODE_PERSISTENT = 4 };
+enum class CacheRwMode { READ = 1, WRITE, RW };
+
 struct TBuffAddr {
   uint32_t dataLen, bufferAddr;
   Detail::Buffer *bufferHandle;
@@ -52,6 +55,12 @@ template <class T> class GlobalTensor {
   }
   // On C310 the top four bits of an address are a hint to the L2 cache.
   uint8_t CachePolicy() const { return uint64_t(address_) >> 60; }
+  // On C220 this has no effect, as in a vendor build without L2_CACHE_HINT.
+  template <CacheRwMode = CacheRwMode::RW> void SetL2CacheHint(CacheMode mode) {
+    const uint64_t policy =
+        mode == CacheMode::CACHE_MODE_DISABLE ? 4 : mode == CacheMode::CACHE_MODE_PERSISTENT ? 2 : 0;
+    if constexpr (__NPU_ARCH__ == 3510) address_ = (__gm__ T *)(uint64_t(GetPhyAddr()) | policy << 60);
+  }
 
   T GetValue(uint64_t offset) const { return Detail::Load<T>((__gm__ Bits *)GetPhyAddr(offset)); }
   void SetValue(uint64_t offset, T value) const { Detail::Store((__gm__ Bits *)GetPhyAddr(offset), value); }
