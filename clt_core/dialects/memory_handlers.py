@@ -8,10 +8,10 @@ from typing import Any
 
 from clt_core.dialects.neutral import Function, bit_field, need_parameters, neutral
 from clt_core.dialects.signatures import parse_signature
-from clt_core.errors import IntrinsicFault
+from clt_core.errors import IntrinsicFault, Underdetermined
 from clt_core.plugin.device import Atomic, CallSite, Core, Move
 from clt_core.values.dtypes import DTYPES, DType
-from clt_core.values.scalars import Scalar, known
+from clt_core.values.scalars import Scalar, Unknown, known
 
 MOVE_SIGNATURES = {
     "gm_to_local": "void (local, global, ...)",
@@ -34,7 +34,14 @@ def move(site: CallSite) -> Function:
     aligned_global = options.get("aligned_global", False) and (loads or stores)
 
     def issue(core: Core, to: Scalar, from_: Scalar, *descriptor: Scalar) -> None:
-        decoded = decode(tuple([known(word, "the move's descriptor") for word in descriptor]), options, core)
+        try:
+            words = tuple([known(word, "the move's descriptor") for word in descriptor])
+        except Underdetermined:
+            filled = _without_unused_bits(descriptor, lambda trial: decode(trial, options, core))
+            if filled is None:
+                raise
+            words = filled
+        decoded = decode(words, options, core)
         if not decoded.length or (decoded.source and not all(count for count, _ in decoded.source)):
             if "empty" not in options:
                 raise IntrinsicFault("the move is empty: its length or one of its counts is 0")
@@ -53,6 +60,27 @@ def move(site: CallSite) -> Function:
         core.move(pipe, direction, destination, source, decoded, atomic)
 
     return issue
+
+
+def _without_unused_bits(
+    descriptor: tuple[Scalar, ...], decode: Callable[[tuple[int, ...]], Move]
+) -> tuple[int, ...] | None:
+    """The words with their unknown bits cleared, if none of those changes the move: the gap of a single burst, say."""
+    if any(isinstance(word, Unknown) and word.poison for word in descriptor):
+        return None
+    masks = [word.mask if isinstance(word, Unknown) else 0 for word in descriptor]
+    words = tuple([word.bits if isinstance(word, Unknown) else known(word, "") for word in descriptor])
+    trials = [tuple([word | mask for word, mask in zip(words, masks)])] + [
+        (*words[:index], words[index] | 1 << bit, *words[index + 1 :])
+        for index, mask in enumerate(masks)
+        for bit in range(mask.bit_length())
+        if mask >> bit & 1
+    ]
+    try:
+        move = decode(words)
+        return words if all(decode(trial) == move for trial in trials) else None
+    except IntrinsicFault:
+        return None
 
 
 def _misaligned(what: str, address: int, alignment: int) -> IntrinsicFault:
