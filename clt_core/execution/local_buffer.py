@@ -8,7 +8,7 @@ from clt_core.errors import KernelFault
 from clt_core.execution.geometry import footprint
 from clt_core.execution.ranges import Cell, Ranges, content_of
 from clt_core.execution.recorder import DATA, EDGE_SHIFT, LOCAL
-from clt_core.values.content import Content, size_of
+from clt_core.values.content import Content, Loaded, size_of
 from clt_core.values.scalars import Watched
 
 if TYPE_CHECKING:
@@ -65,15 +65,27 @@ class VectorOperation:
         self._cells: list[Cell[LocalWrite]] = []
         self._spans: dict[str, list[tuple[int, int]]] = {"read": [], "write": []}
         self._writer: LocalWrite | None = None
+        self._length_at = -1  # where the recorder holds the length of a register's load
+        self._reads = self._used = 0
 
     def read(self, address: int, length: int) -> Content:
         if not length:
             return []
+        self._reads += 1
         cells = self._core.local.read(self._touch("read", address, length), length)
         self._cells += [cell for cell in cells if cell[4].action != self._action]
         if any(cell[4].reads for cell in cells):
             self._writer = None
-        return content_of(cells)
+        return Loaded(content_of(cells), self._use) if self._is_one_load() else content_of(cells)
+
+    def _is_one_load(self) -> bool:
+        return self._reads == 1 and not self._spans["write"]
+
+    def _use(self, length: int) -> None:
+        """A load fills a whole register, but lanes that a predicate then masks off cannot race with anything."""
+        if self._length_at >= 0 and length > self._used:
+            self._used = min(length, self._spans["read"][0][1])
+            self._core.world.recorder.accesses[self._length_at] = self._used
 
     def write(self, address: int, content: Content) -> None:
         if content:
@@ -105,6 +117,8 @@ class VectorOperation:
             for offset, length, count, stride in _evenly_spaced(spans):
                 length, dimensions = footprint(length, ((count, stride),))
                 recorder.accesses.fromlist([action, manner, LOCAL, offset, length, recorder.dimensions[dimensions]])
+        if self._is_one_load():
+            self._length_at = len(recorder.accesses) - 2
 
 
 def _evenly_spaced(spans: list[tuple[int, int]]) -> list[tuple[int, int, int, int]]:

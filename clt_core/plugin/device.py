@@ -45,7 +45,11 @@ class Atomic:
 
 
 class LocalBuffer(Protocol):
-    """A core's local buffer, for one vector operation. Every access is checked and recorded."""
+    """A core's local buffer, for one vector operation. Every access is checked and recorded.
+
+    A read that is the operation's only access fills a register. If later operations only `cut` from what it gave, as
+    they do under a predicate, it is recorded as far as the furthest cut.
+    """
 
     def read(self, address: int, length: int) -> Content: ...
     def write(self, address: int, content: Content) -> None: ...

@@ -5,7 +5,7 @@ Contents are a list of pieces, each `(source, offset, length)`: a slice of an im
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import TypeAlias
 
 import attrs
@@ -77,8 +77,23 @@ def size_of(content: Iterable[Piece]) -> int:
     return sum(piece[2] for piece in content)
 
 
+class Loaded(list[Piece]):
+    """What a load put in a register. It tells `use` how far its bytes are used: to the end of a `cut`, or all."""
+
+    def __init__(self, content: Content, use: Callable[[int], None]) -> None:
+        super().__init__(content)
+        self.plain, self.use = content, use
+
+    def __iter__(self) -> Iterator[Piece]:
+        self.use(size_of(self.plain))
+        return iter(self.plain)
+
+
 def cut(content: Iterable[Piece], start: int, length: int) -> Content:
     """The `length` bytes from `start`."""
+    if type(content) is Loaded:
+        content.use(start + length)
+        content = content.plain
     result: Content = []
     for source, offset, size in content:
         if length <= 0:

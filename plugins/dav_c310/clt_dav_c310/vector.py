@@ -143,7 +143,7 @@ def _bind_shuffle(site: CallSite) -> Function:
 
     def shuffled(left: Register, right: Register) -> Sequence[Content]:
         if not interleaves:
-            return deinterleave(held(left) + held(right), size)
+            return deinterleave([*held(left), *held(right)], size)
         pairs = interleave(held(left), held(right), size)
         return cut(pairs, 0, VECTOR_BYTES), cut(pairs, VECTOR_BYTES, VECTOR_BYTES)
 
