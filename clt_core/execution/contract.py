@@ -8,7 +8,7 @@ from typing import Any, Protocol
 import attrs
 
 from clt_core.ir.diagnostic import Frame
-from clt_core.values.content import Content
+from clt_core.values.content import Content, Piece
 from clt_core.values.scalars import Scalar, Watched
 
 
@@ -72,6 +72,14 @@ class AddressMap:
     private_end: int
 
 
+class WatchedContent(list[Piece]):
+    """Content that may hold a flag. `words` are (offset, size, value): they take the place of those bytes."""
+
+    def __init__(self, content: Content, words: list[tuple[int, int, Scalar]]) -> None:
+        super().__init__(content)
+        self.words = words
+
+
 class Machine(Protocol):
     """One core, as translated code sees it. `site` is set before every call of the machine or of an intrinsic."""
 
@@ -87,7 +95,7 @@ class Machine(Protocol):
     def store(self, address: int, size: int, value: Scalar, local: bool) -> None: ...
 
     def read(self, address: int, size: int, local: bool) -> Content:
-        """As `load`, for vectors, aggregates and mem* intrinsics."""
+        """As `load`, for vectors, aggregates and mem* intrinsics. It may be a WatchedContent."""
 
     def write(self, address: int, content: Content, local: bool) -> None: ...
 

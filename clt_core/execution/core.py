@@ -18,8 +18,8 @@ from clt_core.execution.parking import Parking
 from clt_core.execution.passes import Passes
 from clt_core.execution.pipes import Pipe, Pipes
 from clt_core.execution.polling import CLOCK, Poller
-from clt_core.execution.ranges import content_of
 from clt_core.execution.registers import Registers
+from clt_core.execution.scheduler import STEPS_PER_ACTION
 from clt_core.execution.sightings import Read
 from clt_core.ir.bound_case import RankLaunch
 from clt_core.plugin.device import Atomic, Direction, LocalBuffer, Move
@@ -54,7 +54,7 @@ class Core:
         self.watching = False
         self.steps = 0
         self.step_limit = 0
-        self.waited_at = 0  # `steps` when it last waited for another core
+        self.waited_at = 0  # `effort` when it last waited for another core
         self.clock_skew = 0
         self.log = array("i")  # its actions
         self.learnt: Learnt | None = None
@@ -80,8 +80,12 @@ class Core:
         self.retired = True
         del self.thread, self.poller, self.passes, self.parking, self.local, self.pipes, self.cache, self.registers
 
+    @property
+    def effort(self) -> int:
+        return self.steps + STEPS_PER_ACTION * len(self.log)
+
     def waited(self) -> None:
-        self.waited_at = self.steps
+        self.waited_at = self.effort
 
     def report_unknown(self, code: str, message: str, hint: str = "") -> None:
         recorder = self.world.recorder
@@ -118,8 +122,8 @@ class Core:
         if not size:
             return []
         if local or address in self._window:
-            return content_of(scalar_access.read_local(self, self.local_offset(address), size))
-        return scalar_access.read_global(self, address, size, "cached")[0]
+            return scalar_access.copy_local(self, self.local_offset(address), size)
+        return scalar_access.copy_global(self, address, size)
 
     def write(self, address: int, content: Content, local: bool) -> None:
         if not content:

@@ -162,8 +162,13 @@ def copy(pipe: Pipe, core: Core, destination: int, source: int, move: Move) -> N
     local.check(destination, extent(length, move.destination), "a move")
     cells, contents = _gather(local, source, length, move.source)
     action = core.pipes.start(pipe, "local_store", "local_to_local", data_edges(cells))
-    writer = LocalWrite(action, reads_behind(cells))
-    for target, data in zip(offsets(move.destination), contents):
+    plain = LocalWrite(action, reads_behind(cells))
+    starts = [source + offset for offset in offsets(move.source)]
+    origins = [[cell[4] for cell in local.read(start, length)] if plain.reads else [] for start in starts]
+    for start, target, data, writers in zip(starts, offsets(move.destination), contents, origins):
+        writer = plain
+        if writers and writers[0].shift is not None and all(other is writers[0] for other in writers):
+            writer = LocalWrite(action, writers[0].reads, writers[0].shift + start - destination - target)
         local.write(destination + target, data, writer)
     _record(core, action, "read", LOCAL, source, length, move.source)
     _record(core, action, "write", LOCAL, destination, length, move.destination)

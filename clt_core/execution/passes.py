@@ -51,7 +51,7 @@ class Passes:
             self._poller.add_glimpses(read)
         previous = self._previous
         if previous is not None:
-            read.repeats, read.signature = True, previous.signature
+            read.repeats, read.signature, read.flags = True, previous.signature, previous.flags
             read.fruitless, read.tests, read.vain_waits = previous.fruitless, previous.tests, previous.vain_waits
         if site_info(read.site).loops:
             if previous is None and (self._poller.open or self.first_test):

@@ -65,6 +65,9 @@ class Poller:
             key = (read.buffer, offset, size)
             word = self._words.get(key) or self._words.setdefault(key, Word(*key))
             floor = max([seen.word.actions[seen.index] for seen in read.sightings.values() if seen.word], default=-1)
+            if read.flags and word not in read.flags:
+                # A word beside the flag keeps pace with it, even if it is loaded first.
+                floor, word.step = max(floor, *[flag.upcoming() for flag in read.flags]), False
             if self._core.site in self._world.lessons.plain_loads:
                 floor = read.moment.action - 1
             newest = word.look(read.moment, self._world.ordering, floor)
@@ -102,6 +105,9 @@ class Poller:
                 self._world.lessons.learn_wait_loop(read.site, loops[-1])
             if loops:
                 sighting.loops.update(loops)
+                if sighting.word:
+                    read.flags = read.flags or {}
+                    read.flags[sighting.word] = None
                 if sighting.decided_at < 0:
                     sighting.decided_at = len(self._core.log)
                 if point.stays is not None and condition.replay:
@@ -202,6 +208,8 @@ class Poller:
             counted=any(loop.counted for _, loop in sighting.loops),
             refreshed=not read.cached or core.cache.invalidated_within(read, sighting.loops),
         )
+        if not word and not read.updates and self._passed_over_a_write(read):
+            self._world.assume("computed_wait_sees_newest")
         self._world.waits.append(wait)
         self._world.lessons.waiting_loads.add(sighting.site)
         read.waited, read.fruitless = True, None
@@ -214,6 +222,16 @@ class Poller:
             self.found.append((sighting, wait))
         self.retire(sighting)
         return wait
+
+    def _passed_over_a_write(self, read: Read) -> bool:
+        """Whether the read could have seen an older flag that a core wrote, and that did not yet have to land."""
+        start, end = read.offset, read.offset + read.length
+        return any(
+            type(earlier) is not HostWrite and not self._world.ordering.precedes(earlier, read.moment)
+            for write in read.writes
+            for low, high, _, _, earlier in write.before or ()
+            if low < end and high > start and not write.atomic
+        )
 
     def add_glimpses(self, read: Read) -> None:
         """A read that follows a branch on a flag sees what came before that flag, though the wait is not yet over."""

@@ -5,19 +5,26 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+from clt_core.execution.contract import WatchedContent
 from clt_core.execution.local_buffer import LocalWrite, data_edges, reads_behind
 from clt_core.execution.memory import TABLE_WORD, Buffer
 from clt_core.execution.ordering import HostWrite, Write
 from clt_core.execution.pipes import Pipe
-from clt_core.execution.ranges import Cell, content_of, same_known_bytes
+from clt_core.execution.ranges import Cell, clip, content_of, same_known_bytes
 from clt_core.execution.recorder import LOCAL, site_info
 from clt_core.execution.sightings import Read, Sighting
+from clt_core.execution.translate.bit_fields import extract, join
+from clt_core.execution.translate.watching import open_sightings
 from clt_core.ir.collective_trace import AccessPath, ActionKind
-from clt_core.values.content import Content, Undefined, concrete, is_payload, size_of
-from clt_core.values.scalars import Scalar, Watched, from_content, known
+from clt_core.values.content import Content, Undefined, concrete, cut, is_payload, size_of
+from clt_core.values.lanes import known_bytes
+from clt_core.values.scalars import Scalar, Unknown, Watched, from_content, known
 
 if TYPE_CHECKING:
     from clt_core.execution.core import Core
+
+_WORD = 4
+_LARGEST_FLAG = 512  # bytes that are copied at once
 
 
 def _local_pipe(core: Core) -> Pipe:
@@ -43,16 +50,62 @@ def read_local(core: Core, offset: int, size: int) -> list[Cell[LocalWrite]]:
 
 
 def load_local(core: Core, offset: int, size: int) -> Scalar:
-    cells = read_local(core, offset, size)
+    return _local_value(core, read_local(core, offset, size), offset, size)
+
+
+def _local_value(core: Core, cells: list[Cell[LocalWrite]], offset: int, size: int) -> Scalar:
     value = from_content(content_of(cells))
     writer = cells[0][4]
     if writer.stored and len(cells) == 1 and type(value) is int:
         watched, length = writer.stored
         return watched if length == size else Watched(value, watched.sightings, None)
-    if type(value) is int and writer.shift is not None and writer.reads and all(cell[4] is writer for cell in cells):
-        return core.poller.sight(writer.reads[0], offset + writer.shift, size, value)
+    if writer.shift is not None and writer.reads and all(cell[4] is writer for cell in cells):
+        return _fetched_value(core, writer.reads[0], offset + writer.shift, size, value)
     reads = reads_behind(cells)
     return core.poller.sight_derived(reads, value) if reads else value
+
+
+def _fetched_value(core: Core, read: Read, offset: int, size: int, value: int | Unknown) -> Scalar:
+    """What the core sees of a word that `read` fetched. A flag may be loaded with undefined bytes above it."""
+    if not isinstance(value, Unknown):
+        return core.poller.sight(read, offset, size, value)
+    low = ((value.mask & -value.mask).bit_length() - 1) // 8
+    if not low or value.payload or value.mask != (1 << 8 * size) - (1 << 8 * low):
+        return core.poller.sight_derived((read,), value)
+    flag = core.poller.sight(read, offset, low, value.bits & (1 << 8 * low) - 1)
+    return join([(flag, 8 * low), (extract(value, 8 * low, 8 * (size - low)), 8 * (size - low))])
+
+
+def copy_local(core: Core, offset: int, size: int) -> Content:
+    cells = read_local(core, offset, size)
+    if size > _LARGEST_FLAG or not any(cell[4].reads for cell in cells):
+        return content_of(cells)
+    return _with_words(
+        content_of(cells),
+        lambda at, width: _local_value(core, clip(cells, offset + at, offset + at + width), offset + at, width),
+    )
+
+
+def copy_global(core: Core, address: int, size: int) -> Content:
+    content, read = read_global(core, address, size, "cached")
+    if size > _LARGEST_FLAG or read is None or not read.writes:
+        return content
+    return _with_words(
+        content,
+        lambda at, width: _fetched_value(core, read, read.offset + at, width, from_content(cut(content, at, width))),
+    )
+
+
+def _with_words(content: Content, load: Callable[[int, int], Scalar]) -> Content:
+    """A copy does not say which of its words is the flag, so each is watched: byte by byte, if it is partly unknown."""
+    size = size_of(content)
+    words = []
+    for start in range(0, size, _WORD):
+        width = min(_WORD, size - start)
+        whole = known_bytes(cut(content, start, width)) is not None
+        spans = [(start, width)] if whole else [(at, 1) for at in range(start, start + width)]
+        words += [(at, n, load(at, n)) for at, n in spans if whole or known_bytes(cut(content, at, n)) is not None]
+    return WatchedContent(content, words) if words else content
 
 
 def write_local(core: Core, offset: int, content: Content, value: Scalar = 0) -> None:
@@ -61,8 +114,8 @@ def write_local(core: Core, offset: int, content: Content, value: Scalar = 0) ->
     recorder = core.world.recorder
     detail = "unchanged" if same_known_bytes(content, core.local.read(offset, size)) else ""
     action = core.pipes.start(_local_pipe(core), "local_store", "scalar_store", [])
-    sightings = value.sightings if type(value) is Watched else ()
-    reads = tuple(seen.read for seen in sightings if type(seen) is Sighting and seen.open)
+    values = [word for *_, word in content.words] if type(content) is WatchedContent else [value]
+    reads = tuple({seen.read: None for seen in open_sightings(values) if type(seen) is Sighting})
     core.local.write(
         offset, content, LocalWrite(action, reads, None, (value, size) if type(value) is Watched else None)
     )
@@ -125,9 +178,7 @@ def read_global(core: Core, address: int, size: int, path: AccessPath) -> tuple[
 def load_global(core: Core, address: int, size: int, path: AccessPath) -> Scalar:
     content, read = read_global(core, address, size, path)
     value = from_content(content)
-    if read is not None and read.writes and type(value) is int:
-        return core.poller.sight(read, read.offset, size, value)
-    return core.poller.sight_derived((read,), value) if read is not None and read.writes else value
+    return _fetched_value(core, read, read.offset, size, value) if read is not None and read.writes else value
 
 
 def write_global(core: Core, address: int, content: Content, path: AccessPath, atomic: str = "") -> None:

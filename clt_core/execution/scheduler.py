@@ -16,6 +16,7 @@ from clt_core.ir.bound_case import BoundCaseIR
 if TYPE_CHECKING:
     from clt_core.execution.core import Core
 
+STEPS_PER_ACTION = 20  # or an endless loop of moves would fill memory long before it met the step limit
 _SLICES = (20, 300, 100_000)  # instructions in one turn; a random schedule uses them all, the others the last
 _PROBE_PASSES = 12  # enough to see a loop that alternates between a few buffers come back to one state
 _SHARED_PASSES = 4096
@@ -56,8 +57,10 @@ class Scheduler:
         listeners = self._listeners.get(buffer)
         if listeners:
             for core in listeners.overlapping(offset, offset + length):
-                self._forget_idling(core)
-                self.wake(core)
+                # Two cores that send the same flag in every pass would otherwise wake each other for ever.
+                if any(flag.has_news() for flag in core.parking.flags):
+                    self._forget_idling(core)
+                    self.wake(core)
 
     def run(self, finished: Callable[[Core, Any], None], tick: Callable[[], None]) -> None:
         """Until no core can go on. A KernelFault is `current`'s."""
@@ -113,11 +116,11 @@ class Scheduler:
                 offset, length = seen.span
                 spans.append((seen.read.buffer, offset, offset + length))
                 self._listeners.setdefault(seen.read.buffer, Listeners()).add(offset, offset + length, core)
-        elif core.steps - core.waited_at > self._limits.steps and not parking.allowance:
+        elif core.effort - core.waited_at > self._limits.steps and not parking.allowance:
             raise KernelFault(
                 "step_limit",
-                f"the core ran {self._limits.steps} instructions without waiting on anything; "
-                "if that is meant, raise it with --set limits.steps=N",
+                f"the core ran {self._limits.steps} instructions without waiting on anything "
+                f"(each action counts as {STEPS_PER_ACTION}); if that is meant, raise it with --set limits.steps=N",
             )
         else:
             self.wake(core, last=core.step_limit >= 0 and self._adversarial)

@@ -22,8 +22,8 @@ class Read:
     """One read of global memory. `writes` are those whose known bytes it got: empty for plain payload."""
 
     __slots__ = (
-        "buffer", "cached", "epoch", "fruitless", "in_fruitless_pass", "length", "moment", "offset", "position",
-        "repeats", "sightings", "signature", "site", "tests", "updates", "vain_waits", "waited", "writes",
+        "buffer", "cached", "epoch", "flags", "fruitless", "in_fruitless_pass", "length", "moment", "offset",
+        "position", "repeats", "sightings", "signature", "site", "tests", "updates", "vain_waits", "waited", "writes",
     )  # fmt: skip
 
     def __init__(
@@ -46,6 +46,7 @@ class Read:
         self.cached = False
         self.updates = False  # it is the read of an atomic update
         self.sightings: dict[Any, Sighting] = {}
+        self.flags: dict[Word, None] | None = None  # its words that have decided a loop, in this pass or before
         self.epoch = 0  # how many global writes its core had made
         self.repeats = False  # the pass before made the same read
         self.in_fruitless_pass = False  # as judged at the pass's first read
@@ -102,7 +103,12 @@ class Word:
 
     def has_news(self) -> bool:
         self.refresh()
-        return self.index + 1 < len(self.writes)
+        values = self.values
+        return any(values[later] != values[self.index] for later in range(self.index + 1, len(values)))
+
+    def upcoming(self) -> int:
+        """The action of the write that the next look will show, at the least."""
+        return self.actions[min(self.index + self.step, len(self.actions) - 1)]
 
     def look(self, moment: Moment, ordering: Ordering, floor: int) -> int:
         """Move to what a read at `moment` sees; writes up to action `floor` have landed. Returns the newest index."""

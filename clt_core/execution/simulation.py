@@ -19,7 +19,7 @@ from clt_core.execution.translate.program import Program
 from clt_core.execution.waits import FoundWait, settle
 from clt_core.execution.world import World
 from clt_core.ir.bound_case import BoundCaseIR
-from clt_core.ir.collective_trace import Status, Verdict
+from clt_core.ir.collective_trace import Note, Status, Verdict
 from clt_core.ir.diagnostic import Diagnostic
 from clt_core.ir.llvm_types import Type
 from clt_core.ir.static_kernel import StaticKernelIR
@@ -122,6 +122,7 @@ class Simulation:
         recorder.incomplete |= bool(world.fabric.unconfirmed)
         self.records.sort(key=lambda record: record.instance)
         self.waits = settle(world.waits)
+        recorder.notes += [Note(wait.action, {"shares": wait.shares}) for wait in self.waits if wait.shares]
         self.status = (
             "fault" if faulty else "deadlock" if stuck else "incomplete" if recorder.incomplete else "complete"
         )

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from array import array
 from bisect import bisect_right
+from itertools import accumulate, takewhile
 
 import attrs
 
@@ -15,6 +16,7 @@ from clt_core.values.scalars import from_content
 
 INITIAL_CONTENTS = -2
 _NEARBY_WRITES = 4
+_RIVALS = 256
 
 
 @attrs.define(eq=False)
@@ -37,8 +39,10 @@ class FoundWait:
     refreshed: bool = True
     stuck: bool = False
     void: bool = False  # a later pass showed this one to be fruitless
+    unchanged: bool = False  # its writer stored the value that was there
     stale: int = -1
     overwriter: int = -1
+    shares: dict[str, list[int]] | None = None  # see `_weigh_additions`
 
     def released_by(self, value: int | None) -> bool:
         if value is None or self.value is None:
@@ -69,6 +73,13 @@ def settle(found: list[FoundWait]) -> list[FoundWait]:
             values = [from_content(content_of(cells)) if size <= 16 else None for _, cells in history]
             known = [value if type(value) is int else None for value in values]
             _find_dangers(waits, [write.action for write, _ in history], known)
+            _weigh_additions(waits, [write for write, _ in history], known)
+    # A flag that is read in parts needs its write if one part does, though the write left another as it was.
+    if unchanged := [wait for wait in found if wait.unchanged]:
+        needed = {(wait.action, wait.writer) for wait in found if wait.stale == -1 and not wait.unchanged}
+        for wait in unchanged:
+            if (wait.action, wait.writer) in needed:
+                wait.stale = -1
     return [wait for wait in found if wait in real]
 
 
@@ -83,7 +94,9 @@ def _find_dangers(waits: list[FoundWait], actions: list[int], values: list[int |
         if wait.writer is None or wait.stuck or wait.void or _gave_up(wait):
             continue
         after = bisect_right(actions, wait.writer.action)
-        if after >= 2 and not wait.spun and wait.released_by(values[after - 2]):
+        wait.unchanged = after >= 2 and values[after - 2] == wait.value
+        # Bytes that are undefined, or that held data, may be anything.
+        if after >= 2 and not wait.spun and (values[after - 2] is None or wait.released_by(values[after - 2])):
             wait.stale = actions[after - 2] if actions[after - 2] >= 0 else INITIAL_CONTENTS
         nearby = range(after, min(after + _NEARBY_WRITES, len(actions)))
         first_drop = bisect_right(drops, after + _NEARBY_WRITES - 1)
@@ -91,6 +104,32 @@ def _find_dangers(waits: list[FoundWait], actions: list[int], values: list[int |
             if not wait.released_by(values[index]):
                 wait.overwriter = actions[index]
                 break
+
+
+def _weigh_additions(waits: list[FoundWait], writes: list[Write], values: list[int | None]) -> None:
+    """Where a counter's additions differ in size, which of a wait's releasers (by position) it could do without."""
+    amounts = {
+        write.action: after - before
+        for write, before, after in zip(writes[1:], values, values[1:])
+        if write.atomic and before is not None and after is not None
+    }
+    if len(set(amounts.values())) < 2:
+        return
+    actions = [write.action for write in writes]
+    for wait in waits:
+        counted = [amounts.get(action) for action in sorted(write.action for write in wait.releasers)]
+        if wait.writer is None or wait.value is None or wait.counts_up or None in counted:
+            continue
+        start = bisect_right(actions, wait.writer.action)
+        later = [amounts[action] for action in takewhile(amounts.__contains__, actions[start : start + _RIVALS])]
+        stand_ins, modulus = {*later, *accumulate(later)}, 1 << 8 * wait.size
+        wait.shares = {"spare": [], "needed": []}
+        for position, amount in enumerate(counted):
+            rest = wait.value - (amount or 0)
+            if wait.released_by(rest % modulus):
+                wait.shares["spare"].append(position)
+            elif not any(wait.released_by((rest + other) % modulus) for other in stand_ins):
+                wait.shares["needed"].append(position)
 
 
 def _gave_up(wait: FoundWait) -> bool:

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 
 ASSUMPTIONS = {
     "logical_clock": "The cycle counter counts instructions, and leaps ahead when every core is waiting.",
+    "computed_wait_sees_newest": "A wait on a value that vector work computed from flags needs their newest writes.",
     "system_base": "The core-local window lies at an address that CLT or the case chose.",
     "remote_write_visible": "Once a move to a peer's memory has finished, that peer's cores can see the data.",
     "scalar_store_visible": "A scalar store to global memory may reach memory at any time before its line is flushed.",
@@ -72,8 +73,9 @@ class World:
             unchanged = unchanged and may_be_flag and same_known_bytes(content, old)
             replaced += [cell for cell in old if cell[4] is not write] if replaced else old
             buffer.write(offset, content, write)
-            self.scheduler.written(buffer, offset, length)
         write.before = replaced if may_be_flag else None
+        for offset, content in runs:
+            self.scheduler.written(buffer, offset, content[0][2] if len(content) == 1 else size_of(content))
         return f"{atomic.op}:{atomic.dtype.name}" if atomic else "unchanged" if unchanged else ""
 
     def _protect_tables(self, buffer: Buffer, cells: list[Cell[Write]]) -> None:

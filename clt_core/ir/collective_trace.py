@@ -192,7 +192,7 @@ class Leftover:
 
 @attrs.frozen
 class Note:
-    """Plain data that a recognizer attached to an action."""
+    """Plain data that a recognizer attached to an action, or the machine to a wait on unequal additions."""
 
     action: int
     data: Mapping[str, object]

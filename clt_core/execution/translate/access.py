@@ -6,9 +6,18 @@ from collections.abc import Callable
 from typing import Any
 
 from clt_core.errors import KernelFault
-from clt_core.execution.contract import Machine, Point, Site
+from clt_core.execution.contract import Machine, Point, Site, WatchedContent
 from clt_core.execution.translate.bit_fields import extract, regroup
-from clt_core.execution.translate.composites import SCALAR_KINDS, decode, encode, filled, lanes_of, packed, placed
+from clt_core.execution.translate.composites import (
+    SCALAR_KINDS,
+    decode,
+    decode_watched,
+    encode,
+    filled,
+    lanes_of,
+    packed,
+    placed,
+)
 from clt_core.execution.translate.private import MARKS, PrivateMemory
 from clt_core.execution.translate.segments import COPIED, FRESH, KNOWN, Layout
 from clt_core.execution.translate.statics import Statics
@@ -83,7 +92,8 @@ class Access(PrivateMemory):
             return value if type_.bits == 8 * size else extract(value, 0, type_.bits)
         address, private = self._route(site, pointer, local, "the address of a load")
         if not private:
-            return decode(self.machine.read(address, size, local) if size else [], type_)
+            content = self.machine.read(address, size, local) if size else []
+            return decode_watched(content, type_) if type(content) is WatchedContent else decode(content, type_)
         self.find(address, size)
         if type_.kind != "vector":
             return tuple([self.load_typed(site, address + at, member, False) for at, member in placed(type_)])
@@ -129,7 +139,14 @@ class Access(PrivateMemory):
         if to_private:
             self.find(target, size, writing=True)
         content = self.read_content(origin, size) if from_private else self.machine.read(origin, size, from_local)
-        self._write(target, size, content, to_private, to_local)
+        if type(content) is not WatchedContent:
+            self._write(target, size, content, to_private, to_local)
+        elif to_private:
+            self.write_content(target, size, content)
+            for offset, width, word in content.words:
+                self.put(target + offset, width, word)
+        else:
+            self.machine.write(target, content, to_local)
 
     def set_bytes(self, site: Site, to: Scalar, local: bool, byte: Scalar, length: Scalar) -> None:
         self.machine.site = site
