@@ -16,6 +16,7 @@ from clt_core.values.scalars import from_content
 
 LoopKey = tuple[Site, Loop]
 Replay = Callable[[int], int]
+_MOST_SHARES = 64  # a word has no more bits to give its producers
 
 
 class Read:
@@ -139,11 +140,18 @@ class Word:
 
         A word that is put together from several writes depends on them all.
         """
-        first = index
-        while self.writes[first].atomic and first - 1 > self.depended and self.writes[first - 1].atomic:
+        first, depended = index, self.depended
+        if self.writes[index].atomic and self._unequal_additions(index):  # an earlier wait may not have needed them
+            depended = min(depended, max(index - _MOST_SHARES, -1))
+        while self.writes[first].atomic and first - 1 > depended and self.writes[first - 1].atomic:
             first -= 1
         self.depended = max(self.depended, index)
         return list(dict.fromkeys(self.writes[first : index + 1] + self.parts.get(self.writes[index], [])))
+
+    def _unequal_additions(self, index: int) -> bool:
+        recent = range(max(index - _MOST_SHARES, 0) + 1, index + 1)
+        steps = [(self.values[at - 1], self.values[at]) for at in recent if self.writes[at].atomic]
+        return len({after - before for before, after in steps if before is not None and after is not None}) > 1
 
 
 class _BackToVisible:

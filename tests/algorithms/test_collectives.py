@@ -21,6 +21,7 @@ ALGORITHMS = {  # entry: collective, options, payload
     "counter_allgather": ("allgather", {"ranks": 3, "launches": 2}, mesh(3, "read", 2, 256)),
     "credit_broadcast": ("broadcast", {}, {(0, 1, "write"): (8, 256)}),
     "allgather_in_any_order": ("allgather", {"ranks": 3}, mesh(3, "write", 1, 256)),
+    "allgather_by_bits": ("allgather", {"ranks": 3}, mesh(3, "write", 1, 256)),
     "alltoall_in_place": ("alltoall", {"ranks": 3, "launches": 2, "output": "input"}, mesh(3, "read", 2, 256)),
 }
 

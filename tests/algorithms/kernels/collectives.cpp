@@ -71,3 +71,17 @@ KERNEL(alltoall_in_place) {
   if (!fault) put(input, 0, ranks * size);
   return 0;
 }
+
+// Each producer adds a bit of its own to one word.
+KERNEL(allgather_by_bits) {
+  for (uint32_t peer = 0; peer < ranks; ++peer) {
+    if (fault) add(at(peers, peer), 1 << rank);
+    copy(at(works, peer) + rank * size, input, size);
+    if (!fault) add(at(peers, peer), 1 << rank);
+  }
+  for (uint32_t peer = 0; peer < ranks; ++peer) {
+    while (!(peek(flags) >> peer & 1)) {}
+    copy(output + peer * size, work + peer * size, size);
+  }
+  return 0;
+}
