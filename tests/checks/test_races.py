@@ -348,3 +348,20 @@ def test_of_atomic_maxima_only_the_releasing_one_gives_order(tmp_path, seed, pro
         k.atomic(0)
 
     assert codes(tmp_path, script, blocks=3, seed=seed) == expected
+
+
+@pytest.mark.parametrize(("bit", "producer"), [(1, 1), (2, 2), (2, 1), (1, 2)])
+@pytest.mark.parametrize("seed", range(2))
+def test_a_wait_for_one_bit_of_a_sum_is_ordered_after_that_bits_producer_alone(tmp_path, seed, bit, producer):
+    def script(k):
+        if k.block == 0:
+            k.wait(("flags", 0), bit, mask=bit)
+            k.load(0, ("stage", 32 * producer))
+            return
+        k.copy(("stage", 32 * k.block), ("input", 0))
+        k.barrier()
+        k.atomic(0x100)
+        k.signal(("flags", 0), k.block)
+        k.atomic(0)
+
+    assert codes(tmp_path, script, blocks=3, seed=seed) == ([] if bit == producer else ["data_race"])

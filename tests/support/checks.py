@@ -114,14 +114,15 @@ class Script:
         done = self._value(f"icmp {test} i32 {body()}, {value}")
         self.lines += [f"br i1 {done}, label %{name}.end, label %{name}", f"{name}.end:"]
 
-    def wait(self, place, value=1, test="eq", *, drain=False, size=32):
+    def wait(self, place, value=1, test="eq", *, drain=False, size=32, mask=None):
         def body():
             self.load(POLL, place, size)
             if drain:
                 self.barrier()
             else:
                 self.event(IN, S)
-            return self._value(f"load volatile i32, {self.ub(POLL)}")
+            seen = self._value(f"load volatile i32, {self.ub(POLL)}")
+            return seen if mask is None else self._value(f"and i32 {seen}, {mask}")
 
         self._loop(body, test, value)
 
