@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TypedDict, Unpack
@@ -64,6 +65,8 @@ def perform(
     binding = bind(target, _overrides(options), registry)
 
     def execute_with(seed: int) -> Run:
+        if seed != options.get("seed", 0):
+            gc.collect()  # the last schedule's machine: the collector may be off
         return execute(binding, registry, seed, values=options.get("values", False), progress=progress)
 
     if schedules is None:

@@ -58,6 +58,7 @@ def check(
     )  # fmt: skip
     with _progress_bar() as progress:
         summary = perform(target, given, schedules=schedules, progress=progress).summary
+    gc.freeze()  # or Python spends minutes at exit collecting what a large run made
     if sarif:
         from clt_core.checks.sarif import sarif_json
 
