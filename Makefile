@@ -44,8 +44,9 @@ lint: $(VENV)/.development
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+# An installed package has its bytecode; without it, every start would compile the source again.
 bench: $(VENV)/.development
-	$(BIN)/python -m bench $(BENCH)
+	PYTHONDONTWRITEBYTECODE= $(BIN)/python -m bench $(BENCH)
 
 kernels: $(VENV)/.development
 	$(BIN)/python -m clt_ascendc.regenerate

@@ -50,12 +50,10 @@ def _moved_bytes(trace: CollectiveTraceIR) -> dict[str, int]:
 
 
 def _traffic(trace: CollectiveTraceIR) -> tuple[Traffic, ...]:
-    keys: list[Any] = list(
-        zip(*(trace.requests.column(name) for name in ("rank", "peer", "transport", "verb", "role")))
-    )
-    counts = Counter(keys)
+    columns = [trace.requests.column(name) for name in ("rank", "peer", "transport", "verb", "role")]
+    counts: Counter[Any] = Counter(zip(*columns))
     sizes = dict.fromkeys(counts, 0)
-    for key, size in zip(keys, trace.requests.column("bytes")):
+    for key, size in zip(zip(*columns), trace.requests.column("bytes")):
         sizes[key] += size
     rows: list[Any] = [(*key, counts[key], sizes[key]) for key in sorted(counts)]
     return tuple(Traffic(*row) for row in rows)
