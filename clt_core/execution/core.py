@@ -68,6 +68,7 @@ class Core:
         self.local.size = dialect.local_size
         self._window = range(case.system_base + dialect.window_local, case.system_base + dialect.window_stack)
         self._flags = flags
+        self._skippable = world.lessons.skippable
         self.pipes = Pipes(self)
         self.poller = Poller(self)
         self.passes = Passes(self, self.poller)
@@ -189,13 +190,15 @@ class Core:
 
     def barrier(self, pipe: str | None) -> None:
         pipes = self.pipes
-        if pipe is None:
+        if self.site in self._skippable:
+            pipes.submit(pipes.scalar, pipes.idle_barrier)
+        elif pipe is None:
             pipes.submit(pipes.scalar, pipes.barrier_all, "barrier_all")
         else:
             pipes.submit(pipes[pipe], pipes.barrier)
 
     def set_event(self, source: str, destination: str, event: int) -> None:
-        self.pipes.submit(self.pipes[source], self.pipes.set_event, destination, event)
+        self.pipes.submit(self.pipes[source], self.pipes.set_event, destination, event, self.site in self._skippable)
 
     def wait_event(self, source: str, destination: str, event: int) -> None:
         self.pipes.submit(self.pipes[destination], self.pipes.wait_event, source, event)
@@ -220,7 +223,7 @@ class Core:
         self.pipes.submit(self.pipes.scalar, self.cache.flush, address)
 
     def fence(self) -> None:
-        self.pipes.submit(self.pipes.scalar, self.pipes.barrier)
+        self.barrier(self.pipes.scalar.name)
 
     def load_uncached(self, address: int, size: int) -> Scalar:
         return scalar_access.load_global(self, address, size, "uncached")

@@ -18,6 +18,8 @@ class Lessons:
         self.waiting_loads: set[Site] = set()  # a pass that happens not to test one of these changes nothing
         self.wait_loops: dict[Site, set[LoopKey]] = {}  # reads that decide loops in ways that only running shows
         self.live_tables: set[tuple[str, int]] = set()  # (region, segment): host data that a core also writes
+        self.skippable: set[Site] = set()  # barriers and events that a wait skips if it passes at once
+        self._never_skippable: set[Site] = set()
 
     def learn_plain_load(self, site: Site) -> None:
         if site not in self.plain_loads and site not in self.waiting_loads:
@@ -28,6 +30,14 @@ class Lessons:
         if loop not in self.wait_loops.setdefault(site, set()):
             self.wait_loops[site].add(loop)
             self.plain_loads.clear()  # some may have been this wait's
+            raise StartAgain
+
+    def learn_skippable(self, sites: set[Site], *, needed: set[Site]) -> None:
+        """`needed` were taken to be skippable, and have now been executed outside a fruitless pass."""
+        self._never_skippable |= needed
+        skippable = (self.skippable | sites) - self._never_skippable
+        if skippable != self.skippable:
+            self.skippable = skippable
             raise StartAgain
 
     def learn_live_table(self, region: str, segment: int) -> NoReturn:

@@ -189,11 +189,16 @@ class Pipes(dict[str, Pipe]):
         scalar.head = action << EDGE_SHIFT | COMPLETION
         return None
 
-    def set_event(self, pipe: Pipe, destination: str, event: int) -> None:
-        token = Token()
-        action, token.fenced = self._join(
-            pipe, "set_event", self._recorder.sync_objects["pipeline_event", (pipe.name, destination, event)], []
-        )
+    def idle_barrier(self, scalar: Pipe) -> None:
+        """A skippable barrier orders nothing, and goes with its fruitless pass."""
+        self._record(scalar, "barrier", "barrier", -1, [])
+
+    def set_event(self, pipe: Pipe, destination: str, event: int, skippable: bool) -> None:
+        token, sync = Token(), self._recorder.sync_objects["pipeline_event", (pipe.name, destination, event)]
+        if skippable:
+            action = self._record(pipe, "barrier", "set_event", sync, [])
+        else:
+            action, token.fenced = self._join(pipe, "set_event", sync, [])
         token.edge = action << EDGE_SHIFT | SYNC
         self._events.setdefault((pipe.name, destination, event), []).append(token)
 

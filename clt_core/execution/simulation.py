@@ -11,10 +11,12 @@ from clt_core.errors import KernelFault
 from clt_core.execution.contract import AddressMap, Intrinsic
 from clt_core.execution.core import Core
 from clt_core.execution.deadlock import describe_deadlock
+from clt_core.execution.fruitless import fruitless_actions
 from clt_core.execution.host import CoreRecord, Host
 from clt_core.execution.lessons import Lessons, StartAgain
 from clt_core.execution.memory import GlobalMemory
 from clt_core.execution.proof import Snapshots, judge
+from clt_core.execution.skippable import executed_sites, skippable_sites
 from clt_core.execution.translate.program import Program
 from clt_core.execution.waits import FoundWait, settle
 from clt_core.execution.world import World
@@ -34,6 +36,7 @@ class Simulation:
     world: World
     records: list[CoreRecord]
     waits: list[FoundWait]
+    fruitless: set[int]
     status: Status
     verdict: Verdict
     diagnostics: list[Diagnostic]
@@ -122,6 +125,12 @@ class Simulation:
         recorder.incomplete |= bool(world.fabric.unconfirmed)
         self.records.sort(key=lambda record: record.instance)
         self.waits = settle(world.waits)
+        logs = {record.instance: record.log for record in self.records}
+        self.fruitless = fruitless_actions(recorder, self.waits, logs)
+        world.lessons.learn_skippable(
+            skippable_sites(recorder, self.waits, self.fruitless),
+            needed=executed_sites(recorder, self.fruitless, world.lessons.skippable),
+        )
         recorder.notes += [Note(wait.action, {"shares": wait.shares}) for wait in self.waits if wait.shares]
         self.status = (
             "fault" if faulty else "deadlock" if stuck else "incomplete" if recorder.incomplete else "complete"

@@ -29,7 +29,6 @@ from clt_core.ir.collective_trace import (
 from clt_core.ir.core_execution import CoreExecutionIR, CoreExecutions, PathRun
 from clt_core.ir.diagnostic import Assumption
 from clt_core.ir.table import Table
-from clt_core.lowering.fruitless import fruitless_actions
 from clt_core.lowering.graph import Graph
 from clt_core.values.content import Computed, Input, Piece, Reduction, Undefined
 from clt_core.values.lanes import known_bytes
@@ -40,9 +39,7 @@ class Lowering:
         self._simulation = simulation
         self._world = world = simulation.world
         self._recorder = recorder = world.recorder
-        logs = {record.instance: record.log for record in simulation.records}
-        dropped = fruitless_actions(recorder, simulation.waits, logs)
-        self._graph = Graph(recorder, simulation.waits, dropped, world.fabric.unconfirmed)
+        self._graph = Graph(recorder, simulation.waits, simulation.fruitless, world.fabric.unconfirmed)
         self._number = self._graph.number
         self._waits = sorted((wait for wait in simulation.waits if not wait.void), key=lambda wait: wait.action)
 

@@ -59,3 +59,12 @@ def test_actions_count_towards_the_step_limit():
     (summary,) = summaries("flags", "many_copies", None, ranks=1, fault=20_000, steps=1_000_000, seeds=[0])
     assert errors(summary) == {"step_limit"}
     assert summary.instructions < 500_000
+
+
+@LEVELS
+@pytest.mark.parametrize("entry", ["drain_between_tests", "drain_before_second_flag"])
+def test_a_barrier_in_a_wait_counts_only_if_no_timing_skips_it(entry, optimize):
+    for summary in summaries("flags", entry, "allgather", optimize=optimize):
+        assert outcome(summary) == ("complete", "proved", set())
+    for summary in summaries("flags", entry, "allgather", optimize=optimize, fault=1):
+        assert errors(summary) == {"data_race"}

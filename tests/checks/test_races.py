@@ -300,6 +300,29 @@ def test_the_first_pass_of_a_wait_is_not_ordered_by_the_loops_own_barrier(tmp_pa
     assert not codes(tmp_path, lambda k: script(k, True), ranks=2)
 
 
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize(
+    "order", [lambda k: k.barrier(), lambda k: k.barrier(OUT), lambda k: k.event(OUT, S)], ids=["all", "pipe", "event"]
+)
+def test_order_that_only_fruitless_passes_give_does_not_count(tmp_path, order, seed):
+    def script(k, mended=False):
+        k.load(0, ("input", 0), 64)
+        k.event(IN, OUT)
+        k.put_local(64, 1)
+        k.event(S, OUT)
+        k.store(("flags", 0, 1), 64)
+        k.store(("stage", 0), 0)
+        k.wait(("flags", 0), retry=lambda: order(k))
+        if mended:
+            order(k)
+        k.store(("stage", 0), 32)
+
+    found = findings(tmp_path, script, ranks=2, seed=seed)
+    assert [(one.code, [place.pipe for place in one.places]) for one in found] == [("data_race", ["MTE3", "MTE3"])]
+    assert "'s stage" in found[0].message
+    assert not codes(tmp_path, lambda k: script(k, True), ranks=2, seed=seed)
+
+
 @pytest.mark.parametrize(("moves", "used", "expected"), [(1, True, []), (2, True, ["data_race"]), (2, False, [])])
 def test_data_that_a_wait_fetches_with_its_flag_races_if_it_is_used(tmp_path, moves, used, expected):
     def script(k):

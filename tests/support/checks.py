@@ -108,13 +108,20 @@ class Script:
         self.store(place, SEND)
         self.event(OUT, S)
 
-    def _loop(self, body, test, value):
+    def _loop(self, body, test, value, retry=None):
         name = f"$loop{len(self.lines)}"
         self.lines += [f"br label %{name}", f"{name}:"]
         done = self._value(f"icmp {test} i32 {body()}, {value}")
-        self.lines += [f"br i1 {done}, label %{name}.end, label %{name}", f"{name}.end:"]
+        self.lines.append(f"br i1 {done}, label %{name}.end, label %{name}{'.retry' if retry else ''}")
+        if retry:
+            self.lines.append(f"{name}.retry:")
+            retry()
+            self.lines.append(f"br label %{name}")
+        self.lines.append(f"{name}.end:")
 
-    def wait(self, place, value=1, test="eq", *, drain=False, size=32, mask=None):
+    def wait(self, place, value=1, test="eq", *, drain=False, size=32, mask=None, retry=None):
+        """`retry` emits what runs only after a test that failed."""
+
         def body():
             self.load(POLL, place, size)
             if drain:
@@ -124,7 +131,7 @@ class Script:
             seen = self._value(f"load volatile i32, {self.ub(POLL)}")
             return seen if mask is None else self._value(f"and i32 {seen}, {mask}")
 
-        self._loop(body, test, value)
+        self._loop(body, test, value, retry)
 
     def put(self, place, value=1):
         self.lines.append(f"store volatile i32 {value}, {self.gm(place)}")

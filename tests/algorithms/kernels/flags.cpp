@@ -84,3 +84,44 @@ KERNEL(many_copies) {
   for (uint32_t done = 0; done < fault; ++done) copy(output, input, size);
   return 0;
 }
+
+// Both ranks copy a part while they wait, and then reuse its buffer. Only a failed test of the flag drains the pipes.
+inline int32_t glance(GM_ADDR flag) {
+  copy_gm_to_ubuf(local(SEEN), flag, 0, 1, 1, 0, 0);
+  set_flag(PIPE_MTE2, PIPE_S, EVENT_ID0);
+  wait_flag(PIPE_MTE2, PIPE_S, EVENT_ID0);
+  return held(SEEN);
+}
+
+KERNEL(drain_between_tests) {
+  const uint32_t other = 1 - rank;
+  raise(at(peers, other), 1);
+  fetch(0, input, size);
+  copy_ubuf_to_gm(output + rank * size, local(0), 0, 1, size / 32, 0, 0);
+  while (glance(flags) != 1) drain();
+  if (!fault) drain();
+  copy(output + other * size, at(inputs, other), size);
+  raise(at(peers, other) + SLOT, 1);
+  reach(flags + SLOT, 1);
+  return 0;
+}
+
+// The second flag is never tested without a drain before it, whichever pass finds it.
+KERNEL(drain_before_second_flag) {
+  const uint32_t other = 1 - rank;
+  raise(at(peers, other) + SLOT, 1);
+  for (int32_t step = 1; step <= 4; ++step) raise(at(peers, other), step);
+  fetch(0, input, size);
+  copy_ubuf_to_gm(output + rank * size, local(0), 0, 1, size / 32, 0, 0);
+  for (bool first = false, second = false; !first || !second;) {
+    if (!first) first = glance(flags) == 4;
+    if (!second) {
+      if (!fault) drain();
+      second = glance(flags + SLOT) == 1;
+    }
+  }
+  copy(output + other * size, at(inputs, other), size);
+  raise(at(peers, other) + 2 * SLOT, 1);
+  reach(flags + 2 * SLOT, 1);
+  return 0;
+}
