@@ -20,7 +20,7 @@ STEPS_PER_ACTION = 20  # or an endless loop of moves would fill memory long befo
 _SLICES = (20, 300, 100_000)  # instructions in one turn; a random schedule uses them all, the others the last
 _PROBE_PASSES = 12  # enough to see a loop that alternates between a few buffers come back to one state
 _SHARED_PASSES = 4096
-_STEPS_PER_ACTION = 50  # what an action costs a resumed loop, since it takes as long as that many instructions
+_RESUMED_STEPS_PER_ACTION = 50  # what an action costs a resumed loop: it takes as long as that many instructions
 _LARGEST_LEAP = 1 << 60
 
 
@@ -93,7 +93,7 @@ class Scheduler:
                 pipes.submit(pipes.scalar, pipes.barrier_all, "return")
             else:
                 if core in self._probes and core.parking.proven_idle:
-                    self._budget -= core.steps - steps + _STEPS_PER_ACTION * (self._recorder.count - actions)
+                    self._budget -= core.steps - steps + _RESUMED_STEPS_PER_ACTION * (self._recorder.count - actions)
                 self._suspend(core)
         if core in self._results and not core.stalled:
             self._forget_idling(core)
