@@ -97,7 +97,7 @@ class Lowering:
                 record.steps,
                 record.returned,
                 paths[record.path],
-                array("q", [number[action] for action in record.log if number[action] >= 0]),
+                array("q", (number[action] for action in record.log if number[action] >= 0)),
                 array("q", [number[action] for action in record.log if action in waits]),
                 record.values,
             )
@@ -172,8 +172,10 @@ def _drain(rows: array[int], width: int, keep: bytes) -> list[array[int]]:
     columns = []
     for field in range(width):
         values = rows[field::width]
-        narrow = min(values, default=0) >= -(1 << 31) and max(values, default=0) < 1 << 31
-        columns.append(array("i" if narrow else "q", compress(values, keep)))
+        try:
+            columns.append(array("i", compress(values, keep)))
+        except OverflowError:
+            columns.append(array("q", compress(values, keep)))
     del rows[:]
     return columns
 
