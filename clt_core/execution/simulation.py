@@ -124,7 +124,7 @@ class Simulation:
                 last_call()
         recorder.incomplete |= bool(world.fabric.unconfirmed)
         self.records.sort(key=lambda record: record.instance)
-        self.waits = settle(world.waits)
+        self.waits = settle(world.waits, recorder.instance_of)
         logs = {record.instance: record.log for record in self.records}
         self.fruitless = fruitless_actions(recorder, self.waits, logs)
         world.lessons.learn_skippable(

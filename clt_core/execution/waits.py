@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from array import array
 from bisect import bisect_right
+from collections import Counter
+from collections.abc import Callable
 from itertools import accumulate, takewhile
 
 import attrs
@@ -59,7 +61,7 @@ class FoundWait:
         return all(replay(value) == way for replay, way in replays)
 
 
-def settle(found: list[FoundWait]) -> list[FoundWait]:
+def settle(found: list[FoundWait], instance_of: Callable[[int], int]) -> list[FoundWait]:
     """The real waits: those on bytes that a core or a queue writes. Also finds the writes that endanger each."""
     by_word: dict[tuple[Buffer, int, int], list[FoundWait]] = {}
     for wait in found:
@@ -69,6 +71,7 @@ def settle(found: list[FoundWait]) -> list[FoundWait]:
         history = list(buffer.history(offset, size))[::-1]
         written = any(type(write) is not HostWrite for write, _ in history)
         real.update(wait for wait in waits if written or wait.stuck or wait.releasers)
+        real.difference_update(_glances(waits, instance_of))
         if len(history) > 1 or history[0][0].action >= 0:
             values = [from_content(content_of(cells)) if size <= 16 else None for _, cells in history]
             known = [value if type(value) is int else None for value in values]
@@ -81,6 +84,15 @@ def settle(found: list[FoundWait]) -> list[FoundWait]:
             if (wait.action, wait.writer) in needed:
                 wait.stale = -1
     return [wait for wait in found if wait in real]
+
+
+def _glances(waits: list[FoundWait], instance_of: Callable[[int], int]) -> list[FoundWait]:
+    """Reads of one word that a search passed over and never came back to. Nothing waited there, so they can race."""
+    passed = [
+        wait for wait in waits if wait.counted and not (wait.fruitless or wait.spun or wait.stuck) and _gave_up(wait)
+    ]
+    looks = Counter(instance_of(wait.action) for wait in waits) if passed else Counter()
+    return [wait for wait in passed if looks[instance_of(wait.action)] == 1]
 
 
 def _find_dangers(waits: list[FoundWait], actions: list[int], values: list[int | None]) -> None:

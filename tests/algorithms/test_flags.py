@@ -68,3 +68,10 @@ def test_a_barrier_in_a_wait_counts_only_if_no_timing_skips_it(entry, optimize):
         assert outcome(summary) == ("complete", "proved", set())
     for summary in summaries("flags", entry, "allgather", optimize=optimize, fault=1):
         assert errors(summary) == {"data_race"}
+
+
+@LEVELS
+def test_a_search_is_no_wait_for_the_entries_that_it_passes_over(optimize):
+    for fault, expected in ((0, set()), (1, {"data_race"})):
+        for summary in summaries("flags", "table_search", None, optimize=optimize, fault=fault):
+            assert (summary.status, errors(summary)) == ("complete", expected)

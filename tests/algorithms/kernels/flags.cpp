@@ -125,3 +125,16 @@ KERNEL(drain_before_second_flag) {
   reach(flags + 2 * SLOT, 1);
   return 0;
 }
+
+// Rank 1 searches a table that rank 0 fills in. With `fault` it does not wait until that is done.
+KERNEL(table_search) {
+  if (rank == 0) {
+    raise(at(peers, 1) + 2 * SLOT, 1);
+    raise(at(peers, 1) + 8 * SLOT, 1);
+    return 0;
+  }
+  if (!fault) reach(flags + 8 * SLOT, 1);
+  uint32_t entry = 0;
+  while (entry < 2 * ranks && peek(flags + entry * SLOT) != 1) ++entry;
+  return entry;
+}
