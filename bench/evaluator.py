@@ -15,8 +15,8 @@ import time
 from pathlib import Path
 from typing import Any, NoReturn
 
-from clt_core.execution.contract import AddressMap
-from clt_core.execution.translate.program import Program
+from clt_core.evaluator.contract import AddressMap
+from clt_core.evaluator.program import Program
 from clt_core.ir.bound_case import Argument
 from clt_core.llvm.module import NATURAL_LAYOUT, read_module
 from clt_core.plugin.registry import installed

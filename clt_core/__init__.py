@@ -6,11 +6,11 @@ module is internal.
 
 from typing import TYPE_CHECKING
 
-from clt_core.lazy import lazy_exports
+from clt_core.support.lazy import lazy_exports
 
 if TYPE_CHECKING:
     from clt_core.api import check, run
-    from clt_core.checks.asserting import assert_clean
+    from clt_core.asserting import assert_clean
     from clt_core.errors import CltError, InputError
     from clt_core.ir.run import Run
     from clt_core.overview import inspect_module
@@ -22,7 +22,7 @@ __getattr__ = lazy_exports(
     __name__,
     {
         "clt_core.api": "check run",
-        "clt_core.checks.asserting": "assert_clean",
+        "clt_core.asserting": "assert_clean",
         "clt_core.errors": "CltError InputError",
         "clt_core.ir.run": "Run",
         "clt_core.overview": "inspect_module",

@@ -9,8 +9,8 @@ from typing import TypedDict, Unpack
 
 from clt_core.binding.bind import Overrides, bind
 from clt_core.errors import InputError
-from clt_core.execution.simulation import Progress
 from clt_core.ir.run import PARTS, Run
+from clt_core.machine.run.simulation import Progress
 from clt_core.pipeline import execute
 from clt_core.plugin.registry import installed
 
@@ -72,7 +72,7 @@ def perform(
     if schedules is None:
         result = execute_with(options.get("seed", 0))
     else:
-        from clt_core.checks.runner import check_schedules
+        from clt_core.findings.runner import check_schedules
 
         result = check_schedules(execute_with, registry, seed=options.get("seed", 0), schedules=schedules)
     if out is not None:

@@ -11,13 +11,13 @@ import attrs
 from clt_core.dialects.resolve import selectors_for, signature_of
 from clt_core.dialects.signatures import parse_signature
 from clt_core.errors import IntrinsicFault
-from clt_core.execution.translate.intrinsics import generic_opcode
+from clt_core.evaluator.intrinsics import generic_opcode
 from clt_core.ir.diagnostic import Diagnostic
 from clt_core.ir.static_kernel import Artifact, Signature
 from clt_core.llvm.module import Module, read_module
 from clt_core.plugin.dialect import Dialect
 from clt_core.plugin.registry import Registry, installed
-from clt_core.providers import package_for
+from clt_core.support.providers import package_for
 
 OVERVIEW_FORMAT, OVERVIEW_VERSION = "clt.inspection", 1
 GENERIC = "llvm"

@@ -7,14 +7,14 @@ from collections.abc import Callable
 from typing import Any
 
 from clt_core.binding.bind import Binding
-from clt_core.collector import collector_paused
-from clt_core.execution.simulation import Progress, Simulation
 from clt_core.ir.run import Run
 from clt_core.lowering.request_flow import request_flow
 from clt_core.lowering.source_view import source_view
 from clt_core.lowering.summary import summarise
 from clt_core.lowering.trace import Lowering
+from clt_core.machine.run.simulation import Progress, Simulation
 from clt_core.plugin.registry import Registry
+from clt_core.support.collector import collector_paused
 
 
 def execute(

@@ -24,7 +24,7 @@ from clt_core.binding.spec import CaseSpec
 from clt_core.errors import InputError
 from clt_core.ir.bound_case import Argument
 from clt_core.ir.static_kernel import Parameter, Signature
-from clt_core.yaml_input.spelling import brief
+from clt_core.support.yaml_input.spelling import brief
 
 LLVM_FLOATS = {"half": "f16", "bfloat": "bf16", "float": "f32", "double": "f64"}
 _AGGREGATES = ("struct", "array", "vector")

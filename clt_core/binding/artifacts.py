@@ -21,8 +21,8 @@ from clt_core.llvm.module import Module, read_module
 from clt_core.plugin.dialect import Dialect
 from clt_core.plugin.extensions import Compiler
 from clt_core.plugin.registry import Registry
-from clt_core.providers import install_advice, package_for
-from clt_core.yaml_input.spelling import same_name
+from clt_core.support.providers import install_advice, package_for
+from clt_core.support.yaml_input.spelling import same_name
 
 MANIFEST = "manifest.json"
 

@@ -27,7 +27,7 @@ from clt_core.ir.static_kernel import StaticKernelIR
 from clt_core.llvm.module import Module
 from clt_core.plugin.dialect import Dialect
 from clt_core.plugin.registry import Registry
-from clt_core.yaml_input.spelling import brief
+from clt_core.support.yaml_input.spelling import brief
 
 __all__ = ["Binding", "Overrides", "bind"]
 

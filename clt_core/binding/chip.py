@@ -12,8 +12,8 @@ from clt_core.errors import PluginError
 from clt_core.ir.static_kernel import Signature
 from clt_core.plugin.dialect import Dialect
 from clt_core.plugin.registry import Registry
-from clt_core.providers import install_advice, package_for
-from clt_core.yaml_input.spelling import brief, same_name
+from clt_core.support.providers import install_advice, package_for
+from clt_core.support.yaml_input.spelling import brief, same_name
 
 
 def named_dialect(spec: CaseSpec, scope: Scope, registry: Registry) -> Dialect | None:

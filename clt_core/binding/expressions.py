@@ -10,8 +10,8 @@ import warnings
 from collections.abc import Callable
 from typing import Any, Protocol
 
+from clt_core.support.yaml_input.spelling import WITH_UNIT, brief, size_or_none, suggestion
 from clt_core.values.dtypes import DTYPES
-from clt_core.yaml_input.spelling import WITH_UNIT, brief, size_or_none, suggestion
 
 Value = int | float | str | bool
 _LONGEST = 2000

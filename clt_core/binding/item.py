@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from clt_core.errors import InputError
-from clt_core.yaml_input import YamlFile
+from clt_core.support.yaml_input import YamlFile
 
 
 class Item:

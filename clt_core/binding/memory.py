@@ -14,7 +14,7 @@ from clt_core.binding.item import Item
 from clt_core.binding.launches import LaunchPlan
 from clt_core.binding.scope import Scope
 from clt_core.ir.bound_case import HostWrite, Region, Segment
-from clt_core.yaml_input.spelling import brief, suggestion
+from clt_core.support.yaml_input.spelling import brief, suggestion
 
 
 @attrs.frozen

@@ -10,7 +10,7 @@ import attrs
 from clt_core.binding.item import Item
 from clt_core.binding.limits import DEFAULT_LIMITS
 from clt_core.binding.spec import CaseSpec, with_value
-from clt_core.yaml_input import parse_size, suggestion
+from clt_core.support.yaml_input import parse_size, suggestion
 
 _SETTABLE_KEYS = (
     *("artifact", "entry", "dialect", "ranks", "blocks", "sub_blocks", "launches", "system_base", "core_ids"),

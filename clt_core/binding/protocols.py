@@ -17,8 +17,8 @@ from clt_core.errors import InputError, PluginError
 from clt_core.ir.bound_case import BoundProtocol, Segment
 from clt_core.plugin.dialect import Dialect
 from clt_core.plugin.registry import Registry
-from clt_core.yaml_input import read_yaml
-from clt_core.yaml_input.spelling import integer_or_none
+from clt_core.support.yaml_input import read_yaml
+from clt_core.support.yaml_input.spelling import integer_or_none
 
 
 def bind_protocols(

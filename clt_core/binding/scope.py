@@ -10,7 +10,7 @@ from clt_core.binding.expressions import ExpressionError, Value, as_integer, as_
 from clt_core.binding.item import Item
 from clt_core.binding.limits import Budget
 from clt_core.binding.spec import BUILT_IN_NAMES, Variable, existing_file
-from clt_core.yaml_input.spelling import brief, nearest, size_or_none, suggestion, truth_or_none
+from clt_core.support.yaml_input.spelling import brief, nearest, size_or_none, suggestion, truth_or_none
 
 T = TypeVar("T")
 _LONGEST_CHAIN = 40

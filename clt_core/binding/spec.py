@@ -14,9 +14,9 @@ from clt_core.binding.item import Item
 from clt_core.errors import InputError, PluginError
 from clt_core.plugin.extensions import Workload
 from clt_core.plugin.registry import Registry
-from clt_core.providers import Provided, install_advice, package_for
-from clt_core.yaml_input import read_yaml, suggestion
-from clt_core.yaml_input.spelling import brief, same_name
+from clt_core.support.providers import Provided, install_advice, package_for
+from clt_core.support.yaml_input import read_yaml, suggestion
+from clt_core.support.yaml_input.spelling import brief, same_name
 
 UNFILLED = "FILL_IN"
 IR_SUFFIXES = (".ll", ".bc", ".gz")

@@ -15,14 +15,14 @@ from clt_core.binding.chip import dialects_for, missing_package, target_cpu
 from clt_core.binding.item import Item
 from clt_core.binding.spec import UNFILLED, CaseSpec, Variable, not_installed
 from clt_core.errors import InputError
-from clt_core.files import printable
 from clt_core.ir.llvm_types import Type
 from clt_core.ir.static_kernel import Parameter, Signature
 from clt_core.llvm.module import read_module
 from clt_core.plugin.dialect import Dialect
 from clt_core.plugin.registry import Registry
-from clt_core.providers import install_advice
-from clt_core.yaml_input import read_yaml
+from clt_core.support.files import printable
+from clt_core.support.providers import install_advice
+from clt_core.support.yaml_input import read_yaml
 
 # Parameter names that say what to pass, once letter case and underscores are dropped.
 _KNOWN_ARGUMENTS = {

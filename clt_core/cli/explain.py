@@ -7,8 +7,8 @@ from typing import Annotated
 
 import typer
 
-from clt_core.checks.catalogue import core_codes, explanations, headline, markdown_page
 from clt_core.errors import InputError
+from clt_core.findings.catalogue import core_codes, explanations, headline, markdown_page
 from clt_core.plugin.registry import installed
 
 

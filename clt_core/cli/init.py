@@ -12,8 +12,8 @@ import typer
 from clt_core.binding.spec import UNFILLED, find_workload, load_spec
 from clt_core.binding.starter import case_for_kernel, case_from_workload
 from clt_core.errors import InputError
-from clt_core.files import printable, write_atomically
 from clt_core.plugin.registry import installed
+from clt_core.support.files import printable, write_atomically
 
 
 def init(

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from clt_core.files import printable
-from clt_core.providers import install_advice
+from clt_core.support.files import printable
+from clt_core.support.providers import install_advice
 
 if TYPE_CHECKING:
     from clt_core.overview import Entry, Overview

@@ -68,8 +68,8 @@ class _LazyGroup(TyperGroup):
         return typer.main.get_command(single)
 
     def _unknown(self, ctx: Any, name: str) -> str:
-        from clt_core.providers import install_advice, package_for
-        from clt_core.yaml_input import suggestion
+        from clt_core.support.providers import install_advice, package_for
+        from clt_core.support.yaml_input import suggestion
 
         if name == "help":
             return "use `clt --help`, or `clt COMMAND --help`."
@@ -129,7 +129,7 @@ def main() -> None:
 
 
 def _fail(message: str, status: int) -> None:
-    from clt_core.files import printable
+    from clt_core.support.files import printable
 
     print(f"clt: {printable(message)}", file=sys.stderr)
     sys.exit(status)

@@ -11,8 +11,8 @@ import typer
 
 from clt_core.dialects.coverage import inventory, markdown_page, selector_rows
 from clt_core.errors import InputError
-from clt_core.files import printable
 from clt_core.plugin.registry import COMMAND_GROUP, DISABLE_VARIABLE, Registry, installed
+from clt_core.support.files import printable
 
 _PATTERN_COLUMN = 50
 

@@ -17,7 +17,7 @@ import typer
 from clt_core.cli import options
 
 if TYPE_CHECKING:
-    from clt_core.execution.simulation import Progress
+    from clt_core.machine.run.simulation import Progress
 
 _QUIET_SECONDS = 1.0
 
@@ -48,8 +48,8 @@ def check(
     gc.disable()  # everything made here lives until the process ends
     from clt_core.api import Options, perform
     from clt_core.cli.terminal import summary_text
-    from clt_core.files import write_atomically
     from clt_core.store.summary import summary_json
+    from clt_core.support.files import write_atomically
 
     given = Options(
         out=out, only=only or (), gzip=gzip, seed=seed, values=values, artifact=artifact, entry=entry, ranks=ranks,
@@ -60,7 +60,7 @@ def check(
         summary = perform(target, given, schedules=schedules, progress=progress).summary
     gc.freeze()  # or Python spends minutes at exit collecting what a large run made
     if sarif:
-        from clt_core.checks.sarif import sarif_json
+        from clt_core.findings.sarif import sarif_json
 
         write_atomically(sarif, json.dumps(sarif_json(summary), indent=1) + "\n")
     print(json.dumps(summary_json(summary)) if as_json else summary_text(summary, out, colour=sys.stdout.isatty()))

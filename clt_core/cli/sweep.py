@@ -99,7 +99,7 @@ def _pool(scheduler: str | None, jobs: int | None, software: dict[str, str]) -> 
 
 
 def _say(message: str) -> None:
-    from clt_core.files import printable
+    from clt_core.support.files import printable
 
     print(printable(message), file=sys.stderr, flush=True)
 

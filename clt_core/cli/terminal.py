@@ -6,9 +6,9 @@ import os
 from collections import Counter
 from pathlib import Path
 
-from clt_core.checks.wording import describe
-from clt_core.files import printable
+from clt_core.findings.wording import describe
 from clt_core.ir.run import Summary, Traffic
+from clt_core.support.files import printable
 
 _WIDEST_MATRIX = 16
 _RED, _GREEN, _YELLOW = 31, 32, 33

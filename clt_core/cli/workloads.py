@@ -9,8 +9,8 @@ import attrs
 import typer
 
 from clt_core.binding.catalog import CatalogRow, catalog_row
-from clt_core.files import printable
 from clt_core.plugin.registry import installed
+from clt_core.support.files import printable
 
 _HASH_DIGITS = 12
 

@@ -1,17 +1,1 @@
-"""Dialects as YAML, and the chip-neutral handlers that any dialect can bind to its intrinsics."""
-
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
-from clt_core.plugin.hookspecs import hookimpl
-
-if TYPE_CHECKING:
-    from clt_core.dialects.neutral import NeutralHandler
-
-
-@hookimpl
-def clt_handlers() -> list[NeutralHandler]:
-    from clt_core.dialects import memory_handlers, scalar_handlers, sync_handlers
-
-    return [*scalar_handlers.HANDLERS, *sync_handlers.HANDLERS, *memory_handlers.HANDLERS]
+"""Internal: loads dialect files, and finds the handler for each intrinsic."""

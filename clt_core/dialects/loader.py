@@ -8,14 +8,13 @@ from typing import Any
 
 import attrs
 
-from clt_core.dialects import clt_handlers
 from clt_core.dialects.neighbours import Neighbours
 from clt_core.dialects.resolve import ALIAS, selectors_for
 from clt_core.dialects.selectors import SelectorReader, require_member
 from clt_core.plugin.device import Decoder, Handler
 from clt_core.plugin.dialect import ControlRegister, Dialect
-from clt_core.providers import install_advice, package_for
-from clt_core.yaml_input import KeyPath, YamlFile, read_yaml, suggestion
+from clt_core.support.providers import install_advice, package_for
+from clt_core.support.yaml_input import KeyPath, YamlFile, read_yaml, suggestion
 
 _PLAIN_KEYS = ("id", "intrinsic_prefix", "data_layout", "scalar_pipe", "cache_line", "address_bits")
 _GROUPED_KEYS = {
@@ -30,7 +29,7 @@ def load_dialect(path: str | Path, *, handlers: Iterable[Handler] = (), decoders
     Pass the handlers and decoders of the calling plugin. Any other must come from the core or an installed plugin.
     """
     file = read_yaml(path, "dialect")
-    sources = _Sources(file, [*clt_handlers(), *handlers], decoders)
+    sources = _Sources(file, handlers, decoders)
     base: Dialect | None = sources.find("dialects", file["extends"], ["extends"]) if "extends" in file else None
     fields = _fields(file, base)
     dialect = attrs.evolve(base, **fields) if base else Dialect(selectors=(), **fields)

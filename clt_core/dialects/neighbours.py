@@ -36,7 +36,8 @@ class Neighbours:
         return sorted(self._seen.get(kind, ()))
 
     def _provided(self, kind: str) -> Iterator[Any]:
-        for point in entry_points(PLUGIN_GROUP):
+        # The core's own come first: most dialects need no other plugin, and then none is imported.
+        for point in sorted(entry_points(PLUGIN_GROUP), key=lambda point: distribution_of(point) != "clt-core"):
             try:
                 manager = pluggy.PluginManager("clt")
                 manager.add_hookspecs(hookspecs)

@@ -6,15 +6,15 @@ import re
 from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
-from clt_core.dialects.memory_handlers import ATOMIC_OPS, MOVE_SIGNATURES
+from clt_core.builtin.handlers.memory import ATOMIC_OPS, MOVE_SIGNATURES
+from clt_core.builtin.handlers.scalar import LAUNCH_VALUES
 from clt_core.dialects.neutral import NeutralHandler
 from clt_core.dialects.patterns import Capture, group_count, match, sample_names, with_captures
 from clt_core.dialects.resolve import ALIAS
-from clt_core.dialects.scalar_handlers import LAUNCH_VALUES
 from clt_core.dialects.signatures import parse_signature
 from clt_core.plugin.dialect import Dialect, Selector
+from clt_core.support.yaml_input import KeyPath, YamlFile, suggestion
 from clt_core.values.dtypes import DTYPES
-from clt_core.yaml_input import KeyPath, YamlFile, suggestion
 
 _CAPTURE = re.compile(r"\$([0-9]{1,3})")
 _CHOICES: dict[tuple[str, str], Collection[str]] = {

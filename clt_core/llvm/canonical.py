@@ -13,13 +13,13 @@ from pathlib import Path
 
 import attrs
 
-from clt_core import cache
 from clt_core.errors import InputError
-from clt_core.files import limit, printable
 from clt_core.llvm import old_expressions
+from clt_core.llvm.bitstream import BitstreamError
 from clt_core.llvm.empty_bodies import without_invalid_casts
 from clt_core.llvm.intake import HOW_TO_GET_IR, Source
-from clt_core.plugin.bitstream import BitstreamError
+from clt_core.support import cache
+from clt_core.support.files import limit, printable
 
 TIMEOUT_VARIABLE = "CLT_LLVM_SECONDS"
 MEMORY_VARIABLE = "CLT_LLVM_MIB"

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from clt_core.plugin.bitstream import (
+from clt_core.llvm.bitstream import (
     CALL_RECORD,
     FUNCTION_BLOCK,
     FUNCTION_RECORD,

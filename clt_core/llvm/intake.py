@@ -13,7 +13,7 @@ from pathlib import Path
 import attrs
 
 from clt_core.errors import InputError
-from clt_core.files import limit, printable
+from clt_core.support.files import limit, printable
 
 SIZE_VARIABLE = "CLT_MAX_MODULE_MIB"
 HOW_TO_GET_IR = (

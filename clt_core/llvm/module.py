@@ -13,9 +13,7 @@ from typing import Any
 
 import attrs
 
-from clt_core import cache
 from clt_core.errors import InputError
-from clt_core.files import printable
 from clt_core.ir.diagnostic import Diagnostic, Frame, Place
 from clt_core.ir.static_kernel import Artifact, ArtifactOrigin, Function, Signature, StaticKernelIR
 from clt_core.llvm import old_expressions
@@ -28,6 +26,8 @@ from clt_core.llvm.toolchain import canonical_through
 from clt_core.llvm.vendors import canonical_of
 from clt_core.plugin.extensions import MendedModule
 from clt_core.plugin.registry import Registry
+from clt_core.support import cache
+from clt_core.support.files import printable
 
 NATURAL_LAYOUT = "e-i64:64"
 """For the signatures of a module that has no data layout, until a dialect supplies one."""

@@ -8,7 +8,6 @@ from contextlib import contextmanager
 from functools import cached_property
 
 from clt_core.errors import InputError
-from clt_core.files import printable
 from clt_core.ir.llvm_types import Type
 from clt_core.ir.static_kernel import Function, GlobalVariable, Parameter, Signature
 from clt_core.llvm.instruction_parser import InstructionParser
@@ -19,6 +18,7 @@ from clt_core.llvm.tokens import Malformed, accept, expect, name_of, take_group,
 from clt_core.llvm.type_parser import TypeParser, starts_type
 from clt_core.llvm.value_parser import ValueParser
 from clt_core.plugin.extensions import MendedModule
+from clt_core.support.files import printable
 
 _CONVENTION = re.compile(r"cc\d+|[a-z\d_]+cc|(?:amdgpu|ptx|spir|aarch64|riscv|hhvm)_\w+")
 

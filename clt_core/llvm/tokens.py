@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from clt_core.files import printable
+from clt_core.support.files import printable
 
 Tokens = list[str]
 END = ""

@@ -10,12 +10,12 @@ from pathlib import Path
 import attrs
 
 from clt_core.errors import InputError
-from clt_core.files import printable
 from clt_core.llvm.canonical import TIMEOUT_VARIABLE, Canonical, time_allowed
 from clt_core.llvm.intake import Source, take_in
 from clt_core.llvm.vendors import canonical_of, mend
 from clt_core.plugin.extensions import MendedModule
 from clt_core.plugin.registry import Registry
+from clt_core.support.files import printable
 
 
 def canonical_through(tool: Path, sources: Sequence[Source], registry: Registry) -> tuple[Canonical, MendedModule]:

@@ -6,10 +6,10 @@ import sys
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 
-from clt_core.files import limit
 from clt_core.ir.llvm_types import Type
 from clt_core.llvm.layout import FLOAT_BITS, DataLayout
 from clt_core.llvm.tokens import Malformed, Tokens, accept, expect, take_address_space, take_group, tokenize
+from clt_core.support.files import limit
 
 NESTING_VARIABLE = "CLT_MAX_NESTING"
 VOID = Type("void", "void")

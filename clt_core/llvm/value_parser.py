@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from typing import Any
 
-from clt_core.files import limit
 from clt_core.ir.llvm_types import Type
 from clt_core.ir.static_kernel import GlobalVariable, Instruction, Value
 from clt_core.llvm import old_expressions
@@ -23,6 +22,7 @@ from clt_core.llvm.tokens import (
     unescape,
 )
 from clt_core.llvm.type_parser import TypeParser
+from clt_core.support.files import limit
 
 Fields = dict[str, Any]
 """Keyword arguments of an Instruction."""

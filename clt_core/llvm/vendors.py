@@ -9,13 +9,13 @@ from contextlib import suppress
 import attrs
 
 from clt_core.errors import InputError
-from clt_core.files import printable
+from clt_core.llvm.bitstream import ATTRIBUTE_GROUP_BLOCK, MODULE_BLOCK, Bitstream, BitstreamError, Block
 from clt_core.llvm.canonical import Canonical, canonical_text
 from clt_core.llvm.intake import Source
-from clt_core.plugin.bitstream import ATTRIBUTE_GROUP_BLOCK, MODULE_BLOCK, Bitstream, BitstreamError, Block
 from clt_core.plugin.extensions import MendedModule
 from clt_core.plugin.registry import Registry, broken
-from clt_core.providers import install_advice, package_for
+from clt_core.support.files import printable
+from clt_core.support.providers import install_advice, package_for
 
 _TARGET_CPU = re.compile(rb'target-cpu(?:"="|\0)([-\w.]+)')
 

@@ -5,7 +5,9 @@ from __future__ import annotations
 from array import array
 from typing import Any
 
-from clt_core.execution.recorder import (
+from clt_core.ir.collective_trace import Action, ActionKind, Edge, EdgeKind
+from clt_core.ir.table import Table
+from clt_core.machine.record.recorder import (
     ACTION_WIDTH,
     COMPLETION,
     DATA,
@@ -15,9 +17,7 @@ from clt_core.execution.recorder import (
     FINISHED,
     Recorder,
 )
-from clt_core.execution.waits import FoundWait
-from clt_core.ir.collective_trace import Action, ActionKind, Edge, EdgeKind
-from clt_core.ir.table import Table
+from clt_core.machine.waits.waits import FoundWait
 
 _KIND_OF = [EDGE_KINDS[min(code >> 1, len(EDGE_KINDS) - 1)] for code in range(EDGE_MASK + 1)]
 _ORDER_OF = ["none" if code == DATA else "completion" if code & FINISHED else "issue" for code in range(EDGE_MASK + 1)]

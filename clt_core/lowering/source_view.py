@@ -6,7 +6,6 @@ from array import array
 from collections.abc import Mapping
 from fnmatch import fnmatchcase
 
-from clt_core.execution.recorder import Numbering
 from clt_core.ir.bound_case import BoundCaseIR
 from clt_core.ir.collective_trace import CollectiveTraceIR
 from clt_core.ir.source_execution import (
@@ -18,6 +17,7 @@ from clt_core.ir.source_execution import (
     SourceExecutionIR,
 )
 from clt_core.ir.table import Table
+from clt_core.machine.record.recorder import Numbering
 
 
 def source_view(case: BoundCaseIR, trace: CollectiveTraceIR) -> SourceExecutionIR:

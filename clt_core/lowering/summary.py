@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections import Counter
 from typing import Any
 
-from clt_core.execution.geometry import bursts
-from clt_core.execution.simulation import Simulation
 from clt_core.ir.collective_trace import LOCAL_BUFFER, CollectiveTraceIR
 from clt_core.ir.run import CollectiveResult, Summary, Traffic
+from clt_core.machine.record.geometry import bursts
+from clt_core.machine.run.simulation import Simulation
 
 
 def summarise(simulation: Simulation, trace: CollectiveTraceIR) -> Summary:

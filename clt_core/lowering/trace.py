@@ -9,10 +9,6 @@ from typing import Any
 
 import attrs
 
-from clt_core.execution.memory import Buffer
-from clt_core.execution.ordering import HostWrite
-from clt_core.execution.recorder import ACCESS_WIDTH, LOCAL, REQUEST_WIDTH, WHOLE_CACHE, Numbering
-from clt_core.execution.simulation import Simulation
 from clt_core.ir.collective_trace import (
     LOCAL_BUFFER,
     Access,
@@ -30,6 +26,10 @@ from clt_core.ir.core_execution import CoreExecutionIR, CoreExecutions, PathRun
 from clt_core.ir.diagnostic import Assumption
 from clt_core.ir.table import Table
 from clt_core.lowering.graph import Graph
+from clt_core.machine.memory.global_memory import Buffer
+from clt_core.machine.order.ordering import HostWrite
+from clt_core.machine.record.recorder import ACCESS_WIDTH, LOCAL, REQUEST_WIDTH, WHOLE_CACHE, Numbering
+from clt_core.machine.run.simulation import Simulation
 from clt_core.values.content import Computed, Input, Piece, Reduction, Undefined
 from clt_core.values.lanes import known_bytes
 

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from clt_core.lazy import lazy_exports
+from clt_core.support.lazy import lazy_exports
 
 if TYPE_CHECKING:
     from clt_core.api import run_case
@@ -11,19 +11,19 @@ if TYPE_CHECKING:
     from clt_core.ir.collective_trace import ActionKind, Dimensions, EdgeKind, Note
     from clt_core.ir.diagnostic import Diagnostic, Frame, Place
     from clt_core.ir.run import Run
+    from clt_core.llvm.vendor_syntax import VendorConvention, VendorSyntax
     from clt_core.plugin import testing
     from clt_core.plugin.device import Atomic, CallSite, Core, Decoder, Handler, LocalBuffer, Move
     from clt_core.plugin.dialect import Dialect
     from clt_core.plugin.extensions import Check, Command, Compiler, Exporter, MendedModule, Mender, Profile, Workload
     from clt_core.plugin.hookspecs import hookimpl
-    from clt_core.plugin.mending import VendorConvention, VendorSyntax
     from clt_core.plugin.queues import Fabric, Layout, Location, MemoryEvent, Recognizer
+    from clt_core.support.yaml_input import YamlFile, parse_size, read_yaml
     from clt_core.values.content import Content, concrete, cut, merged
     from clt_core.values.dtypes import DTYPES, DType
     from clt_core.values.lanes import known_bytes, map_lanes, reduce_lanes
     from clt_core.values.scalars import Register, Scalar, from_content, known, to_content, unknown
     from clt_core.values.splat import splat
-    from clt_core.yaml_input import YamlFile, parse_size, read_yaml
 
 __all__ = [
     "DTYPES",
@@ -98,7 +98,7 @@ __getattr__ = lazy_exports(
         "clt_core.plugin.dialect": "Dialect",
         "clt_core.plugin.extensions": "Check Command Compiler Exporter MendedModule Mender Profile Workload",
         "clt_core.plugin.hookspecs": "hookimpl",
-        "clt_core.plugin.mending": "VendorConvention VendorSyntax",
+        "clt_core.llvm.vendor_syntax": "VendorConvention VendorSyntax",
         "clt_core.plugin.queues": "Fabric Layout Location MemoryEvent Recognizer",
         "clt_core.plugin.testing": "testing",
         "clt_core.values.content": "Content concrete cut merged",
@@ -106,6 +106,6 @@ __getattr__ = lazy_exports(
         "clt_core.values.lanes": "known_bytes map_lanes reduce_lanes",
         "clt_core.values.scalars": "Register Scalar from_content known to_content unknown",
         "clt_core.values.splat": "splat",
-        "clt_core.yaml_input": "YamlFile parse_size read_yaml",
+        "clt_core.support.yaml_input": "YamlFile parse_size read_yaml",
     },
 )

@@ -3,12 +3,12 @@
 import sys
 from typing import TYPE_CHECKING
 
-from clt_core.lazy import lazy_exports
+from clt_core.support.lazy import lazy_exports
 
 if TYPE_CHECKING:
-    from clt_core.dialects.conformance import check_decoder, check_dialect
-    from clt_core.dialects.recording import RecordingCore, bursts_of
-    from clt_core.dialects.strategies import scalars, words
+    from clt_core.kits.conformance import check_decoder, check_dialect
+    from clt_core.kits.recording import RecordingCore, bursts_of
+    from clt_core.kits.strategies import scalars, words
 
 __all__ = ["RecordingCore", "bursts_of", "check_decoder", "check_dialect", "scalars", "words"]
 
@@ -17,8 +17,8 @@ testing = sys.modules[__name__]  # what the lazy export `clt_core.plugin.testing
 __getattr__ = lazy_exports(
     __name__,
     {
-        "clt_core.dialects.conformance": "check_decoder check_dialect",
-        "clt_core.dialects.recording": "RecordingCore bursts_of",
-        "clt_core.dialects.strategies": "scalars words",
+        "clt_core.kits.conformance": "check_decoder check_dialect",
+        "clt_core.kits.recording": "RecordingCore bursts_of",
+        "clt_core.kits.strategies": "scalars words",
     },
 )

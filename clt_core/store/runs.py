@@ -15,9 +15,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any, BinaryIO, cast
 
-from clt_core.collector import collector_paused
 from clt_core.errors import InputError
-from clt_core.files import current_path, printable, replace_directory, require_folder, require_free
 from clt_core.ir.run import PARTS, Run
 from clt_core.store.documents import document_text, read_document, structure
 from clt_core.store.formats import (
@@ -32,6 +30,8 @@ from clt_core.store.formats import (
     Seal,
 )
 from clt_core.store.integrity import require_sound, trace_counts
+from clt_core.support.collector import collector_paused
+from clt_core.support.files import current_path, printable, replace_directory, require_folder, require_free
 
 _HEADER = re.compile(rb'\W*"format":\s*"([^"]*)",\s*"version":\s*(\d{1,9})\b')
 _BLOCK = 1 << 20

@@ -10,7 +10,6 @@ from typing import Any
 
 import attrs
 
-from clt_core.files import LEDGER_FORMAT, LEDGER_VERSION, write_atomically
 from clt_core.ir.diagnostic import SourceLine
 from clt_core.ir.llvm_types import Type
 from clt_core.ir.static_kernel import StaticKernelIR, Value
@@ -19,6 +18,7 @@ from clt_core.overview import OVERVIEW_FORMAT, OVERVIEW_VERSION, Overview
 from clt_core.store.codec import RENAMED, field_types, is_union
 from clt_core.store.documents import stored_fields
 from clt_core.store.formats import FORMATS
+from clt_core.support.files import LEDGER_FORMAT, LEDGER_VERSION, write_atomically
 
 Schema = dict[str, Any]
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from pathlib import Path
 
-from clt_core.files import LEDGER, replace_directory, require_folder, require_free
+from clt_core.support.files import LEDGER, replace_directory, require_folder, require_free
 from clt_core.sweep.journal import Journal
 from clt_core.sweep.outcome import Row
 from clt_core.sweep.plot import plot_svg

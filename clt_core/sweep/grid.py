@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 import attrs
 
 from clt_core.errors import InputError
-from clt_core.yaml_input import parse_size
+from clt_core.support.yaml_input import parse_size
 
 MOST_POINTS = 10_000
 _LARGEST = 1 << 63

@@ -11,8 +11,8 @@ import attrs
 import cattrs
 
 from clt_core.errors import InputError
-from clt_core.files import write_atomically
 from clt_core.store.codec import plain_converter
+from clt_core.support.files import write_atomically
 from clt_core.sweep.outcome import Outcome
 
 JOURNAL = "journal.jsonl"

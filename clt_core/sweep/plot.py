@@ -8,7 +8,7 @@ from html import escape
 
 import attrs
 
-from clt_core.files import printable
+from clt_core.support.files import printable
 from clt_core.sweep.grid import Point
 from clt_core.sweep.outcome import Row
 from clt_core.sweep.table import bytes_text, point_text, result_text

@@ -10,7 +10,7 @@ from typing import Any
 
 import attrs
 
-from clt_core.files import printable
+from clt_core.support.files import printable
 from clt_core.sweep.grid import Point
 from clt_core.sweep.outcome import Row
 from clt_core.sweep.runner import Plan

@@ -25,7 +25,7 @@ def _perform(job: Job) -> Outcome:
     if job.schedules is None:
         run = execute_with(job.seed)
     else:
-        from clt_core.checks.runner import check_schedules
+        from clt_core.findings.runner import check_schedules
 
         run = check_schedules(execute_with, registry, seed=job.seed, schedules=job.schedules)
     return traced(run.summary, time.perf_counter() - started)

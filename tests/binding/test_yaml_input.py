@@ -3,7 +3,7 @@ import json
 import pytest
 
 from clt_core.errors import InputError
-from clt_core.yaml_input import parse_size, read_yaml
+from clt_core.support.yaml_input import parse_size, read_yaml
 
 SCHEMA = {
     "title": "sample",

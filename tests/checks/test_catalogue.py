@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from clt_core.checks.catalogue import core_codes, explanations, markdown_page
 from clt_core.cli.explain import explain
 from clt_core.errors import InputError
+from clt_core.findings.catalogue import core_codes, explanations, markdown_page
 from clt_core.plugin.registry import installed
 
 ROOT = Path(__file__).parents[2]

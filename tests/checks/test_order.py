@@ -5,9 +5,9 @@ import random
 
 import pytest
 
-from clt_core.checks import clocks
-from clt_core.checks.conflicts import conflicts, spans
-from clt_core.checks.order import Order
+from clt_core.analysis import clocks
+from clt_core.analysis.happens_before import Order
+from clt_core.builtin.checks.conflicts import conflicts, spans
 from clt_core.ir.collective_trace import (
     Access,
     Action,

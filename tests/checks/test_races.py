@@ -5,7 +5,7 @@ import pytest
 from support.checks import IN, OUT, POLL, SEND, S, codes, findings, write_case
 
 import clt_core
-from clt_core.checks.runner import run_checks
+from clt_core.findings.runner import run_checks
 from clt_core.ir.collective_trace import Wait
 from clt_core.ir.table import Table
 from clt_core.plugin.registry import installed

@@ -9,10 +9,10 @@ from support.checks import OUT, write_case
 import clt_core
 from clt_core.binding.bind import bind
 from clt_core.binding.overrides import Overrides
-from clt_core.checks.runner import check_schedules, run_checks
-from clt_core.checks.sarif import sarif_json
-from clt_core.checks.suppressions import suppress
 from clt_core.errors import PluginError
+from clt_core.findings.runner import check_schedules, run_checks
+from clt_core.findings.sarif import sarif_json
+from clt_core.findings.suppressions import suppress
 from clt_core.ir.bound_case import Suppression
 from clt_core.ir.diagnostic import SourceLine
 from clt_core.pipeline import execute

@@ -11,9 +11,9 @@ import numpy as np
 import pytest
 from support.intrinsics import DIALECTS
 
-from clt_core.execution.simulation import Simulation
 from clt_core.ir.bound_case import Argument, BoundCaseIR, Launch, RankLaunch, Region, Segment
 from clt_core.llvm.module import read_module
+from clt_core.machine.run.simulation import Simulation
 from clt_core.plugin import known_bytes
 from clt_core.plugin.registry import installed
 

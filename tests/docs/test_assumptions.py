@@ -6,7 +6,7 @@ import re
 from support.pages import ROOT, code_spans_of
 
 from clt_core.plugin.registry import installed
-from clt_core.yaml_input import read_yaml
+from clt_core.support.yaml_input import read_yaml
 
 PAGE = ROOT / "docs" / "assumptions.md"
 SOURCES = {

@@ -1,6 +1,6 @@
 from support.flows import Flow, exchange
 
-from clt_core.export.diff import compare, describe
+from clt_core.builtin.export.diff import compare, describe
 
 
 def test_halving_the_chunks_doubles_the_flags_and_the_depth():

@@ -8,8 +8,8 @@ import pytest
 from support.flows import Flow, exchange
 from support.simulators import export, write_log
 
+from clt_core.builtin.export.importing import describe, import_ns3_ub
 from clt_core.errors import InputError
-from clt_core.export.importing import describe, import_ns3_ub
 
 
 def one_ns_a_byte(task):

@@ -8,9 +8,9 @@ from hypothesis import given, settings
 from support.flows import Flow, completed_before, exchange, flows
 from support.simulators import export, read_goal
 
+from clt_core.analysis.flow_graph import Graph
+from clt_core.builtin.export.messages import Schedule, validate
 from clt_core.errors import InputError
-from clt_core.export.flow import Graph
-from clt_core.export.messages import Schedule, validate
 
 
 def read_chakra(path):

@@ -10,10 +10,10 @@ from hypothesis import given, settings
 from support.flows import Flow, completed_before, exchange, flows
 from support.simulators import export, request_of_task, rows
 
+from clt_core.analysis.flow_graph import Graph
+from clt_core.builtin.export.ns3_ub import tasks
+from clt_core.builtin.export.ns3_ub.mapping import Placement, TopologyMapping
 from clt_core.errors import InputError
-from clt_core.export.flow import Graph
-from clt_core.export.ns3_ub import tasks
-from clt_core.export.ns3_ub.mapping import Placement, TopologyMapping
 from clt_core.ir.request_flow import FlowEdge
 
 

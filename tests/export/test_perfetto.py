@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from support.flows import exchange, flows
 from support.simulators import export, write_log
 
-from clt_core.export.importing import import_ns3_ub
+from clt_core.builtin.export.importing import import_ns3_ub
 
 
 def events(run, folder, simulated):

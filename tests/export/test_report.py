@@ -10,8 +10,8 @@ import subprocess
 import pytest
 from support.flows import Flow, exchange
 
-from clt_core.export.report import charts
-from clt_core.export.report.page import write_report
+from clt_core.builtin.export.report import charts
+from clt_core.builtin.export.report.page import write_report
 from clt_core.ir.diagnostic import Assumption, Diagnostic, Frame, Place, SourceLine
 
 BROWSER = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)

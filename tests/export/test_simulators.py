@@ -6,7 +6,7 @@ from support.flows import Flow, exchange, flows
 from support.simulators import export, needs_loggopsim, needs_ns3, run_loggopsim, run_ns3
 
 import clt_core
-from clt_core.export.importing import import_ns3_ub
+from clt_core.builtin.export.importing import import_ns3_ub
 from clt_core.plugin.registry import installed
 
 

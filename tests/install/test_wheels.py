@@ -20,7 +20,7 @@ from packaging.requirements import Requirement
 from support.commands import clt, refusal, summary
 from support.pages import ROOT
 
-from clt_core.providers import install_advice
+from clt_core.support.providers import install_advice
 
 PROJECTS = {
     tomllib.loads(path.read_text())["project"]["name"]: path.parent.relative_to(ROOT)

@@ -5,9 +5,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from support.modules import module_of
 
-from clt_core import cache
 from clt_core.llvm.canonical import canonical_text
 from clt_core.llvm.intake import Source
+from clt_core.support import cache
 
 TEXT = b"define i8 @cached() { ret i8 7 }"
 

@@ -8,7 +8,7 @@ import sys
 import pytest
 
 import clt_core
-from clt_core.execution import scalar_access, simulation
+from clt_core.machine.run import scalar_access, simulation
 
 WORKLOADS = pytest.mark.parametrize("workload", ["hccl-c310-allreduce-twoshot", "hcomm-c220-alltoall-urma"])
 SMALL = {"ranks": 2, "size": "4KiB", "blocks": 2}

@@ -6,8 +6,8 @@ import pytest
 from support.machine import BROADCAST, Order, ancestors, run_kernel
 
 import clt_core
-from clt_core.execution import ordering
-from clt_core.execution.recorder import EDGE_SHIFT
+from clt_core.machine.order import ordering
+from clt_core.machine.record.recorder import EDGE_SHIFT
 
 LAUNCHES = [
     ("hcomm-c220-allgather-ldst", {"size": "2MiB", "ranks": 3}),

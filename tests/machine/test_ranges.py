@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from clt_core.execution.geometry import footprint, offsets, simplified
-from clt_core.execution.ranges import Ranges, content_of
+from clt_core.machine.memory.ranges import Ranges, content_of
+from clt_core.machine.record.geometry import footprint, offsets, simplified
 from clt_core.plugin import DTYPES, Move, concrete, cut, known_bytes, reduce_lanes
 from clt_core.values.content import ZEROS, Fill, Input, Undefined, merged
 

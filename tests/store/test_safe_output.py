@@ -12,9 +12,9 @@ import pytest
 from support.stored_runs import sample_run
 
 from clt_core.errors import InputError
-from clt_core.files import printable, replace_directory, write_atomically
 from clt_core.store.runs import load_run, require_writable, write_run
 from clt_core.store.schema import generated_schemas
+from clt_core.support.files import printable, replace_directory, write_atomically
 
 PARTS = ("trace", "request_flow")
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs fork, links or pipes")

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import llvmlite.binding as llvm
 
-from clt_core.execution.contract import AddressMap, Intrinsic
-from clt_core.execution.translate.program import Program
+from clt_core.evaluator.contract import AddressMap, Intrinsic
+from clt_core.evaluator.program import Program
 from clt_core.ir.bound_case import Argument
 from clt_core.llvm.module import read_module
 from clt_core.plugin.registry import Registry

@@ -15,7 +15,7 @@ needs_loggopsim = pytest.mark.skipif("CLT_LOGGOPSIM" not in os.environ, reason="
 
 
 def export(name, run, out, **options):
-    from clt_core.export import clt_exporters
+    from clt_core.builtin.export import clt_exporters
 
     return next(exporter for exporter in clt_exporters() if exporter.id == name).export(run, out, options)
 

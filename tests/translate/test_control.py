@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from support.evaluation import NotingMachine, evaluate, finish, program_of, start
 
 from clt_core.errors import KernelFault
-from clt_core.execution.contract import Intrinsic
-from clt_core.execution.translate.paths import run_length_code
+from clt_core.evaluator.contract import Intrinsic
+from clt_core.evaluator.paths import run_length_code
 from clt_core.ir.core_execution import SsaValue
 
 COUNT_TO = """define i64 @f(i64 %n) {

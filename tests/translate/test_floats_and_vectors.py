@@ -9,9 +9,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from support.evaluation import Jit, NotingMachine, evaluate, finish, program_of, start
 
-from clt_core.execution.translate.floats import FORMATS
-from clt_core.execution.translate.integers import Spec
-from clt_core.execution.translate.lifting import exact_operation
+from clt_core.evaluator.floats import FORMATS
+from clt_core.evaluator.integers import Spec
+from clt_core.evaluator.lifting import exact_operation
 from clt_core.ir.llvm_types import Type
 from clt_core.values.content import Input, merged
 from clt_core.values.scalars import Register

@@ -6,10 +6,10 @@ from hypothesis import strategies as st
 from support.evaluation import ADDRESSES, NotingMachine, evaluate, finish, kernel_of, program_of, start
 
 from clt_core.errors import KernelFault, Underdetermined
-from clt_core.execution.translate.access import Access
-from clt_core.execution.translate.bit_fields import bits_of
-from clt_core.execution.translate.segments import GUARD, Layout
-from clt_core.execution.translate.statics import Statics
+from clt_core.evaluator.access import Access
+from clt_core.evaluator.bit_fields import bits_of
+from clt_core.evaluator.segments import GUARD, Layout
+from clt_core.evaluator.statics import Statics
 from clt_core.ir.bound_case import Argument
 from clt_core.values.content import Concrete, Input, concrete, merged
 from clt_core.values.dtypes import DTYPES

@@ -6,10 +6,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from clt_core.execution.translate import inline
-from clt_core.execution.translate.composites import integer_type
-from clt_core.execution.translate.integers import Spec
-from clt_core.execution.translate.lifting import exact_operation, lift
+from clt_core.evaluator import inline
+from clt_core.evaluator.composites import integer_type
+from clt_core.evaluator.integers import Spec
+from clt_core.evaluator.lifting import exact_operation, lift
 from clt_core.values.scalars import Unknown, Watched, unknown
 
 WRAPPING = [(), ("nsw",), ("nuw",), ("nsw", "nuw")]

@@ -16,8 +16,8 @@ import attrs
 
 from clt_core.binding.bind import Binding, bind
 from clt_core.binding.overrides import Overrides
-from clt_core.checks.runner import check_schedules
-from clt_core.execution.translate.program import Program
+from clt_core.evaluator.program import Program
+from clt_core.findings.runner import check_schedules
 from clt_core.pipeline import execute
 from clt_core.plugin import Run
 from tools.mutation.mutants import Mutant, MutatingRegistry, mutants_of
@@ -114,5 +114,5 @@ def _translated_once() -> Iterator[None]:
         programs[0]._roots.clear()  # sites carry the numbers that the last run gave them
         return programs[0]
 
-    with mock.patch("clt_core.execution.simulation.Program", shared):
+    with mock.patch("clt_core.machine.run.simulation.Program", shared):
         yield

@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Literal
 
-from clt_core.execution.contract import Loop, Site
+from clt_core.evaluator.contract import Loop, Site
 from clt_core.ir.bound_case import RankLaunch
 from clt_core.plugin import Atomic, Content, Dimensions, DType, LocalBuffer, Move, Scalar, concrete, to_content
 from clt_core.values.scalars import Watched

@@ -12,9 +12,9 @@ from typing import Any
 
 import attrs
 
-from clt_core.checks.analysis import analysis_of
-from clt_core.checks.wording import call_chain
-from clt_core.execution.contract import Site
+from clt_core.builtin.checks.analysis import analysis_of
+from clt_core.evaluator.contract import Site
+from clt_core.findings.wording import call_chain
 from clt_core.ir.collective_trace import Wait
 from clt_core.plugin import Atomic, CallSite, Frame, Handler, LocalBuffer, Move, Run, concrete
 from clt_core.plugin.registry import Registry

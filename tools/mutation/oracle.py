@@ -17,8 +17,8 @@ import numpy as np
 from clt_core.binding.bind import Binding
 from clt_core.dialects.resolve import bind_intrinsic
 from clt_core.errors import KernelFault
-from clt_core.execution.contract import AddressMap, Intrinsic
-from clt_core.execution.translate.program import Program
+from clt_core.evaluator.contract import AddressMap, Intrinsic
+from clt_core.evaluator.program import Program
 from clt_core.ir.bound_case import Launch
 from clt_core.plugin.registry import Registry
 from tools.mutation.core import STEPS_PER_TURN, Core

@@ -6,9 +6,9 @@ import pytest
 from support.modules import LAYOUT, bitcode_of, instructions_of, kernel_of, module_of
 
 from clt_core.errors import InputError
+from clt_core.llvm.bitstream import MODULE_BLOCK, TYPE_BLOCK, Bitstream, Block
 from clt_core.llvm.module import read_module
-from clt_core.plugin.bitstream import MODULE_BLOCK, TYPE_BLOCK, Bitstream, Block
-from clt_core.plugin.mending import VendorConvention, VendorSyntax
+from clt_core.llvm.vendor_syntax import VendorConvention, VendorSyntax
 from clt_core.plugin.registry import Registry, installed
 from clt_dav_c310.mend import MENDER
 

@@ -1,0 +1,1 @@
+"""Internal: questions about a finished run; `clt_core.plugin` exports them."""

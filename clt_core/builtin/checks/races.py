@@ -1,0 +1,123 @@
+"""Accesses that overlap, of which one writes, and that nothing orders."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from clt_core.builtin.checks.advice import Mender
+from clt_core.builtin.checks.analysis import Analysis, Tally, name_bytes
+from clt_core.builtin.checks.conflicts import Span, common, joined, spans, spans_of
+from clt_core.builtin.checks.counters import lucky_conflicts
+from clt_core.builtin.checks.flags import early_releases, lost_flags
+from clt_core.ir.bound_case import Expectation, Launch, Region
+from clt_core.ir.collective_trace import Access
+from clt_core.ir.diagnostic import Diagnostic
+
+_VERBS = {"read": "read", "write": "write", "atomic": "atomic update"}
+
+
+def find_races(analysis: Analysis) -> Iterator[Diagnostic]:
+    accesses, action_of, source = analysis.trace.accesses, analysis.action_of, analysis.source
+    tally: Tally[tuple[int, int]] = Tally()
+    seen: set[tuple[int, int]] = set()
+    lucky = dict(lucky_conflicts(analysis))
+    for pair, ordered in zip(analysis.conflicts, analysis.conflicts_ordered):
+        if (not ordered or pair in lucky) and (actions := (action_of[pair[0]], action_of[pair[1]])) not in seen:
+            seen.add(actions)
+            tally.add(frozenset(map(source, actions)), pair)
+    races = [(accesses[first], accesses[second], count) for (first, second), count in tally]
+    pairs = [(first.action, second.action) for first, second, _ in races]
+    early, explained = early_releases(analysis, pairs)
+    explained |= {(action_of[first], action_of[second]): hint for (first, second), hint in lucky.items()}
+    yield from early
+    for (first, second, count), pair, hint in zip(races, pairs, Mender(analysis).hints(pairs)):
+        yield _race(analysis, first, second, count, explained.get(pair, hint))
+    yield from lost_flags(analysis)
+    yield from _after_return(analysis, tally)
+
+
+def _label(access: Access) -> str:
+    return f"{_VERBS[access.mode]} of {name_bytes(access.owner, access.region, spans_of(access))}"
+
+
+def _doing(analysis: Analysis, access: Access) -> str:
+    verb = _VERBS[access.mode]
+    if access.path == "host":
+        moment = "before" if access.mode == "write" else "after"
+        actor = analysis.actor(access.action)
+        return f"the {verb} by rank {actor.rank}'s host {moment} launch {actor.launch}"
+    return f"the {'queued ' * (access.path == 'queue')}{verb} by {analysis.by(access.action)}"
+
+
+def _race(analysis: Analysis, first: Access, second: Access, count: int, hint: str) -> Diagnostic:
+    overlap = common(spans_of(first), spans_of(second))
+    for access in (first, second):
+        if access.mode == "read" and access.action in analysis.riders:
+            overlap = common(overlap, analysis.riders[access.action])
+            hint = f"The wait fetches these bytes with its flag, and the kernel uses them. {hint}"
+    shared = name_bytes(first.owner, first.region, overlap)
+    return Diagnostic(
+        "data_race",
+        "error",
+        f"{shared}: nothing makes {_doing(analysis, first)} finish before {_doing(analysis, second)} starts",
+        (analysis.place(first.action, _label(first)), analysis.place(second.action, _label(second))),
+        count,
+        hint,
+    )
+
+
+def _after_return(analysis: Analysis, reported: Tally[tuple[int, int]]) -> Iterator[Diagnostic]:
+    """Once a rank has returned, its caller may free or reuse its input and output, whether or not a launch follows."""
+    trace, action_of = analysis.trace, analysis.action_of
+    finishes = {
+        (analysis.actor(action).launch, analysis.actor(action).rank): action
+        for action, operation in enumerate(analysis.operation)
+        if operation == "finish"
+    }
+    owned = {launch.number: _callers_bytes(launch, analysis.case.regions) for launch in analysis.case.launches}
+    suspects: list[tuple[int, int]] = []
+    for index, (action, path, owner, region) in enumerate(
+        zip(action_of, *map(trace.accesses.column, ("path", "owner", "region")))
+    ):
+        actor = analysis.actor(action)
+        if (owner != actor.rank or path == "queue") and (ranges := owned[actor.launch].get((owner, region))):
+            finish = finishes.get((actor.launch, owner))
+            access = trace.accesses[index]
+            if finish is not None and access.mode != "flush" and common(spans_of(access), ranges):
+                suspects.append((index, finish))
+    tally: Tally[tuple[int, int]] = Tally()
+    for (index, finish), ordered in zip(
+        suspects, analysis.order.finishes_before([(action_of[index], finish) for index, finish in suspects])
+    ):
+        key = frozenset((analysis.source(action_of[index]), analysis.source(finish)))
+        if not ordered and key not in reported:
+            tally.add(key, (index, finish))
+    late = [(trace.accesses[index], finish, count) for (index, finish), count in tally]
+    hints = Mender(analysis).hints([(access.action, finish) for access, finish, _ in late], either_way=False)
+    for (access, finish, count), hint in zip(late, hints):
+        yield Diagnostic(
+            "data_race",
+            "error",
+            f"{name_bytes(access.owner, access.region, spans_of(access))}: rank {access.owner} may already have "
+            f"returned, and its caller reused them, during {_doing(analysis, access)}",
+            (analysis.place(access.action, _label(access)), analysis.place(finish, "the caller gets its buffers back")),
+            count,
+            hint,
+        )
+
+
+def _callers_bytes(launch: Launch, regions: tuple[Region, ...]) -> dict[tuple[int, str], list[Span]]:
+    ranges: dict[tuple[int, str], list[Span]] = {}
+    for region in regions:
+        for segment in region.init:
+            if segment.kind == "input":
+                ranges.setdefault((region.rank, region.name), []).extend(spans(segment.offset, segment.size, ()))
+    for rank, part in enumerate(launch.ranks):
+        if part.output and launch.expect:
+            size = _output_size(launch.expect, len(launch.ranks))
+            ranges.setdefault((rank, part.output.region), []).extend(spans(part.output.offset, size, ()))
+    return {key: joined(sorted(found)) for key, found in ranges.items()}
+
+
+def _output_size(expect: Expectation, ranks: int) -> int:
+    return expect.size * (ranks if expect.collective in ("allgather", "alltoall") else 1)

@@ -1,0 +1,210 @@
+"""Memory instructions. Each goes to private memory or to the machine, by its address."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from clt_core.errors import KernelFault
+from clt_core.evaluator.bit_fields import extract, regroup
+from clt_core.evaluator.composites import (
+    SCALAR_KINDS,
+    decode,
+    decode_watched,
+    encode,
+    filled,
+    lanes_of,
+    packed,
+    placed,
+)
+from clt_core.evaluator.contract import Machine, Point, Site, WatchedContent
+from clt_core.evaluator.private import MARKS, PrivateMemory
+from clt_core.evaluator.segments import COPIED, FRESH, KNOWN, Layout
+from clt_core.evaluator.statics import Statics
+from clt_core.evaluator.watching import tainted
+from clt_core.ir.llvm_types import Type
+from clt_core.values.content import Content, Fill, merged
+from clt_core.values.scalars import Register, Scalar, Unknown, Watched, known, to_content, unknown
+
+_VACANT = {size: tuple(bytes([state]) * size for state in (FRESH, KNOWN, COPIED)) for size in MARKS}
+_MANY_CELLS = 64  # beyond this, only a load makes a cell: large arrays are often filled and hardly read
+_ADDRESS = (1 << 64) - 1
+
+
+class Access(PrivateMemory):
+    """All that one thread's translated code reaches, apart from the machine. Each method first sets the site."""
+
+    __slots__ = ("end", "machine", "seen", "start", "trail")
+
+    def __init__(self, statics: Statics, machine: Machine) -> None:
+        super().__init__(statics)
+        self.machine = machine
+        self.start, self.end = statics.addresses.private_start, statics.addresses.private_end
+        self.trail: list[int] = []  # the path since it was last compacted
+        self.seen: dict[tuple[str, str], Any] = {}  # the last value of each name in each function, on request
+
+    def enter(self, context: Site, first: Point, layout: Layout) -> int:
+        try:
+            return self.push(layout)
+        except KernelFault:
+            self.machine.site = context[first]
+            raise
+
+    def load(self, site: Site, pointer: Scalar, size: int, local: bool = False) -> Scalar:
+        machine = self.machine
+        machine.site = site
+        address = pointer & _ADDRESS if type(pointer) is int else known(pointer, "the address of a load", _ADDRESS)
+        if local or not self.start <= address < self.end:
+            return machine.load(address, size, local)
+        if type(pointer) is Watched:
+            looked_up: Scalar = tainted(self.get(address, size), (pointer,))
+            return looked_up
+        return self.get(address, size)
+
+    def store(self, site: Site, pointer: Scalar, size: int, value: Scalar, local: bool = False) -> None:
+        if type(pointer) is int and not local:
+            stack = self.stack
+            at = pointer - stack.base
+            if at >= 0 and stack.state[at : at + size] in _VACANT.get(size, ()):
+                table = self.cells[size]
+                if len(table) < _MANY_CELLS or type(value) is not int:
+                    stack.state[at : at + size] = MARKS[size]
+                    table[pointer] = value
+                else:
+                    stack.state[at : at + size] = _VACANT[size][1]
+                    stack.put(at, value.to_bytes(size, "little"))
+                return
+        address, private = self._route(site, pointer, local, "the address of a store")
+        if private:
+            self.put(address, size, value)
+        else:
+            self.machine.store(address, size, value, local)
+
+    def _route(self, site: Site, pointer: Scalar, local: bool, what: str) -> tuple[int, bool]:
+        self.machine.site = site
+        address = known(pointer, what, _ADDRESS)
+        return address, not local and self.start <= address < self.end
+
+    def load_typed(self, site: Site, pointer: Scalar, type_: Type, local: bool) -> Any:
+        size = type_.store_size
+        if type_.kind in SCALAR_KINDS:
+            value = self.load(site, pointer, size, local)
+            return value if type_.bits == 8 * size else extract(value, 0, type_.bits)
+        address, private = self._route(site, pointer, local, "the address of a load")
+        if not private:
+            content = self.machine.read(address, size, local) if size else []
+            return decode_watched(content, type_) if type(content) is WatchedContent else decode(content, type_)
+        self.find(address, size)
+        if type_.kind != "vector":
+            return tuple([self.load_typed(site, address + at, member, False) for at, member in placed(type_)])
+        length, held = self.odd.get(address, (0, None))
+        if length == size and type(held) is Register:
+            return held
+        width = type_.elements[0].bits
+        if width % 8:
+            return regroup((self.get(address, size),), 8 * size, width, type_.count)
+        return tuple([self.get(at, width // 8) for at in range(address, address + size, width // 8)])
+
+    def store_typed(self, site: Site, pointer: Scalar, type_: Type, value: Any, local: bool) -> None:
+        size = type_.store_size
+        if type_.kind in SCALAR_KINDS or not size:
+            return self.store(site, pointer, size, value, local) if size else None
+        address, private = self._route(site, pointer, local, "the address of a store")
+        if not private:
+            return self.machine.write(address, encode(value, type_), local)
+        self.find(address, size)
+        if type_.kind in ("struct", "array"):
+            for (offset, member), element in zip(placed(type_), value):
+                self.store_typed(site, address + offset, member, element, False)
+        elif type(value) is not tuple:
+            self.put(address, size, value)
+        elif type_.elements[0].bits % 8:
+            self.put(address, size, packed(value, type_))
+        else:
+            step = size // type_.count
+            for at, lane in zip(range(address, address + size, step), value):
+                self.store(site, at, step, lane)
+        return None
+
+    def copy(self, site: Site, to: Scalar, to_local: bool, source: Scalar, from_local: bool, length: Scalar) -> None:
+        self.machine.site = site
+        size = known(length, "the length of a copy")
+        if not size:
+            return
+        target, to_private = self._route(site, to, to_local, "the destination of a copy")
+        origin, from_private = self._route(site, source, from_local, "the source of a copy")
+        if to_private and from_private:
+            self.copy_within(target, origin, size)
+            return
+        if to_private:
+            self.find(target, size, writing=True)
+        content = self.read_content(origin, size) if from_private else self.machine.read(origin, size, from_local)
+        if type(content) is not WatchedContent:
+            self._write(target, size, content, to_private, to_local)
+        elif to_private:
+            self.write_content(target, size, content)
+            for offset, width, word in content.words:
+                self.put(target + offset, width, word)
+        else:
+            self.machine.write(target, content, to_local)
+
+    def set_bytes(self, site: Site, to: Scalar, local: bool, byte: Scalar, length: Scalar) -> None:
+        self.machine.site = site
+        size = known(length, "the length of a memset")
+        if not size:
+            return
+        target, private = self._route(site, to, local, "the destination of a memset")
+        if not isinstance(byte, Unknown):
+            content: Content = [(Fill(bytes([known(byte, "")])), 0, size)]
+        elif size <= 4096:
+            content = merged(to_content(byte, 1) * size)
+        else:
+            content = [(to_content(Unknown(0, 0xFF, byte.origin, payload=byte.payload), 1)[0][0], 0, size)]
+        self._write(target, size, content, private, local)
+
+    def _write(self, address: int, size: int, content: Content, private: bool, local: bool) -> None:
+        if private:
+            self.write_content(address, size, content)
+        else:
+            self.machine.write(address, content, local)
+
+    def allocate(self, site: Site, count: Scalar, size: int, alignment: int, name: str) -> int:
+        self.machine.site = site
+        layout = Layout()
+        layout.add(known(count, "the size of a stack object") * size, alignment, name)
+        return self.push(layout)
+
+    def save(self) -> int:
+        return self.stack.base + len(self.stack.state)
+
+    def restore(self, site: Site, saved: Scalar, frame: int) -> None:
+        self.machine.site = site
+        self.pop(max(known(saved, "the restored stack pointer"), frame + 1))
+
+    def atomically(
+        self, site: Site, pointer: Scalar, local: bool, result: Type, perform: Callable[..., Any], *operands: Any
+    ) -> Any:
+        """`perform(self, site, address, *operands)`, if no other core could see it."""
+        address, private = self._route(site, pointer, local, "the address of an atomic operation")
+        if private:
+            return perform(self, site, address, *operands)
+        return self.unsupported(site, result, "an atomic operation on memory that is not private to the core")
+
+    def unsupported(self, site: Site, result: Type, what: str) -> Any:
+        self.machine.site = site
+        self.machine.unsupported(f"{what} is not modelled")
+        return filled(result, lambda width: unknown(width, f"the result of {what}"))
+
+    def masked(self, site: Site, where: Any, local: bool, type_: Type, mask: Any, value: Any, loads: bool) -> Any:
+        """The masked loads and stores. `where` is a pointer, or a tuple with one for each lane."""
+        self.machine.site = site
+        lane = type_.elements[0]
+        lanes = list(lanes_of(value, type_))
+        for index, enabled in enumerate(mask):
+            if known(enabled, "the mask of a vector access"):
+                pointer = where[index] if type(where) is tuple else known(where, "an address") + index * lane.store_size
+                if loads:
+                    lanes[index] = self.load_typed(site, pointer, lane, local)
+                else:
+                    self.store_typed(site, pointer, lane, lanes[index], local)
+        return tuple(lanes)

@@ -1,0 +1,110 @@
+"""The general way through a run of instructions without effects, taken when the inline expressions raise."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from clt_core.errors import KernelFault, Underdetermined
+from clt_core.evaluator.body import Op
+from clt_core.evaluator.contract import Machine, Point, Site
+from clt_core.evaluator.lifting import DIVISIONS, EXTREMES, Operation
+from clt_core.evaluator.operations import build_in
+from clt_core.evaluator.watching import open_sightings
+from clt_core.ir.static_kernel import Value
+from clt_core.values.scalars import Unknown, Watched
+
+if TYPE_CHECKING:
+    from clt_core.evaluator.scope import Scope
+
+_NEED_A_SITE = {*DIVISIONS, *EXTREMES, "select", *(f"vector.reduce.{name}" for name in EXTREMES)}
+
+
+class Region:
+    """Called with the values named in `inputs`, it returns those named in `outputs`.
+
+    If it ends in a `branch`, the plain value that decides it follows. If that branch helps to choose the function's
+    result, the conditions that did so before come as one more input, and go back as one more output.
+    """
+
+    __slots__ = ("_branch", "_chooses", "_constants", "_inputs", "_ops", "_outputs", "_scope", "_slots", "_steps")
+
+    def __init__(
+        self,
+        scope: Scope,
+        ops: Sequence[Op],
+        inputs: Sequence[str],
+        outputs: Sequence[str],
+        branch: Op | None,
+        chooses_result: bool,
+    ) -> None:
+        self._scope = scope
+        self._ops = ops
+        self._inputs = inputs
+        self._outputs = outputs
+        self._branch = branch
+        self._chooses = chooses_result
+        self._steps: list[tuple[Operation, list[int], Point | None]] | None = None
+        self._constants: list[Any] = []
+        self._slots: list[int] = []
+
+    def _prepare(self) -> list[tuple[Operation, list[int], Point | None]]:
+        """Values lie in one list: the inputs, then the results in order. Constants count back from its end."""
+        scope = self._scope
+        names = [*self._inputs, *[None] * self._chooses, *(op.result for op in self._ops)]
+        slots = {name: slot for slot, name in enumerate(names)}
+        constants: list[Any] = []
+
+        def slot_of(operand: Value, user: Op) -> int:
+            if operand.kind == "local":
+                return slots[operand.name]
+            constants.append(scope.statics.value(operand, scope.body.where(user)))
+            return -len(constants)
+
+        steps = [
+            (
+                build_in(scope.body, op, scope.statics.addresses),
+                [slot_of(operand, op) for operand in op.operands],
+                scope.point(op) if op.opcode in _NEED_A_SITE else None,
+            )
+            for op in self._ops
+        ]
+        self._slots = [slots[name] for name in self._outputs]
+        if self._branch is not None:
+            self._slots.append(slot_of(self._branch.operands[0], self._branch))
+        self._constants = [None] * len(steps) + constants[::-1]
+        self._steps = steps
+        return steps
+
+    def __call__(self, machine: Machine, context: Site, *inputs: Any) -> list[Any]:
+        steps = self._steps if self._steps is not None else self._prepare()
+        values = [*inputs, *self._constants]
+        try:
+            for position, (operation, slots, point) in enumerate(steps, len(inputs)):
+                if point is not None:
+                    machine.site = context[point]
+                values[position] = operation(machine, *[values[slot] for slot in slots])
+            results = [values[slot] for slot in self._slots]
+            if self._branch is not None:
+                condition = results[-1]
+                if type(condition) is not int:
+                    results[-1] = self._decide(machine, context[self._scope.point(self._branch)], condition)
+                if self._chooses:
+                    results.append(_with_condition(inputs[-1], condition))
+        except KernelFault as fault:
+            raise fault from None  # the exception that led here is no part of it
+        return results
+
+    @staticmethod
+    def _decide(machine: Machine, site: Site, condition: Watched | Unknown) -> int:
+        machine.site = site
+        if isinstance(condition, Unknown):
+            raise Underdetermined("a branch", condition.origin)
+        if open_sightings((condition,)):
+            machine.branch(site, condition)
+        return condition.value
+
+
+def _with_condition(earlier: tuple[Watched, ...], condition: Any) -> tuple[Watched, ...]:
+    sightings = open_sightings((*earlier, condition))
+    return (Watched(0, sightings, None),) if sightings else ()

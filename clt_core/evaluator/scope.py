@@ -1,0 +1,93 @@
+"""The names in one function's generated source. All are made up here: none comes from the module."""
+
+from __future__ import annotations
+
+from collections import Counter
+from typing import Any
+
+from clt_core.evaluator.body import Body, Op
+from clt_core.evaluator.contract import Point
+from clt_core.evaluator.inline import literal
+from clt_core.evaluator.roles import Roles
+from clt_core.evaluator.statics import Statics
+from clt_core.ir.static_kernel import Value
+
+
+class Scope:
+    """A value that is used only in its own block borrows a variable, so that suspended frames stay small."""
+
+    def __init__(self, body: Body, roles: Roles, statics: Statics) -> None:
+        self.body = body
+        self.roles = roles
+        self.statics = statics
+        self.namespace: dict[str, Any] = {"Inexact": (TypeError, ArithmeticError)}
+        self.uses: Counter[str] = Counter()
+        self.only_accessed: set[str] = set(body.definitions)  # used as the address of loads and stores, and no more
+        self.plain: set[str] = set()  # sure to be plain ints
+        self._lasting = {phi.result for block in body.blocks.values() for phi in block.phis}
+        self._variables: dict[str, str] = {}
+        self._left: Counter[str] = Counter()
+        self._free: list[str] = []
+        self._borrowed = 0
+        self._points: dict[Op, Point] = {}
+        self._published: dict[int, str] = {}
+        for op in body.ops():
+            self._count_uses(op)
+
+    def _count_uses(self, op: Op) -> None:
+        address = {"load": 0, "store": 1}.get(op.opcode)
+        for position, operand in enumerate(op.operands):
+            if operand.kind == "local":
+                self.uses[operand.name] += 1
+                if position != address:
+                    self.only_accessed.discard(operand.name)
+                definition = self.body.definitions.get(operand.name)
+                block = op.targets[position] if op.opcode == "phi" else op.block
+                if definition is None or definition.block != block:
+                    self._lasting.add(operand.name)
+
+    def begin_block(self) -> None:
+        self._free, self._borrowed = [], 0
+
+    def variable(self, name: str) -> str:
+        variable = self._variables.get(name)
+        if variable is None:
+            if name in self._lasting or name not in self.body.definitions:
+                variable = f"v{len(self._variables)}"
+            else:
+                if not self._free:
+                    self._free.append(f"x{self._borrowed}")
+                    self._borrowed += 1
+                variable = self._free.pop()
+                self._left[name] = self.uses[name]
+            self._variables[name] = variable
+        return variable
+
+    def done_with(self, op: Op) -> None:
+        """The variables of operands that nothing else reads may be lent again."""
+        for operand in op.operands:
+            if operand.kind == "local" and self._left[operand.name]:
+                self._left[operand.name] -= 1
+                if not self._left[operand.name]:
+                    self._free.append(self._variables[operand.name])
+
+    def operand(self, value: Value, user: Op) -> str:
+        if value.kind == "local":
+            return self.variable(value.name)
+        constant = value.bits if value.kind == "constant" else self.statics.value(value, self.body.where(user))
+        return literal(constant) if isinstance(constant, int) else self.publish(constant)
+
+    def publish(self, thing: object, prefix: str = "k") -> str:
+        name = self._published.get(id(thing))
+        if name is None:
+            name = self._published[id(thing)] = f"{prefix}{len(self.namespace)}"
+            self.namespace[name] = thing
+        return name
+
+    def point(self, op: Op) -> Point:
+        if op not in self._points:
+            self._points[op] = self.roles.point(op)
+        return self._points[op]
+
+    def site(self, op: Op) -> str:
+        return f"context[{self.publish(self.point(op), 'p')}]"

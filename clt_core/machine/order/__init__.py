@@ -1,0 +1,1 @@
+"""Internal: what the hardware orders after what, while the kernel runs."""

@@ -1,0 +1,1 @@
+"""Internal: the raw record of an execution."""

@@ -1,0 +1,1 @@
+"""Internal: cores, hosts, queues and the scheduler, put together."""

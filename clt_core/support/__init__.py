@@ -1,0 +1,1 @@
+"""Internal: files, the disk cache and YAML; nothing here knows a kernel."""

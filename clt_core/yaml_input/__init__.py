@@ -1,6 +1,0 @@
-"""The one forgiving reader for every YAML or JSON file that users write."""
-
-from clt_core.yaml_input.document import KeyPath, YamlFile, read_yaml
-from clt_core.yaml_input.spelling import nearest, parse_size, suggestion
-
-__all__ = ["KeyPath", "YamlFile", "nearest", "parse_size", "read_yaml", "suggestion"]
