@@ -13,8 +13,14 @@ import tracemalloc
 
 from clt_core.binding.bind import Binding, Overrides, bind
 from clt_core.ir.run import Run
-from clt_core.pipeline import execute
+from clt_core.machine.run.execution import Progress
+from clt_core.machine.waits.decisions import Timing
+from clt_core.pipeline import execute, simulation_of
 from clt_core.plugin.registry import installed
+
+
+def _execute(binding: Binding, progress: Progress | None = None) -> Run:
+    return execute(simulation_of(binding, installed()), Timing(), progress)
 
 
 def _actions(run: Run) -> int:
@@ -30,13 +36,13 @@ def _time(binding: Binding) -> dict[str, float]:
         nonlocal cores_ended
         cores_ended = time.process_time()
 
-    run = execute(binding, installed(), progress=note)
+    run = _execute(binding, note)
     return {"seconds": time.process_time() - started, "core_seconds": cores_ended - started, "actions": _actions(run)}
 
 
 def _memory(binding: Binding) -> dict[str, float]:
     tracemalloc.start()
-    run = execute(binding, installed())
+    run = _execute(binding)
     actions, trace = _actions(run), run.trace
     del run
     gc.collect()
@@ -47,7 +53,7 @@ def _memory(binding: Binding) -> dict[str, float]:
 
 def main(mode: str, target: str, overrides: str) -> None:
     gc.disable()  # as the command does
-    execute(bind(target, Overrides(), installed()), installed())  # so that lazy imports are not counted
+    _execute(bind(target, Overrides(), installed()))  # so that lazy imports are not counted
     binding = bind(target, Overrides(**json.loads(overrides)), installed())
     print(json.dumps({"time": _time, "memory": _memory}[mode](binding)))
 

@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
-import gc
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TypedDict, Unpack
 
+import attrs
+
 from clt_core.binding.bind import Overrides, bind
 from clt_core.errors import InputError
+from clt_core.exploration.search import Search
 from clt_core.ir.run import PARTS, Run
-from clt_core.machine.run.simulation import Progress
-from clt_core.pipeline import execute
+from clt_core.machine.run.execution import Progress
+from clt_core.machine.waits.decisions import Timing
+from clt_core.pipeline import execute, simulation_of
 from clt_core.plugin.registry import installed
 
 
@@ -22,6 +25,7 @@ class Options(TypedDict, total=False):
     only: Sequence[str]
     gzip: bool
     seed: int
+    replay: str | None
     values: bool
     artifact: str | Path | None
     entry: str | None
@@ -44,13 +48,23 @@ def run(target: str | Path, **options: Unpack[Options]) -> Run:
 run_case = run  # its name in `clt_core.plugin`
 
 
-def check(target: str | Path, *, schedules: int = 1, **options: Unpack[Options]) -> Run:
-    """As `run`, with every installed check, over `schedules` seeds from `seed` on."""
-    return perform(target, options, schedules=schedules)
+def check(
+    target: str | Path,
+    *,
+    schedules: int = 1,
+    explore: int | None = None,
+    require_all_timings: bool = False,
+    **options: Unpack[Options],
+) -> Run:
+    """As `run`, with every installed check, under every timing that can matter. `summary.timings` says if that was all.
+
+    `explore` is the most executions to spend on other timings. The search starts from `schedules` seeds.
+    """
+    return perform(target, options, Search(schedules, explore, require_all_timings))
 
 
 def perform(
-    target: str | Path, options: Options, *, schedules: int | None = None, progress: Progress | None = None
+    target: str | Path, options: Options, search: Search | None = None, progress: Progress | None = None
 ) -> Run:
     if unknown := options.keys() - Options.__optional_keys__:
         raise TypeError(f"unexpected option {min(unknown)!r}; there are {', '.join(sorted(Options.__optional_keys__))}")
@@ -63,18 +77,19 @@ def perform(
         require_writable(out, parts, compress=compress)
     registry = installed()
     binding = bind(target, _overrides(options), registry)
+    simulation = simulation_of(binding, registry, values=options.get("values", False))
+    timing = Timing(options.get("seed", 0))
+    if (token := options.get("replay")) is not None:
+        from clt_core.exploration.replay import timing_of
 
-    def execute_with(seed: int) -> Run:
-        if seed != options.get("seed", 0):
-            gc.collect()  # the last schedule's machine: the collector may be off
-        return execute(binding, registry, seed, values=options.get("values", False), progress=progress)
-
-    if schedules is None:
-        result = execute_with(options.get("seed", 0))
+        timing = timing_of(token, simulation)
+        search = search and attrs.evolve(search, explore=search.explore or 0)
+    if search is None:
+        result = execute(simulation, timing, progress)
     else:
-        from clt_core.findings.runner import check_schedules
+        from clt_core.exploration.explorer import Explorer
 
-        result = check_schedules(execute_with, registry, seed=options.get("seed", 0), schedules=schedules)
+        result = Explorer(simulation, registry, progress).check(timing, search)
     if out is not None:
         from clt_core.store.runs import write_run
 

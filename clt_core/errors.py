@@ -31,6 +31,13 @@ class IntrinsicFault(KernelFault):
         super().__init__("device_intrinsic_fault", message)
 
 
+class Trap(IntrinsicFault):
+    """The kernel stopped itself. After a time-out, that is no fault."""
+
+    def __init__(self) -> None:
+        super().__init__("the kernel stopped itself with a trap")
+
+
 class Underdetermined(KernelFault):
     """A branch, an address or a descriptor depends on bits that nobody defined."""
 

@@ -12,20 +12,29 @@ from clt_core.lowering.request_flow import request_flow
 from clt_core.lowering.source_view import source_view
 from clt_core.lowering.summary import summarise
 from clt_core.lowering.trace import Lowering
-from clt_core.machine.run.simulation import Progress, Simulation
+from clt_core.machine.run.execution import Execution, Progress
+from clt_core.machine.run.simulation import Simulation
+from clt_core.machine.waits.decisions import Timing
 from clt_core.plugin.registry import Registry
 from clt_core.support.collector import collector_paused
 
 
-def execute(
-    binding: Binding, registry: Registry, seed: int = 0, *, values: bool = False, progress: Progress | None = None
-) -> Run:
-    kernel, case = binding.kernel, binding.case
-    with collector_paused():
-        simulation = Simulation(kernel, case, binding.dialect, registry, seed=seed, values=values, progress=progress)
-        lowering = Lowering(simulation.run())
-        trace, cores = lowering.trace(), lowering.core_executions()
-        summary = summarise(simulation, trace)
+def simulation_of(binding: Binding, registry: Registry, *, values: bool = False) -> Simulation:
+    return Simulation(binding.kernel, binding.case, binding.dialect, registry, values=values)
+
+
+@collector_paused()
+def execute(simulation: Simulation, timing: Timing, progress: Progress | None = None) -> Run:
+    """One execution, with no checks."""
+    return lower(simulation, simulation.execute(timing, progress=progress))
+
+
+@collector_paused()
+def lower(simulation: Simulation, execution: Execution, *, failed_passes: bool = False) -> Run:
+    """With `failed_passes`, the trace keeps those for the checks. Without, the execution's record is used up."""
+    kernel, case = simulation.kernel, simulation.case
+    lowering = Lowering(simulation, execution, failed_passes=failed_passes)
+    trace, cores = lowering.trace(), lowering.core_executions()
     parts: dict[str, Callable[[], Any]] = {
         "static_kernel": lambda: kernel,
         "bound_case": lambda: case,
@@ -34,4 +43,4 @@ def execute(
         "source_execution": functools.partial(source_view, case, trace),
         "request_flow": collector_paused()(functools.partial(request_flow, trace)),
     }
-    return Run(summary, parts)
+    return Run(summarise(kernel, execution, trace), parts)

@@ -9,7 +9,7 @@ which answers most questions. The rest go to `CrossCoreClocks` in a batch.
 from __future__ import annotations
 
 from array import array
-from collections.abc import Container, Sequence
+from collections.abc import Sequence
 
 from clt_core.analysis.clocks import CrossCoreClocks
 from clt_core.ir.collective_trace import CollectiveTraceIR
@@ -21,10 +21,10 @@ _ASIDE = frozenset(("set_event", "release_lock", "signal_cores"))
 
 
 class Order:
-    """Ask many questions in one call: a call may cost a pass over every edge between cores."""
+    """Owns the happens-before order of one trace. Ask many questions in one call: each call may cost a pass over
+    every edge between cores."""
 
-    def __init__(self, trace: CollectiveTraceIR, unreleased: Container[int] = ()) -> None:
-        """`unreleased` are waits to be taken as if no write had released them."""
+    def __init__(self, trace: CollectiveTraceIR) -> None:
         actions, device = trace.actions, trace.device
         self._instance: Sequence[int] = actions.column("instance")
         self._pipe: Sequence[str] = actions.column("pipe")
@@ -41,7 +41,7 @@ class Order:
         self._completions: dict[int, list[int]] = {}
         self._has_issue_edge = bytearray(len(actions))
         self._clocks = CrossCoreClocks(self._lanes_behind)
-        self._read_edges(trace, unreleased)
+        self._read_edges(trace)
 
     def finishes_before(self, pairs: Sequence[Pair]) -> list[bool]:
         """For each (a, b), whether a has finished when b starts, in every schedule."""
@@ -56,12 +56,6 @@ class Order:
             else:
                 witnesses = self._completions.get(first, ()) if self._has_issue_edge[first] else (first,)
                 answers[index] = self._any_reaches(witnesses, second, index, open_questions)
-        return self._settle(answers, open_questions)
-
-    def starts_before(self, pairs: Sequence[Pair]) -> list[bool]:
-        """For each (a, b), whether a is b or has started when b starts, in every schedule."""
-        open_questions: list[tuple[int, int, int, int]] = []
-        answers = [self._any_reaches((a,), b, index, open_questions) for index, (a, b) in enumerate(pairs)]
         return self._settle(answers, open_questions)
 
     def _any_reaches(
@@ -92,7 +86,7 @@ class Order:
         first_lane = self._instance[action] * self._width
         return [(first_lane + slot, newest) for slot, newest in enumerate(clock) if newest >= 0]
 
-    def _read_edges(self, trace: CollectiveTraceIR, unreleased: Container[int]) -> None:
+    def _read_edges(self, trace: CollectiveTraceIR) -> None:
         edges = zip(*(trace.edges.column(name) for name in ("source", "target", "order")))
         edge = next(edges, None)
         # A release marker is no part of its pipe's chain, and there is one for every flag: look through it.
@@ -104,7 +98,7 @@ class Order:
             while edge is not None and edge[1] == action:
                 source, _, order = edge
                 if source in markers:
-                    incoming += markers[source] if order != "none" and action not in unreleased else ()
+                    incoming += markers[source] if order != "none" else ()
                 elif order != "none":
                     incoming.append((source, order))
                 edge = next(edges, None)

@@ -109,6 +109,8 @@ class _Binder:
             undefined_fill=self._undefined_fill(),
             remote_scalar_access=scope.flag(keys.get("remote_scalar_access")),
             automatic_cache_maintenance=scope.flag(keys.get("automatic_cache_maintenance")),
+            write_back_at_return=scope.flag(keys.get("write_back_at_return"), True),
+            tolerate_unfenced_scalar_stores=scope.flag(keys.get("tolerate_unfenced_scalar_stores")),
             protocols=protocols,
             source=_source(keys["source"]) if "source" in keys else None,
             suppressions=tuple(Suppression(**{"site": "*", **item.value}) for item in spec.lists["suppress"]),
@@ -140,7 +142,7 @@ class _Binder:
                     require_input(item, source, self._memory.allocation(rank, source.region).init, expect, scope)
                 launch = attrs.evolve(launch, input=source, output=result)
             ranks.append(launch)
-        return Launch(plan.number, tuple(ranks), expect)
+        return Launch(plan.number, tuple(ranks), expect, plan.is_last_piece)
 
     def _call(self, plan: LaunchPlan, rank: int, entry: str) -> RankLaunch:
         scope, args = plan.scope(rank), plan.keys.get("args")

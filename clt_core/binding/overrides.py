@@ -15,6 +15,7 @@ from clt_core.support.yaml_input import parse_size, suggestion
 _SETTABLE_KEYS = (
     *("artifact", "entry", "dialect", "ranks", "blocks", "sub_blocks", "launches", "system_base", "core_ids"),
     *("undefined_fill", "remote_scalar_access", "automatic_cache_maintenance"),
+    *("write_back_at_return", "tolerate_unfenced_scalar_stores"),
 )
 _COMPILE_KEYS = ("include", "force_include", "optimize", "debug")
 

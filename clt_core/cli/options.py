@@ -17,6 +17,8 @@ DType = Annotated[str | None, typer.Option(metavar="TYPE", help="The element typ
 Profile = Annotated[str | None, typer.Option(metavar="NAME_OR_FILE", help="The ABI profile.")]
 Settings = Annotated[list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="A parameter or a limit.")]
 Seed = Annotated[int, typer.Option(metavar="N", min=0, help="The schedule.")]
+Explore = Annotated[int | None, typer.Option(metavar="N", help="The most executions to spend on other timings.")]
+RequireAllTimings = Annotated[bool, typer.Option("--require-all-timings", help="Make partial coverage an error.")]
 
 
 def parse_settings(settings: list[str] | None) -> dict[str, str]:

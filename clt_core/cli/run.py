@@ -1,4 +1,4 @@
-"""`clt run` and `clt check`, which differ only by the checks and their two options."""
+"""`clt run` and `clt check`, which differ only by the checks and their options."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ import typer
 from clt_core.cli import options
 
 if TYPE_CHECKING:
-    from clt_core.machine.run.simulation import Progress
+    from clt_core.machine.run.execution import Progress
 
 _QUIET_SECONDS = 1.0
 
@@ -28,6 +28,9 @@ def check(
     as_json: Annotated[bool, typer.Option("--json", help="Print the summary, alone, as JSON.")] = False,
     seed: options.Seed = 0,
     schedules: Annotated[int | None, typer.Option(metavar="N", help="Try this many seeds, from --seed on.")] = 1,
+    explore: options.Explore = None,
+    require_all_timings: options.RequireAllTimings = False,
+    replay: Annotated[str | None, typer.Option(metavar="TOKEN", help="Take the timing that a finding names.")] = None,
     sarif: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write the findings as SARIF.")] = None,
     artifact: options.Artifact = None,
     entry: options.Entry = None,
@@ -48,16 +51,18 @@ def check(
     gc.disable()  # everything made here lives until the process ends
     from clt_core.api import Options, perform
     from clt_core.cli.terminal import summary_text
+    from clt_core.exploration.search import Search
     from clt_core.store.summary import summary_json
     from clt_core.support.files import write_atomically
 
     given = Options(
         out=out, only=only or (), gzip=gzip, seed=seed, values=values, artifact=artifact, entry=entry, ranks=ranks,
         blocks=blocks, launches=launches, size=size, dtype=dtype, profile=profile,
-        settings=options.parse_settings(settings), link=link or (), llvm_link=llvm_link,
+        settings=options.parse_settings(settings), link=link or (), llvm_link=llvm_link, replay=replay,
     )  # fmt: skip
+    search = None if schedules is None else Search(schedules, explore, require_all_timings)
     with _progress_bar() as progress:
-        summary = perform(target, given, schedules=schedules, progress=progress).summary
+        summary = perform(target, given, search, progress).summary
     gc.freeze()  # or Python spends minutes at exit collecting what a large run made
     if sarif:
         from clt_core.findings.sarif import sarif_json
@@ -77,7 +82,7 @@ def _without(function: Callable[..., None], *names: str) -> inspect.Signature:
     return signature.replace(parameters=[each for each in signature.parameters.values() if each.name not in names])
 
 
-run.__signature__ = _without(check, "schedules", "sarif")  # type: ignore[attr-defined]
+run.__signature__ = _without(check, "schedules", "explore", "require_all_timings", "sarif")  # type: ignore[attr-defined]
 
 
 @contextlib.contextmanager

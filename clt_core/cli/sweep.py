@@ -31,6 +31,8 @@ def sweep(
     as_json: Annotated[bool, typer.Option("--json", help="Print the table, alone, as JSON.")] = False,
     check: Annotated[bool, typer.Option("--check", help="Also look for races and hazards.")] = False,
     schedules: Annotated[int | None, typer.Option(metavar="N", min=1, help="Check this many seeds of a point.")] = None,
+    explore: options.Explore = None,
+    require_all_timings: options.RequireAllTimings = False,
     jobs: Annotated[int | None, typer.Option("--jobs", "-j", metavar="N", min=1, help="Default: every core.")] = None,
     scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster.")] = None,
     timeout: Annotated[float | None, typer.Option(metavar="SECONDS", help="Give up on a point after this.")] = None,
@@ -49,6 +51,7 @@ def sweep(
     A LIST holds values and ranges, with commas between. A..B doubles, A..B:x4 multiplies by 4, A..B:+4 adds 4.
     """
     from clt_core.binding.bind import Overrides
+    from clt_core.exploration.search import Search
     from clt_core.sweep import folder, table
     from clt_core.sweep.grid import grid
     from clt_core.sweep.jobs import installed_software
@@ -62,7 +65,9 @@ def sweep(
         artifact=artifact, entry=entry, launches=launches, dtype=dtype, profile=profile,
         settings=options.parse_settings(settings), link=tuple(link or ()), llvm_link=llvm_link,
     )  # fmt: skip
-    plan = Plan(target, overrides, seed, schedules or (1 if check else None), timeout, installed_software())
+    is_check = check or schedules or explore is not None or require_all_timings
+    search = Search(schedules or 1, explore, require_all_timings) if is_check else None
+    plan = Plan(target, overrides, seed, search, timeout, installed_software())
     journal = folder.open_folder(out) if out else Journal(None)
     progress = _Progress(len(points))
     try:

@@ -6,7 +6,7 @@ import os
 from collections import Counter
 from pathlib import Path
 
-from clt_core.findings.wording import describe
+from clt_core.findings.wording import coverage, describe, open_timings
 from clt_core.ir.run import Summary, Traffic
 from clt_core.support.files import printable
 
@@ -38,6 +38,9 @@ def summary_text(summary: Summary, out: Path | None, *, colour: bool = False) ->
         shade = _RED if found.severity == "error" and found.suppressed is None else _YELLOW
         lines += ["", paint(first, shade), *([printable(rest)] if rest else [])]
     lines.append("")
+    if summary.timings and summary.timings.open:
+        lines += [printable(line) for line in open_timings(summary.timings)]
+        lines += ["--explore N allows more executions; fewer ranks and blocks need fewer."] * summary.ok + [""]
     if any(not frame.source for found in summary.diagnostics for place in found.places for frame in place.stack):
         lines.append("IR lines count in static_kernel.ll, which --out writes; compile with -g for source lines.")
     if summary.assumptions:
@@ -50,7 +53,8 @@ def _headline(summary: Summary) -> str:
     result = summary.collective
     verdict = f"{result.name} {result.verdict}" if result.name else "no collective expected"
     errors = sum(found.severity == "error" and found.suppressed is None for found in summary.diagnostics)
-    findings = _count(errors, "error") if errors else "no race or hazard found" if summary.checked else ""
+    clean = f"no race or hazard found {coverage(summary.timings)}" if summary.checked else ""
+    findings = _count(errors, "error") if errors else clean
     return ", ".join(filter(None, (f"{summary.status.capitalize()}: {verdict}", findings)))
 
 

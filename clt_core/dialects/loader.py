@@ -16,7 +16,7 @@ from clt_core.plugin.dialect import ControlRegister, Dialect
 from clt_core.support.providers import install_advice, package_for
 from clt_core.support.yaml_input import KeyPath, YamlFile, read_yaml, suggestion
 
-_PLAIN_KEYS = ("id", "intrinsic_prefix", "data_layout", "scalar_pipe", "cache_line", "address_bits")
+_PLAIN_KEYS = ("id", "intrinsic_prefix", "data_layout", "scalar_pipe", "cache_line", "atom_size", "address_bits")
 _GROUPED_KEYS = {
     "local_buffer": {"address_space": "local_space", "size": "local_size"},
     "window": {"local": "window_local", "stack": "window_stack", "size": "window_size"},

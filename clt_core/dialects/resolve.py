@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import inspect
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Protocol
 
 import attrs
 
-from clt_core.dialects.neutral import Function, NeutralHandler
 from clt_core.dialects.patterns import match, with_captures
 from clt_core.dialects.signatures import declared, parse_signature
 from clt_core.errors import CltError, IntrinsicFault, PluginError
@@ -17,6 +16,7 @@ from clt_core.plugin.device import CallSite, Core, Decoder, Handler
 from clt_core.plugin.dialect import Dialect, Selector
 from clt_core.values.scalars import known
 
+Function = Callable[..., Any]
 ALIAS = "alias"
 """In place of a handler: the intrinsic means what the one named by the option `to` means."""
 
@@ -61,7 +61,7 @@ def _through(alias: Selector, target: Selector) -> Selector:
 def signature_of(selector: Selector, provisions: Provisions) -> str | None:
     """The selector's own signature, else its handler's."""
     handler = provisions.handlers.get(selector.handler)
-    return selector.options.get("signature") or (handler.signature if isinstance(handler, NeutralHandler) else None)
+    return selector.options.get("signature") or (handler.signature if handler else None)
 
 
 def bind_intrinsic(
@@ -94,7 +94,7 @@ def bind_selector(selector: Selector, site: CallSite, registry: Provisions) -> t
     if selector.decoder and selector.decoder not in registry.decoders:
         raise PluginError(f"{where} needs the decoder {selector.decoder!r}, which no active plugin provides")
     handler = registry.handlers[selector.handler]
-    for signature in (selector.options.get("signature"), isinstance(handler, NeutralHandler) and handler.signature):
+    for signature in (selector.options.get("signature"), handler.signature):
         if signature:
             parse_signature(signature).check(site.parameters, site.result, site.dialect.local_space)
     for index in selector.constraints:

@@ -6,22 +6,15 @@ import re
 from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
-from clt_core.builtin.handlers.memory import ATOMIC_OPS, MOVE_SIGNATURES
-from clt_core.builtin.handlers.scalar import LAUNCH_VALUES
-from clt_core.dialects.neutral import NeutralHandler
 from clt_core.dialects.patterns import Capture, group_count, match, sample_names, with_captures
 from clt_core.dialects.resolve import ALIAS
 from clt_core.dialects.signatures import parse_signature
+from clt_core.plugin.device import Handler
 from clt_core.plugin.dialect import Dialect, Selector
 from clt_core.support.yaml_input import KeyPath, YamlFile, suggestion
 from clt_core.values.dtypes import DTYPES
 
 _CAPTURE = re.compile(r"\$([0-9]{1,3})")
-_CHOICES: dict[tuple[str, str], Collection[str]] = {
-    ("launch_value", "value"): LAUNCH_VALUES,
-    ("move", "direction"): MOVE_SIGNATURES,
-    ("scalar_atomic", "op"): ATOMIC_OPS,
-}
 
 
 def require_member(file: YamlFile, keys: KeyPath, what: str, name: object, names: Collection[str]) -> None:
@@ -51,10 +44,10 @@ class SelectorReader:
         if handler == ALIAS:
             self._check_option_names(keys, options, ("to",), ())
             options["to"] = self._symbol(str(options["to"]))
-        elif isinstance(found := self._find("handlers", handler, (*keys, "handler")), NeutralHandler):
+        elif (found := self._find("handlers", handler, (*keys, "handler"))) and found.optional is not None:
             # A decoder reads options of its own from the same mapping.
             self._check_option_names(keys, options, found.required, options if "decoder" in entry else found.optional)
-            self._check_option_values(keys, handler, pattern, options)
+            self._check_option_values(keys, found, pattern, options)
         if "decoder" in entry:
             self._find("decoders", entry["decoder"], (*keys, "decoder"))
         elif handler == "move":
@@ -94,15 +87,15 @@ class SelectorReader:
             if name not in options:
                 raise self._file.error((*keys, "options"), f"this handler needs the option {name!r}; add it")
 
-    def _check_option_values(self, keys: KeyPath, handler: str, pattern: str, options: Mapping[str, Any]) -> None:
+    def _check_option_values(self, keys: KeyPath, handler: Handler, pattern: str, options: Mapping[str, Any]) -> None:
         """The schema checks shapes; this checks the names, which depend on the rest of the dialect."""
         keys = (*keys, "options")
         for name, value in options.items():
-            choices = _CHOICES.get((handler, name), self._names.get(name))
+            choices = handler.choices.get(name, self._names.get(name))
             if choices is not None:
                 for candidate in _possible_values(pattern, value):
                     require_member(self._file, (*keys, name), name, candidate, choices)
-        if handler == "constant" and not isinstance(options["value"], int):
+        if handler.id == "constant" and not isinstance(options["value"], int):
             raise self._file.error((*keys, "value"), "a constant must be a whole number")
         atomic = options.get("atomic", {})
         if atomic:

@@ -9,6 +9,7 @@ import attrs
 
 from clt_core.errors import IntrinsicFault
 from clt_core.ir.llvm_types import Type
+from clt_core.plugin.device import CallSite
 
 _SIGNATURE = re.compile(r"([^()]+)\(([^()]*)\)\s*")
 _WORD = re.compile(r"void|any|int|scalar|ptr|local|global|i[1-9][0-9]{0,3}|vec[1-9][0-9]{0,5}")
@@ -102,3 +103,8 @@ def _sample(place: str, local_space: int) -> Type:
     bits = int(word[1:]) if word[1:].isdigit() else 64
     size = (bits + 7) // 8
     return Type("int", f"i{bits}", bits, size, size, size)
+
+
+def require_signature(site: CallSite, signature: str) -> None:
+    """Raises IntrinsicFault unless the intrinsic is declared so. For a handler whose signature depends on options."""
+    parse_signature(signature).check(site.parameters, site.result, site.dialect.local_space)

@@ -10,21 +10,20 @@ from clt_core.evaluator.bit_fields import extract, regroup
 from clt_core.evaluator.composites import (
     SCALAR_KINDS,
     decode,
-    decode_watched,
     encode,
     filled,
     lanes_of,
     packed,
     placed,
 )
-from clt_core.evaluator.contract import Machine, Point, Site, WatchedContent
+from clt_core.evaluator.contract import Machine, Point, Site
 from clt_core.evaluator.private import MARKS, PrivateMemory
 from clt_core.evaluator.segments import COPIED, FRESH, KNOWN, Layout
 from clt_core.evaluator.statics import Statics
-from clt_core.evaluator.watching import tainted
 from clt_core.ir.llvm_types import Type
 from clt_core.values.content import Content, Fill, merged
-from clt_core.values.scalars import Register, Scalar, Unknown, Watched, known, to_content, unknown
+from clt_core.values.scalars import Register, known, to_content, unknown
+from clt_core.values.watched import Scalar, Unknown, Watched, formula_of
 
 _VACANT = {size: tuple(bytes([state]) * size for state in (FRESH, KNOWN, COPIED)) for size in MARKS}
 _MANY_CELLS = 64  # beyond this, only a load makes a cell: large arrays are often filled and hardly read
@@ -53,12 +52,11 @@ class Access(PrivateMemory):
     def load(self, site: Site, pointer: Scalar, size: int, local: bool = False) -> Scalar:
         machine = self.machine
         machine.site = site
+        if type(pointer) is Watched and not local and self.start <= pointer.value < self.end and formula_of(pointer):
+            machine.branch(site, pointer)  # a look-up in a private table, which is what compilers make of a switch
         address = pointer & _ADDRESS if type(pointer) is int else known(pointer, "the address of a load", _ADDRESS)
         if local or not self.start <= address < self.end:
             return machine.load(address, size, local)
-        if type(pointer) is Watched:
-            looked_up: Scalar = tainted(self.get(address, size), (pointer,))
-            return looked_up
         return self.get(address, size)
 
     def store(self, site: Site, pointer: Scalar, size: int, value: Scalar, local: bool = False) -> None:
@@ -92,8 +90,7 @@ class Access(PrivateMemory):
             return value if type_.bits == 8 * size else extract(value, 0, type_.bits)
         address, private = self._route(site, pointer, local, "the address of a load")
         if not private:
-            content = self.machine.read(address, size, local) if size else []
-            return decode_watched(content, type_) if type(content) is WatchedContent else decode(content, type_)
+            return decode(self.machine.read(address, size, local) if size else [], type_)
         self.find(address, size)
         if type_.kind != "vector":
             return tuple([self.load_typed(site, address + at, member, False) for at, member in placed(type_)])
@@ -139,14 +136,7 @@ class Access(PrivateMemory):
         if to_private:
             self.find(target, size, writing=True)
         content = self.read_content(origin, size) if from_private else self.machine.read(origin, size, from_local)
-        if type(content) is not WatchedContent:
-            self._write(target, size, content, to_private, to_local)
-        elif to_private:
-            self.write_content(target, size, content)
-            for offset, width, word in content.words:
-                self.put(target + offset, width, word)
-        else:
-            self.machine.write(target, content, to_local)
+        self._write(target, size, content, to_private, to_local)
 
     def set_bytes(self, site: Site, to: Scalar, local: bool, byte: Scalar, length: Scalar) -> None:
         self.machine.site = site

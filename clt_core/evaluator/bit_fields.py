@@ -1,13 +1,13 @@
-"""Cutting scalars up and joining them, keeping unknown bits, symbolic bytes and sightings."""
+"""Cutting scalars up and joining them, keeping unknown bits, symbolic bytes and provenance."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 
 from clt_core.evaluator.known_bits import Bits
-from clt_core.evaluator.watching import derived, open_sightings, plain, tainted
 from clt_core.values.content import cut, merged, size_of
-from clt_core.values.scalars import Scalar, Unknown, Watched, from_content, to_content
+from clt_core.values.scalars import from_content, to_content
+from clt_core.values.watched import Scalar, Unknown, derive, plain
 
 
 def bits_of(value: Scalar) -> Bits:
@@ -19,54 +19,56 @@ def poison(width: int, origin: str) -> Unknown:
 
 
 def from_bits(result: Bits, operands: Sequence[Scalar]) -> Scalar:
-    """A value with these bits that was computed from `operands`."""
+    """A value with these bits that was computed from `operands`, which are plain."""
     bits, mask = result
-    sightings = open_sightings(operands)
     if not mask:
-        return Watched(bits, sightings, None) if sightings else bits
+        return bits
     causes = [operand for operand in operands if isinstance(operand, Unknown)]
-    payload = any(cause.payload for cause in causes)
-    return Unknown(bits, mask, causes[0].origin, payload=payload, sightings=sightings)
+    return Unknown(bits, mask, causes[0].origin, payload=any(cause.payload for cause in causes))
 
 
 def extract(value: Scalar, shift: int, width: int) -> Scalar:
     full = (1 << width) - 1
     if isinstance(value, int):
         return value >> shift & full
-    if isinstance(value, Watched):
-        return derived(value.value >> shift & full, lambda whole: whole >> shift & full, (value,))
-    if value.poison:
-        return poison(width, value.origin)
-    if value.content and not (shift | width) % 8 and shift + width <= 8 * size_of(value.content):
-        part: Scalar = tainted(from_content(cut(value.content, shift // 8, width // 8)), (value,))
-        return part
-    return from_bits((value.bits >> shift & full, value.mask >> shift & full), (value,))
+
+    def field(whole: int | Unknown) -> Scalar:
+        if isinstance(whole, int):
+            return whole >> shift & full
+        if whole.poison:
+            return poison(width, whole.origin)
+        if whole.content and not (shift | width) % 8 and shift + width <= 8 * size_of(whole.content):
+            return from_content(cut(whole.content, shift // 8, width // 8))
+        return from_bits((whole.bits >> shift & full, whole.mask >> shift & full), (whole,))
+
+    result: Scalar = derive(field, value)
+    return result
 
 
 def join(parts: Sequence[tuple[Scalar, int]]) -> Scalar:
     """Values with their widths, lowest first. Poison in some parts makes only those bits unknown."""
     if len(parts) == 1:
         return parts[0][0]
-    values = [value for value, _ in parts]
     widths = [width for _, width in parts]
 
-    def together(*fields: int) -> int:
+    def together(fields: Sequence[int]) -> int:
         total = 0
         for field, width in zip(reversed(fields), reversed(widths)):
             total = total << width | field
         return total
 
-    unknowns = [value for value in values if isinstance(value, Unknown)]
-    if not unknowns:
-        return derived(together(*map(plain, values)), together, values)
-    if len(unknowns) == len(parts) and all(value.poison for value in unknowns):
-        return poison(sum(widths), unknowns[0].origin)
-    if any(value.payload for value in unknowns) and not any(width % 8 for width in widths):
-        content = merged(piece for value, width in parts for piece in to_content(value, width // 8))
-        whole: Scalar = tainted(from_content(content), values)
-        return whole
-    bits, masks = zip(*map(bits_of, values))
-    return from_bits((together(*bits), together(*masks)), values)
+    def whole(*values: int | Unknown) -> Scalar:
+        unknowns = [value for value in values if isinstance(value, Unknown)]
+        if len(unknowns) == len(values) and all(value.poison for value in unknowns):
+            return poison(sum(widths), unknowns[0].origin)
+        if any(value.payload for value in unknowns) and not any(width % 8 for width in widths):
+            pieces = (piece for value, width in zip(values, widths) for piece in to_content(value, width // 8))
+            return from_content(merged(pieces))
+        bits, masks = zip(*map(bits_of, values))
+        return from_bits((together(bits), together(masks)), values)
+
+    result: Scalar = derive(whole, *[value for value, _ in parts])
+    return result
 
 
 def regroup(lanes: Sequence[Scalar], width: int, target: int, count: int) -> tuple[Scalar, ...]:

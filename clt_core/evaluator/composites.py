@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from clt_core.evaluator.bit_fields import extract, join, regroup
-from clt_core.evaluator.contract import WatchedContent
 from clt_core.ir.llvm_types import Type
 from clt_core.values.content import Computed, Content, Undefined, cut, merged, size_of
-from clt_core.values.scalars import Register, Scalar, from_content, to_content
+from clt_core.values.scalars import Register, from_content, to_content
+from clt_core.values.watched import Scalar
 
 SCALAR_KINDS = ("int", "float", "pointer")
 
@@ -117,28 +117,3 @@ def inserted(aggregate: tuple[Any, ...], indices: tuple[int, ...], value: Any) -
     index = indices[0]
     element = inserted(aggregate[index], indices[1:], value) if len(indices) > 1 else value
     return (*aggregate[:index], element, *aggregate[index + 1 :])
-
-
-def decode_watched(content: WatchedContent, type_: Type, start: int = 0) -> Any:
-    """As `decode`, with the watched words in place of their bytes."""
-    if type_.kind in ("struct", "array"):
-        return tuple([decode_watched(content, member, start + offset) for offset, member in placed(type_)])
-    parts: list[tuple[Scalar, int]] = []
-    at, end = start, start + type_.store_size
-    for offset, size, word in content.words:
-        low, high = max(offset, start), min(offset + size, end)
-        if low < high:
-            if at < low:
-                parts.append((from_content(cut(content, at, low - at)), 8 * (low - at)))
-            parts.append((extract(word, 8 * (low - offset), 8 * (high - low)), 8 * (high - low)))
-            at = high
-    if not parts:
-        return decode(cut(content, start, type_.store_size), type_)
-    if at < end:
-        parts.append((from_content(cut(content, at, end - at)), 8 * (end - at)))
-    if type_.kind != "vector":
-        return extract(join(parts), 0, type_.bits)
-    width = type_.elements[0].bits
-    if all(length == width for _, length in parts):
-        return tuple([value for value, _ in parts])
-    return regroup((join(parts),), 8 * type_.store_size, width, type_.count)

@@ -8,15 +8,15 @@ from typing import Any, Protocol
 import attrs
 
 from clt_core.ir.diagnostic import Frame
-from clt_core.values.content import Content, Piece
-from clt_core.values.scalars import Scalar, Watched
+from clt_core.values.content import Content
+from clt_core.values.watched import Scalar, Watched
 
 
 @attrs.frozen(eq=False)
 class Loop:
-    """A loop in one function. It is `counted` if its exit may also depend on state that its own passes change."""
+    """A loop in one function, with its `!llvm.loop` strings."""
 
-    counted: bool
+    tags: tuple[str, ...]
 
 
 @attrs.frozen(eq=False)
@@ -26,10 +26,9 @@ class Point:
     frame: Frame
     name: str  # the callee or the opcode
     loops: tuple[Loop, ...] = ()  # around it in its function, innermost first
-    tags: tuple[str, ...] = ()  # the `!llvm.loop` strings of those loops
-    decides: tuple[Loop, ...] = ()  # of a branch: the loops around it whose repeating it helps to decide
-    stays: bool | None = None  # of a two-way branch with one edge that leaves a loop: the condition that does not
-    enters: bool | None = None  # of the peeled first test of a polling loop: the condition that enters that loop
+    can_leave: tuple[Loop, ...] = ()  # of a branch: those of them that it can leave
+    guards_trap: bool = False  # of a branch: one of its two ways can only end in a trap
+    layout: Callable[[], Any] | None = None  # the evaluator's: where the function's live values are held here
 
 
 class Site(dict[Point, "Site"]):
@@ -72,12 +71,15 @@ class AddressMap:
     private_end: int
 
 
-class WatchedContent(list[Piece]):
-    """Content that may hold a flag. `words` are (offset, size, value): they take the place of those bytes."""
+@attrs.define
+class Recurrence:
+    """A thread is back in an earlier state, apart from counters of its passes and the values in `changed`."""
 
-    def __init__(self, content: Content, words: list[tuple[int, int, Scalar]]) -> None:
-        super().__init__(content)
-        self.words = words
+    running_out: set[object] = attrs.field(factory=set)  # the counters that have a bound ahead; see `hurried`
+    tally: bool = False  # code after the loop uses a count as a number
+    changed: list[Watched] = attrs.field(factory=list)  # watched values that differ from what was there
+    carried: list[Any] = attrs.field(factory=list)  # values that were made anew, and equal what was there
+    replaced: list[Any] = attrs.field(factory=list)  # what was there, for both
 
 
 class Machine(Protocol):
@@ -87,7 +89,7 @@ class Machine(Protocol):
     stalled: bool  # after an impure intrinsic: yield, and go on when resumed
     steps: int  # instructions executed; translated code adds to it
     step_limit: int  # at a loop's back edge, yield if `steps` exceeds it
-    watching: bool  # whether `leave_loop` has anything to do
+    hurried: set[object]  # pass counters that are to leap to their next bound
 
     def load(self, address: int, size: int, local: bool) -> Scalar:
         """A scalar load outside private memory. `local`: the pointer is in the local address space."""
@@ -95,18 +97,12 @@ class Machine(Protocol):
     def store(self, address: int, size: int, value: Scalar, local: bool) -> None: ...
 
     def read(self, address: int, size: int, local: bool) -> Content:
-        """As `load`, for vectors, aggregates and mem* intrinsics. It may be a WatchedContent."""
+        """As `load`, for vectors, aggregates and mem* intrinsics."""
 
     def write(self, address: int, content: Content, local: bool) -> None: ...
 
     def branch(self, site: Site, condition: Watched) -> None:
         """A branch or switch is being taken on a watched value."""
-
-    def compare(self, left: Watched, right: Watched) -> None:
-        """A select, min or max chose between watched values. Its result derives from the chosen one alone."""
-
-    def leave_loop(self, context: Site, loop: Loop) -> None:
-        """Control left a loop that holds a call, or a load that may be global. Called only while `watching`."""
 
     def unsupported(self, message: str) -> None:
         """An instruction has effects that are not modelled. The run goes on, and its result is unknown."""

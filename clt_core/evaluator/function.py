@@ -15,7 +15,6 @@ from clt_core.evaluator.pure_runs import RunWriter, record
 from clt_core.evaluator.scope import Scope
 from clt_core.evaluator.statements import StatementWriter
 from clt_core.evaluator.structure import Structure
-from clt_core.evaluator.watching import tainted
 
 FILE_PREFIX = "<translated function "
 _SERIAL = itertools.count()
@@ -54,8 +53,6 @@ class FunctionWriter:
         start += [f"{table} = t.{table}" for table in sorted(statements.tables)]
         if any(block.terminator.is_branch for block in self._body.blocks.values()):
             start.append("trail = t.trail")
-        if scope.roles.deciding_result:
-            start.append("why = ()")
         if statements.has_frame:
             point = scope.publish(scope.point(first), "p")
             start.append(f"frame = t.enter(context, {point}, {scope.publish(statements.layout)})")
@@ -117,8 +114,6 @@ class FunctionWriter:
                 return [f"c = {scope.publish(cases)}.get(c, 0)"]
             case "ret":
                 value = scope.operand(op.operands[0], op) if op.operands else "None"
-                if scope.roles.deciding_result:
-                    value = f"{scope.publish(tainted)}({value}, why) if why else {value}"
                 return [f"m.steps += {steps}", *["t.pop(frame)"] * self._statements.has_frame, f"return {value}"]
             case "unreachable":
                 return [self._statements.fault(op, "undefined_behaviour", "control reached `unreachable`")]
@@ -132,11 +127,18 @@ class FunctionWriter:
             lines.append(f"trail.append({self._linker.first_block[body.signature.name] + target})")
         if steps := self._owed[source] + body.blocks[source].steps - self._owed[target]:
             lines.append(f"m.steps += {steps}")
-        if left := scope.roles.left(source, target):
-            lines.append(f"if m.watching: m.site = {scope.site(branch)}")
-            lines += [f"if m.watching: m.leave_loop(context, {scope.publish(loop)})" for loop in left]
         if body.forest.repeats(source, target):
+            lines += self._leaps(target)
             lines.append(f"if m.steps > m.step_limit: m.site = {scope.site(branch)}; yield")
+        return lines
+
+    def _leaps(self, header: int) -> list[str]:
+        scope, lines = self._scope, []
+        for counter in scope.counters:
+            if counter.phi.block == header and counter.bounds:
+                count = scope.variable(counter.phi.result or "")
+                bounds = ", ".join(scope.operand(bound, counter.phi) for bound in counter.bounds)
+                lines.append(f"if m.hurried: {count} = {scope.publish(counter)}.leap(m.hurried, {count}, {bounds})")
         return lines
 
     def _phi_moves(self, source: int, target: int) -> list[str]:

@@ -8,16 +8,14 @@ from typing import Any
 
 from clt_core.errors import KernelFault
 from clt_core.evaluator.bit_fields import bits_of, from_bits, poison
-from clt_core.evaluator.contract import Machine
 from clt_core.evaluator.floats import float_operation
 from clt_core.evaluator.integers import Exact, Poison, Spec, integer_operation
 from clt_core.evaluator.known_bits import either, transfer
 from clt_core.evaluator.symbolic import symbolic_result
-from clt_core.evaluator.watching import derived, open_sightings, plain, tainted
-from clt_core.values.scalars import Scalar, Unknown, Watched, unknown
+from clt_core.values.scalars import unknown
+from clt_core.values.watched import Scalar, Unknown, derive
 
 Operation = Callable[..., Any]  # (machine, *operands); constants are folded without a machine
-EXTREMES = ("umin", "umax", "smin", "smax")
 DIVISIONS = ("udiv", "sdiv", "urem", "srem")
 
 
@@ -36,37 +34,23 @@ def lift(spec: Spec, where: str) -> Operation:
             width, f"{where}: `{spec.opcode}` from {spec.source.text} to {spec.result.text} is not modelled"
         )
         return lambda machine, *operands: result
-    chooses = spec.opcode in EXTREMES
 
-    def apply(machine: Machine, *operands: Any) -> Scalar:
-        values = []
-        watched = False
+    def on_plain(*operands: Any) -> Scalar:
         for operand in operands:
-            if type(operand) is Watched:
-                watched = True
-                values.append(operand.value)
-            elif type(operand) is Unknown:
+            if type(operand) is Unknown:
                 return _partly_known(spec, operands)
-            else:
-                values.append(operand)
         try:
-            value = exact(*values)
+            return exact(*operands)
         except Poison as reason:
             return poison(width, f"poison from {where}: {reason}")
         except ArithmeticError as reason:
             raise KernelFault("undefined_behaviour", str(reason)) from None
-        if not watched:
-            return value
-        if chooses and _compared(machine, *operands):
-            chosen: Scalar = operands[values.index(value)]
-            return chosen
-        return derived(value, exact, operands)
 
-    return apply
+    return lambda machine, *operands: derive(on_plain, *operands)
 
 
 def _partly_known(spec: Spec, operands: Sequence[Scalar]) -> Scalar:
-    if spec.opcode in DIVISIONS and plain(operands[1]) == 0:
+    if spec.opcode in DIVISIONS and operands[1] == 0:
         raise KernelFault("undefined_behaviour", "division by zero")
     unknowns = [operand for operand in operands if isinstance(operand, Unknown)]
     for operand in unknowns:
@@ -75,39 +59,14 @@ def _partly_known(spec: Spec, operands: Sequence[Scalar]) -> Scalar:
     if all(operand.content for operand in unknowns):
         result = symbolic_result(spec, operands)
         if result is not None:
-            watched: Scalar = tainted(result, operands)
-            return watched
+            return result
     exact = exact_operation(spec._replace(flags=()))
     assert exact is not None
     return from_bits(transfer(spec, exact, [bits_of(operand) for operand in operands]), operands)
 
 
-def _compared(machine: Machine, left: Any, right: Any) -> bool:
-    """Tells the machine of a choice between two watched values, if that is what this is."""
-    if type(left) is Watched and type(right) is Watched:
-        first, second = open_sightings((left,)), open_sightings((right,))
-        if first and second and first != second:
-            machine.compare(left, right)
-            return True
-    return False
-
-
-def choose(machine: Machine, condition: Scalar, left: Any, right: Any) -> Any:
-    """`select` on a known condition, between values of any type."""
-    chosen = left if plain(condition) else right
-    if not open_sightings((condition,)):
-        return chosen
-    if _compared(machine, left, right):
-        candidates = open_sightings((left, right))
-        if all(sighting in candidates for sighting in open_sightings((condition,))):
-            return chosen
-    if isinstance(left, (int, Watched)) and isinstance(right, (int, Watched)):
-        return derived(plain(chosen), lambda test, yes, no: yes if test else no, (condition, left, right))
-    return tainted(chosen, (condition,))
-
-
 def blend(condition: Unknown, left: Scalar, right: Scalar, width: int) -> Scalar:
-    """`select` on an unknown condition: the bits on which both sides agree."""
+    """`select` on an unknown condition, between plain values: the bits on which both sides agree."""
     if condition.poison:
         return poison(width, condition.origin)
     if left is right:

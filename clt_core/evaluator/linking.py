@@ -14,7 +14,8 @@ from clt_core.evaluator.graphs import cycles, postorder, reversed_graph
 from clt_core.evaluator.intrinsics import generic_opcode
 from clt_core.ir.llvm_types import Type
 from clt_core.ir.static_kernel import Function, Instruction, Signature, StaticKernelIR
-from clt_core.values.scalars import Register, Scalar, Unknown, known, unknown
+from clt_core.values.scalars import Register, known, unknown
+from clt_core.values.watched import Scalar, Unknown
 
 Resolve = Callable[[str, tuple[Type, ...], Type], Intrinsic]
 

@@ -9,6 +9,7 @@ from typing import Any
 from clt_core.evaluator.bit_fields import poison
 from clt_core.evaluator.body import Body, Op
 from clt_core.evaluator.composites import (
+    SCALAR_KINDS,
     bitcast,
     filled,
     inserted,
@@ -20,10 +21,9 @@ from clt_core.evaluator.composites import (
 )
 from clt_core.evaluator.contract import AddressMap, Machine
 from clt_core.evaluator.integers import Spec, signed
-from clt_core.evaluator.lifting import Operation, blend, choose, frozen, lift
-from clt_core.evaluator.watching import derived, plain, tainted
+from clt_core.evaluator.lifting import Operation, blend, frozen, lift
 from clt_core.ir.llvm_types import Type
-from clt_core.values.scalars import Scalar, Unknown
+from clt_core.values.watched import Scalar, Unknown, Watched, derive, formula_of, pin, plain
 
 STACK_GUARD = 0x5AFE_57AC
 _POINTER_CASTS = ("ptrtoint", "ptrtoaddr", "inttoptr", "addrspacecast")
@@ -140,32 +140,36 @@ def _lanewise(function: Operation, types: list[Type]) -> Operation:
 
 
 def select(result: Type) -> Operation:
-    def blended(condition: Unknown, left: Any, right: Any, type_: Type) -> Any:
+    def on_plain(condition: int | Unknown, left: Scalar, right: Scalar, width: int = result.bits) -> Scalar:
+        if isinstance(condition, Unknown):
+            return blend(condition, left, right, width)
+        return left if condition else right
+
+    def each(condition: Scalar, left: Any, right: Any, type_: Type) -> Any:
         if type(left) is tuple:
-            return tuple(map(functools.partial(blended, condition), left, right, members(type_)))
-        return blend(condition, left, right, type_.bits)
+            return tuple(map(functools.partial(each, condition), left, right, members(type_)))
+        return derive(on_plain, condition, left, right, type_.bits)
 
     def apply(machine: Machine, condition: Scalar, left: Any, right: Any) -> Any:
-        if not isinstance(condition, Unknown):
-            return choose(machine, condition, left, right)
-        if left is right and not condition.poison:
+        if type(condition) is not Unknown and not formula_of(condition):
+            return left if plain(condition) else right
+        if left is right and not (isinstance(condition, Unknown) and condition.poison):
             return left
-        return blended(condition, settled(left, result), settled(right, result), result)
+        if type(condition) is Watched and result.kind not in SCALAR_KINDS:
+            machine.branch(machine.site, condition)  # a choice between whole vectors is as good as a branch
+            return left if condition.value else right
+        return each(condition, settled(left, result), settled(right, result), result)
 
     return apply
 
 
 def _aliased(resize: Operation, alias: int) -> Operation:
-    def exact(pointer: int) -> int:
-        return pointer + alias if pointer < alias else pointer
-
-    def apply(machine: Machine, operand: Scalar) -> Scalar:
-        pointer = resize(machine, operand)
+    def on_plain(pointer: int | Unknown) -> Scalar:
         if isinstance(pointer, Unknown):
             return Unknown(0, (1 << 64) - 1, pointer.origin, poison=pointer.poison, payload=pointer.payload)
-        return derived(exact(plain(pointer)), exact, (pointer,))
+        return pointer + alias if pointer < alias else pointer
 
-    return apply
+    return lambda machine, operand: derive(on_plain, resize(machine, operand))
 
 
 def _address(op: Op, where: str) -> Operation:
@@ -190,6 +194,7 @@ def _address(op: Op, where: str) -> Operation:
 
 def _element_access(vector: Type, result: Type, where: str) -> Operation:
     def apply(machine: Machine, value: Any, *operands: Any) -> Any:
+        pin(operands[-1])
         index = plain(operands[-1])
         if isinstance(index, Unknown):
             lanes = lanes_of(value, vector)
@@ -200,7 +205,7 @@ def _element_access(vector: Type, result: Type, where: str) -> Operation:
         if index >= vector.count:
             return filled(result, lambda width: poison(width, f"poison from {where}: lane {index} does not exist"))
         lanes = lanes_of(value, vector)
-        return tainted(inserted(lanes, (index,), operands[0]) if len(operands) > 1 else lanes[index], operands[-1:])
+        return inserted(lanes, (index,), operands[0]) if len(operands) > 1 else lanes[index]
 
     return apply
 

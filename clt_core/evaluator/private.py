@@ -17,9 +17,10 @@ from clt_core.evaluator.composites import register_content
 from clt_core.evaluator.promotion import uninitialised
 from clt_core.evaluator.segments import CELL, COPIED, FRESH, GAP, HEADS, KNOWN, ODD_HEAD, Layout, Segment
 from clt_core.evaluator.statics import Statics
-from clt_core.values.content import Content, Undefined, cut, merged
+from clt_core.values.content import Content, Traced, Undefined, cut, merged
 from clt_core.values.lanes import known_bytes
-from clt_core.values.scalars import Register, Scalar, from_content, to_content
+from clt_core.values.scalars import Register, from_content, to_content
+from clt_core.values.watched import Scalar
 
 MARKS = {size: bytes([head] + [CELL] * (size - 1)) for size, head in HEADS.items()}
 _SIZES = {head: size for size, head in HEADS.items()}
@@ -30,6 +31,8 @@ _AS_COPIED = bytes.maketrans(bytes([FRESH]), bytes([COPIED]))
 
 
 class PrivateMemory:
+    """The stack of one thread, and its own copies of the module's variables."""
+
     __slots__ = ("cells", "frames", "globals", "m1", "m2", "m4", "m8", "odd", "stack", "statics")
 
     def __init__(self, statics: Statics) -> None:
@@ -40,6 +43,23 @@ class PrivateMemory:
         self.cells: dict[int, dict[int, Scalar]] = {size: {} for size in HEADS}
         self.m1, self.m2, self.m4, self.m8 = self.cells.values()
         self.odd: dict[int, tuple[int, Any]] = {}  # cells of other sizes, and Registers
+
+    def clone(self) -> PrivateMemory:
+        other = PrivateMemory(self.statics)
+        other.restore_from(self)
+        return other
+
+    def restore_from(self, other: PrivateMemory) -> None:
+        """Takes the contents of a copy. Running functions hold the tables, so these are changed in place."""
+        self.stack.state[:], self.stack.data[:], self.frames[:] = other.stack.state, other.stack.data, other.frames
+        self.globals = {
+            base: Segment(base, held.state.copy(), held.data.copy(), held.layout)
+            for base, held in other.globals.items()
+        }
+        for size, table in self.cells.items():
+            table.clear()
+            table.update(other.cells[size])
+        self.odd = other.odd.copy()
 
     def push(self, layout: Layout) -> int:
         """The address of a new frame."""
@@ -134,7 +154,7 @@ class PrivateMemory:
         at = address - segment.base
         self._vacate(segment, at, size)
         for piece in content:
-            data = known_bytes((piece,))
+            data = None if type(piece[0]) is Traced else known_bytes((piece,))
             if data is not None:
                 self._set_bytes(segment, at, data)
             elif piece[2]:

@@ -13,9 +13,7 @@ from clt_core.evaluator.composites import SCALAR_KINDS, decode
 from clt_core.evaluator.contract import AddressMap, Machine, Point, Site
 from clt_core.evaluator.function import FunctionWriter
 from clt_core.evaluator.linking import Linker, Resolve
-from clt_core.evaluator.places import MemoryEffects
 from clt_core.evaluator.promotion import promote
-from clt_core.evaluator.roles import Roles
 from clt_core.evaluator.scope import Scope
 from clt_core.evaluator.segments import GUARD, Layout
 from clt_core.evaluator.statics import Statics
@@ -25,9 +23,10 @@ from clt_core.ir.core_execution import BlockName
 from clt_core.ir.diagnostic import Frame
 from clt_core.ir.static_kernel import Parameter, StaticKernelIR
 from clt_core.values.content import Undefined, concrete, cut
+from clt_core.values.watched import DEEPEST_FORMULA
 
 _DEEPEST_CALL = 4000  # nested generators use the C stack
-_SPARE_FRAMES = 1000
+_SPARE_FRAMES = 1000 + 8 * DEEPEST_FORMULA  # formulas are built and evaluated by recursion
 
 
 class Program:
@@ -49,8 +48,6 @@ class Program:
         self._promotes = promote_allocas and not record_values
         self._statics = Statics(kernel, addresses, undefined_fill)
         self._linker = Linker(kernel, resolve, self._translate, min(call_depth, _DEEPEST_CALL))
-        self._effects = MemoryEffects(self._promoted)
-        self._bodies: dict[str, Body] = {}
         self._roots: dict[str, tuple[Site, Site]] = {}
         self._population = Population()
         self.blocks: Sequence[BlockName] = tuple(
@@ -81,15 +78,9 @@ class Program:
         except RecursionError:
             raise KernelFault("call_depth_limit", "calls are nested too deep; lower `limits.call_depth`") from None
 
-    def _promoted(self, name: str) -> Body | None:
-        function = self._kernel.functions.get(name)
-        if name not in self._bodies and function is not None and not function.unsupported:
-            self._bodies[name] = promote(Body(function))
-        return self._bodies.get(name)
-
     def _translate(self, name: str) -> Any:
-        function, promoted = self._kernel.functions[name], self._promoted(name)
-        if promoted is None:
+        function = self._kernel.functions[name]
+        if function.unsupported:
 
             def refuse(access: Access, machine: Machine, context: Site, *arguments: Any) -> None:
                 if context.point is not None:
@@ -97,7 +88,7 @@ class Program:
                 raise KernelFault("unsupported_type", f"{name} cannot be executed: {function.unsupported}")
 
             return refuse
-        scope = Scope(promoted if self._promotes else Body(function), Roles(promoted, self._effects), self._statics)
+        scope = Scope(promote(Body(function)) if self._promotes else Body(function), self._statics)
         return FunctionWriter(scope, self._linker, record_values=self._records).compile()
 
 

@@ -51,12 +51,11 @@ class RunWriter:
         results = [op.result or "" for op in ops]
         inputs = [name for name in inner if name not in results]
         outputs = [name for name in results if self._keep_all or scope.uses[name] > inner[name]]
-        chooses = branch is not None and branch.block in scope.roles.deciding_result
         lines = self._inline(ops, branch, outputs) if not ops or self._is_inline(ops[0]) else []
         if not lines or not self._cannot_raise(users):
-            region = scope.publish(Region(scope, ops, inputs, outputs, branch, chooses), "r")
-            targets = [*map(scope.variable, outputs), *["c"] * bool(branch), *["why"] * chooses]
-            arguments = ", ".join(["m", "context", *map(scope.variable, inputs), *["why"] * chooses])
+            region = scope.publish(Region(scope, ops, inputs, outputs, branch), "r")
+            targets = [*map(scope.variable, outputs), *["c"] * bool(branch)]
+            arguments = ", ".join(["m", "context", *map(scope.variable, inputs)])
             general = f"[{', '.join(targets)}] = {region}({arguments})"
             lines = ["try:", *(f" {line}" for line in lines), f"except Inexact: {general}"] if lines else [general]
         if self._keep_all:

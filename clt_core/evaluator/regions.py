@@ -3,31 +3,27 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from clt_core.errors import KernelFault, Underdetermined
 from clt_core.evaluator.body import Op
 from clt_core.evaluator.contract import Machine, Point, Site
-from clt_core.evaluator.lifting import DIVISIONS, EXTREMES, Operation
+from clt_core.evaluator.lifting import DIVISIONS, Operation
 from clt_core.evaluator.operations import build_in
-from clt_core.evaluator.watching import open_sightings
+from clt_core.evaluator.scope import Scope
 from clt_core.ir.static_kernel import Value
-from clt_core.values.scalars import Unknown, Watched
+from clt_core.values.watched import Unknown, Watched
 
-if TYPE_CHECKING:
-    from clt_core.evaluator.scope import Scope
-
-_NEED_A_SITE = {*DIVISIONS, *EXTREMES, "select", *(f"vector.reduce.{name}" for name in EXTREMES)}
+_NEED_A_SITE = {*DIVISIONS, "select"}
 
 
 class Region:
     """Called with the values named in `inputs`, it returns those named in `outputs`.
 
-    If it ends in a `branch`, the plain value that decides it follows. If that branch helps to choose the function's
-    result, the conditions that did so before come as one more input, and go back as one more output.
+    If it ends in a `branch`, the plain value that decides it follows.
     """
 
-    __slots__ = ("_branch", "_chooses", "_constants", "_inputs", "_ops", "_outputs", "_scope", "_slots", "_steps")
+    __slots__ = ("_branch", "_constants", "_inputs", "_ops", "_outputs", "_scope", "_slots", "_steps")
 
     def __init__(
         self,
@@ -36,14 +32,12 @@ class Region:
         inputs: Sequence[str],
         outputs: Sequence[str],
         branch: Op | None,
-        chooses_result: bool,
     ) -> None:
         self._scope = scope
         self._ops = ops
         self._inputs = inputs
         self._outputs = outputs
         self._branch = branch
-        self._chooses = chooses_result
         self._steps: list[tuple[Operation, list[int], Point | None]] | None = None
         self._constants: list[Any] = []
         self._slots: list[int] = []
@@ -51,7 +45,7 @@ class Region:
     def _prepare(self) -> list[tuple[Operation, list[int], Point | None]]:
         """Values lie in one list: the inputs, then the results in order. Constants count back from its end."""
         scope = self._scope
-        names = [*self._inputs, *[None] * self._chooses, *(op.result for op in self._ops)]
+        names = [*self._inputs, *(op.result for op in self._ops)]
         slots = {name: slot for slot, name in enumerate(names)}
         constants: list[Any] = []
 
@@ -89,8 +83,6 @@ class Region:
                 condition = results[-1]
                 if type(condition) is not int:
                     results[-1] = self._decide(machine, context[self._scope.point(self._branch)], condition)
-                if self._chooses:
-                    results.append(_with_condition(inputs[-1], condition))
         except KernelFault as fault:
             raise fault from None  # the exception that led here is no part of it
         return results
@@ -100,11 +92,7 @@ class Region:
         machine.site = site
         if isinstance(condition, Unknown):
             raise Underdetermined("a branch", condition.origin)
-        if open_sightings((condition,)):
+        if not condition.closed:
             machine.branch(site, condition)
-        return condition.value
-
-
-def _with_condition(earlier: tuple[Watched, ...], condition: Any) -> tuple[Watched, ...]:
-    sightings = open_sightings((*earlier, condition))
-    return (Watched(0, sightings, None),) if sightings else ()
+        way: int = condition.value
+        return way

@@ -2,23 +2,52 @@
 
 from __future__ import annotations
 
+import functools
 from collections import Counter
+from collections.abc import Mapping
 from typing import Any
+
+import attrs
 
 from clt_core.evaluator.body import Body, Op
 from clt_core.evaluator.contract import Point
 from clt_core.evaluator.inline import literal
+from clt_core.evaluator.liveness import Liveness
+from clt_core.evaluator.pass_counters import PassCounter, pass_counters
 from clt_core.evaluator.roles import Roles
 from clt_core.evaluator.statics import Statics
 from clt_core.ir.static_kernel import Value
+from clt_core.values.watched import plain
+
+
+@attrs.frozen
+class FrameLayout:
+    """The Python variables that hold a function's live values at one instruction.
+
+    For each, `counters` has the pass counter that it belongs to, if any, and `bounds` that counter's bounds, as numbers
+    or as the names of variables.
+    """
+
+    variables: tuple[str, ...]
+    counters: tuple[PassCounter | None, ...]
+    bounds: tuple[tuple[int | str, ...], ...]
+
+    def bounds_in(self, variables: Mapping[str, Any]) -> list[Any]:
+        return [bounds and _numbers(bounds, variables) for bounds in self.bounds]
+
+
+def _numbers(bounds: tuple[int | str, ...], variables: Mapping[str, Any]) -> list[int]:
+    values = (plain(variables.get(bound)) if isinstance(bound, str) else bound for bound in bounds)
+    return [value for value in values if type(value) is int]
 
 
 class Scope:
     """A value that is used only in its own block borrows a variable, so that suspended frames stay small."""
 
-    def __init__(self, body: Body, roles: Roles, statics: Statics) -> None:
+    def __init__(self, body: Body, statics: Statics) -> None:
         self.body = body
-        self.roles = roles
+        self._roles = Roles(body)
+        self.counters = list(pass_counters(body, self._roles.guards_trap))
         self.statics = statics
         self.namespace: dict[str, Any] = {"Inexact": (TypeError, ArithmeticError)}
         self.uses: Counter[str] = Counter()
@@ -86,8 +115,27 @@ class Scope:
 
     def point(self, op: Op) -> Point:
         if op not in self._points:
-            self._points[op] = self.roles.point(op)
+            roles, layout = self._roles, functools.cache(functools.partial(self._layout, op))
+            name = op.callee or op.opcode
+            self._points[op] = Point(
+                self.body.frame(op), name, roles.around(op), roles.can_leave(op), roles.guards_trap(op), layout
+            )
         return self._points[op]
+
+    @functools.cached_property
+    def _liveness(self) -> Liveness:
+        return Liveness(self.body)
+
+    def _layout(self, op: Op) -> FrameLayout:
+        names = [name for name in self._liveness.before(op) if name in self._variables]
+        counters = [next((each for each in self.counters if name in each.names), None) for name in names]
+        bounds = [
+            tuple(self.variable(bound.name) if bound.kind == "local" else bound.bits for bound in counter.bounds)
+            if counter
+            else ()
+            for counter in counters
+        ]
+        return FrameLayout(tuple(map(self.variable, names)), tuple(counters), tuple(bounds))
 
     def site(self, op: Op) -> str:
         return f"context[{self.publish(self.point(op), 'p')}]"

@@ -6,17 +6,16 @@ from typing import NoReturn
 
 from clt_core.errors import KernelFault
 from clt_core.evaluator.atomics import atomic_action
-from clt_core.evaluator.body import Op
+from clt_core.evaluator.body import Body, Op
 from clt_core.evaluator.composites import SCALAR_KINDS, lane_type, lanes_of
 from clt_core.evaluator.contract import Machine, Site
 from clt_core.evaluator.inline import literal
 from clt_core.evaluator.linking import Linker, conform, mismatch
-from clt_core.evaluator.places import locate
 from clt_core.evaluator.scope import Scope
 from clt_core.evaluator.segments import HEADS, Layout
-from clt_core.evaluator.watching import plain
 from clt_core.ir.llvm_types import Type
 from clt_core.ir.static_kernel import Value
+from clt_core.values.watched import plain
 
 _WHOLE_CHAINS = 16  # deeper recursive calls share their caller's site, or a tree of calls would make a tree of sites
 
@@ -24,6 +23,15 @@ _WHOLE_CHAINS = 16  # deeper recursive calls share their caller's site, or a tre
 def fail(machine: Machine, site: Site, code: str, message: str) -> NoReturn:
     machine.site = site
     raise KernelFault(code, message)
+
+
+def _base_of(body: Body, pointer: Value) -> Value:
+    """What a pointer was derived from, by offsets and casts."""
+    while (op := Op(pointer.expression) if pointer.expression else body.definition(pointer)) is not None:
+        if op.opcode not in ("getelementptr", "addrspacecast", "inttoptr", "ptrtoint", "bitcast", "copy"):
+            break
+        pointer = op.operands[0]
+    return pointer
 
 
 class StatementWriter:
@@ -126,8 +134,8 @@ class StatementWriter:
         if size not in HEADS or self._is_local(pointer):
             return None
         if loading and self._linker.kernel.globals:
-            kind, name = locate(scope.body, pointer, size).base[:2]
-            variable = self._linker.kernel.globals.get(name) if kind == "global" else None
+            base = _base_of(scope.body, pointer)
+            variable = self._linker.kernel.globals.get(base.name) if base.kind == "global" else None
             if variable is not None and variable.constant:
                 return scope.publish(scope.statics.constant_cells[size])
         if pointer.type.address_space:

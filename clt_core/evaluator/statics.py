@@ -14,7 +14,8 @@ from clt_core.evaluator.intrinsics import PURE_OPCODES
 from clt_core.evaluator.operations import STACK_GUARD, build
 from clt_core.evaluator.segments import FRESH, GUARD, HEADS, KNOWN, MOST_BYTES, Layout, Segment, align_up
 from clt_core.ir.static_kernel import GlobalVariable, StaticKernelIR, Value
-from clt_core.values.scalars import Scalar, unknown
+from clt_core.values.scalars import unknown
+from clt_core.values.watched import Scalar
 
 
 class Statics:

@@ -7,11 +7,11 @@ from collections.abc import Sequence
 from clt_core.evaluator.bit_fields import extract, join
 from clt_core.evaluator.floats import FORMATS
 from clt_core.evaluator.integers import Spec
-from clt_core.evaluator.watching import plain
 from clt_core.values.content import ZEROS, Computed, Content, Reduction, cut, size_of
 from clt_core.values.dtypes import DTYPES, DType
 from clt_core.values.lanes import reduce_lanes
-from clt_core.values.scalars import Scalar, Unknown, from_content, to_content
+from clt_core.values.scalars import from_content, to_content
+from clt_core.values.watched import Scalar, Unknown
 
 _MOST_TERMS = 2048  # beyond any collective; a checksum over a whole buffer would cost quadratic time
 _REDUCTIONS = {
@@ -24,7 +24,7 @@ _REDUCTIONS = {
 def symbolic_result(spec: Spec, operands: Sequence[Scalar]) -> Scalar | None:
     """None if the result is merely something computed from input."""
     opcode, width, target = spec.opcode, spec.source.bits, spec.result.bits
-    first, last = operands[0], plain(operands[-1])
+    first, last = operands[0], operands[-1]
     if width % 8 or target % 8:
         return None
     if opcode in _REDUCTIONS:

@@ -2,19 +2,18 @@
 
 from __future__ import annotations
 
-import hashlib
-from collections.abc import Generator, Hashable
+from collections.abc import Generator
 from typing import Any
 
 import attrs
 
 from clt_core.evaluator.access import Access
-from clt_core.evaluator.function import FILE_PREFIX
+from clt_core.evaluator.contract import Site
 from clt_core.evaluator.paths import Path, PathLog
-from clt_core.evaluator.watching import plain
+from clt_core.evaluator.snapshot import ThreadSnapshot, take_snapshot
 from clt_core.ir.core_execution import SsaValue
-from clt_core.values.content import Content, size_of
-from clt_core.values.scalars import Register, Unknown
+from clt_core.values.scalars import Register
+from clt_core.values.watched import Unknown, plain
 
 _CELL_BUDGET = 4_000_000  # for all live threads together; a cell takes about 100 bytes
 _SHORTEST_TRAIL = 64
@@ -56,24 +55,13 @@ class Thread:
     def values(self) -> tuple[SsaValue, ...]:
         return tuple(SsaValue(function, name, _shown(value)) for (function, name), value in self._access.seen.items())
 
-    def fingerprint(self) -> Hashable:
-        """Equal for two suspensions only if the thread would go on in the same way, given the same answers."""
-        access = self._access
-        access.spill()
-        tables: list[dict[int, Any]] = [*access.cells.values(), access.odd]
-        state: list[Any] = [sorted((at, _essence(value)) for at, value in table.items()) for table in tables]
-        generator: Any = self.generator
-        while generator is not None and generator.gi_frame is not None:
-            frame = generator.gi_frame
-            if frame.f_code.co_filename.startswith(FILE_PREFIX):
-                held = [(name, _essence(value)) for name, value in frame.f_locals.items() if name[0] in "vx"]
-                state.append((frame.f_code.co_filename, frame.f_lasti, frame.f_locals.get("to"), sorted(held)))
-            generator = generator.gi_yieldfrom
-        digest = hashlib.blake2b(repr(state).encode())
-        for segment in (access.stack, *access.globals.values()):
-            digest.update(segment.state)
-            digest.update(segment.data)
-        return digest.digest()
+    def snapshot(self, site: Site) -> ThreadSnapshot | None:
+        """Its state, while it executes the instruction at `site`."""
+        return take_snapshot(site, self._access)
+
+    def restore(self, snapshot: ThreadSnapshot) -> None:
+        """It is back in that state; forget what the passes in between left in uninitialised memory."""
+        snapshot.restore(self._access)
 
     def release(self) -> None:
         """Frees the frames and private memory. The path and the values stay."""
@@ -85,20 +73,6 @@ class Thread:
             self._log.take(old.trail)
             self._access = Access(old.statics, old.machine)
             self._access.seen = old.seen
-
-    def read_private(self, address: int, size: int) -> Content:
-        return self._access.read_content(address, size)
-
-    def write_private(self, address: int, content: Content) -> None:
-        self._access.write_content(address, size_of(content), content)
-
-
-def _essence(value: Any) -> str:
-    if type(value) is tuple:
-        return f"({','.join(map(_essence, value))})"
-    if type(value) is Unknown:
-        return f"{value.bits:x}/{value.mask:x}/{value.poison}/{value.content}"
-    return repr(value.content) if type(value) is Register else f"{plain(value):x}"
 
 
 def _shown(value: Any) -> str:

@@ -6,7 +6,8 @@ from clt_core.ir.diagnostic import Assumption
 from clt_core.ir.run import Run
 
 ASSUMPTIONS = {
-    "cache_lives_one_launch": "A core's scalar cache is empty at launch, and is not written back at return.",
+    "cache_lives_one_launch": "A core's scalar cache is empty at launch.",
+    "write_back_at_return": "A core's scalar cache is written back when its kernel returns.",
     "whole_line_write_back": "Writing a dirty cache line back overwrites all of its bytes.",
     "events_match_in_issue_order": "A set of an event that is issued after the wait for the previous set is not lost.",
 }
@@ -16,6 +17,7 @@ def assumed_by_checks(run: Run) -> list[Assumption]:
     trace, names = run.trace, []
     if not run.bound_case.automatic_cache_maintenance and "cached" in trace.accesses.column("path"):
         names += ["cache_lives_one_launch", "whole_line_write_back"]
+        names += ["write_back_at_return"] * run.bound_case.write_back_at_return
     if "wait_event" in trace.actions.column("operation"):
         names.append("events_match_in_issue_order")
     return [Assumption(name, ASSUMPTIONS[name]) for name in names]

@@ -8,6 +8,8 @@ from pathlib import PurePosixPath
 from typing import Any
 from urllib.parse import quote
 
+import attrs
+
 from clt_core.findings.catalogue import explanations, headline
 from clt_core.findings.wording import telling_depth, who
 from clt_core.ir.diagnostic import Diagnostic, Place
@@ -27,7 +29,9 @@ def sarif_json(summary: Summary) -> Json:
         "rules": [_rule(code, known.get(code, code)) for code in codes],
     }
     results = [_result(found, codes.index(found.code), artifact) for found in summary.diagnostics]
-    properties = {"case": summary.case, "status": summary.status, "verdict": summary.collective.verdict}
+    properties: Json = {"case": summary.case, "status": summary.status, "verdict": summary.collective.verdict}
+    if summary.timings:
+        properties["timings"] = attrs.asdict(summary.timings)
     return {
         "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
         "version": "2.1.0",
@@ -65,7 +69,7 @@ def _result(found: Diagnostic, rule_index: int, artifact: str) -> Json:
         "partialFingerprints": {"callChains/v1": _fingerprint(found)},
     }
     if found.seed is not None:
-        result["properties"] = {"seed": found.seed}
+        result["properties"] = {"seed": found.seed} | ({"replay": found.replay} if found.replay else {})
     if found.suppressed is not None:
         result["suppressions"] = [{"kind": "external", "justification": found.suppressed}]
     return result

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Sequence
 
 from clt_core.ir.diagnostic import Diagnostic, Frame, Place
+from clt_core.ir.run import Timings
 
 
 def source_key(stack: Sequence[Frame]) -> Hashable:
@@ -70,6 +71,24 @@ def describe(found: Diagnostic) -> str:
         lines += [f"    at {position} in {function}" for position, function in call_chain(place.stack)]
     if found.hint:
         lines.append(f"  fix: {found.hint}")
+    if found.replay:
+        lines.append(f"  to see this execution: --replay {found.replay}")
     if found.suppressed is not None:
         lines.append(f"  suppressed: {found.suppressed}")
     return "\n".join(lines)
+
+
+def coverage(timings: Timings | None) -> str:
+    """What a check's result holds for, to follow a statement of that result."""
+    if timings is None:
+        return "under the timings that were run"
+    if timings.coverage == "all":
+        return "under all timings"
+    return f"under the {timings.executions} timing{'s' * (timings.executions != 1)} tried, which are not all"
+
+
+def open_timings(timings: Timings | None) -> list[str]:
+    return [
+        f"not covered: at {each.site}, {each.reason}" + f" ({each.count} times)" * (each.count > 1)
+        for each in (timings.open if timings else ())
+    ]

@@ -92,6 +92,7 @@ class Launch:
     number: int  # from 1
     ranks: tuple[RankLaunch, ...]
     expect: Expectation | None = None
+    last_piece: bool = True  # of its operation: the caller gets its buffers back only after that
 
 
 @attrs.frozen
@@ -146,3 +147,5 @@ class BoundCaseIR:
     limits: Limits = Limits()
     assumptions: tuple[Assumption, ...] = ()
     diagnostics: tuple[Diagnostic, ...] = ()
+    write_back_at_return: bool = True  # the scalar cache is written back when a kernel returns
+    tolerate_unfenced_scalar_stores: bool = False  # such a store before a move is a warning, not a race

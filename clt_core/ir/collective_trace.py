@@ -117,8 +117,7 @@ class Wait:
     """One flag word that a wait looked at. Writers are action ids, or -1.
 
     - `writer`: whose value it saw; -1 for the initial contents
-    - `stale`: an older write, whose value would have released the wait too; -2 for the initial contents. Harmless only
-      if a newer write, up to `writer`, happens before the wait by some other way
+    - `stale`: always -1. A wait depends on the oldest writes that release it, so no older one would do
     - `overwriter`: the first later write whose value would not have released it. Harmless only if ordered after it
     - `refreshed`: the loop reads past the scalar cache, or was seen to invalidate the flag's line inside the loop
     """
@@ -133,6 +132,21 @@ class Wait:
     stale: int
     overwriter: int
     refreshed: bool = True
+
+
+@attrs.frozen
+class Mark:
+    """Bytes of an action's global access to which the usual rule for races does not apply. Sorted by action.
+
+    - `steers`: a read that only decides a branch, outside any wait
+    - `unused`: a poll fetched them, and nothing depends on them; a length of 0 means all that it fetched
+    - `repeats`: part of a write that left the bytes as they were
+    """
+
+    action: int
+    kind: Literal["steers", "unused", "repeats"]
+    offset: int
+    length: int
 
 
 @attrs.frozen
@@ -207,10 +221,13 @@ class Device:
     scalar_pipe: str
     in_order: tuple[str, ...]
     cache_line: int
+    atom_size: int = 512  # the aligned bytes that land whole and are read whole
 
 
 @attrs.frozen
 class CollectiveTraceIR:
+    """One execution, as tables. Every other view of a run, and every check, is derived from it."""
+
     artifact: Artifact
     device: Device
     ranks: int
@@ -230,3 +247,4 @@ class CollectiveTraceIR:
     notes: tuple[Note, ...] = ()
     assumptions: tuple[Assumption, ...] = ()
     diagnostics: tuple[Diagnostic, ...] = ()
+    marks: Table[Mark] = attrs.field(factory=lambda: Table.of(Mark))

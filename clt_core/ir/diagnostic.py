@@ -55,6 +55,7 @@ class Diagnostic:
     hint: str = ""
     seed: int | None = None
     suppressed: str | None = None  # the reason given in the case; a suppressed finding does not fail the run
+    replay: str | None = None  # what --replay takes, if the seed alone does not give the execution
 
 
 @attrs.frozen

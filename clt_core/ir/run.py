@@ -38,6 +38,24 @@ class CollectiveResult:
 
 
 @attrs.frozen
+class OpenTiming:
+    """A choice that was neither shown not to matter nor explored, and how often it occurs at that site."""
+
+    site: str
+    reason: str
+    count: int = 1
+
+
+@attrs.frozen
+class Timings:
+    """What a check covers. With `all`, its findings and its verdict hold however fast or slow each core runs."""
+
+    coverage: Literal["all", "partial"]
+    executions: int
+    open: tuple[OpenTiming, ...] = ()
+
+
+@attrs.frozen
 class Summary:
     """What `--json` prints. `diagnostics` holds those of every stage, checks included."""
 
@@ -57,6 +75,7 @@ class Summary:
     collective: CollectiveResult
     assumptions: tuple[Assumption, ...]
     diagnostics: tuple[Diagnostic, ...]
+    timings: Timings | None = None  # from a check
 
     @property
     def ok(self) -> bool:

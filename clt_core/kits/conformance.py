@@ -9,9 +9,8 @@ import attrs
 from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
-from clt_core.dialects.neutral import Function
 from clt_core.dialects.patterns import sample_names
-from clt_core.dialects.resolve import ALIAS, bind_selector, selectors_for, signature_of
+from clt_core.dialects.resolve import ALIAS, Function, bind_selector, selectors_for, signature_of
 from clt_core.dialects.signatures import parse_signature
 from clt_core.errors import IntrinsicFault, KernelFault
 from clt_core.ir.llvm_types import Type
@@ -20,7 +19,8 @@ from clt_core.kits.recording import RecordingCore
 from clt_core.plugin.device import CallSite, Core, Decoder, Handler, Move
 from clt_core.plugin.dialect import Dialect, Selector
 from clt_core.values.content import size_of
-from clt_core.values.scalars import Register, Unknown, Watched
+from clt_core.values.scalars import Register
+from clt_core.values.watched import Unknown, Watched
 
 _NARROW_SCALARS = ("scalar", "i32"), ("scalar", "i16"), ("scalar", "i8")
 

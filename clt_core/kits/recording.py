@@ -14,7 +14,8 @@ from clt_core.plugin.device import Core, Decoder, Handler, LocalBuffer, Move
 from clt_core.plugin.dialect import Dialect
 from clt_core.plugin.registry import installed
 from clt_core.values.content import Content, Undefined, cut, merged, size_of
-from clt_core.values.scalars import Scalar, Unknown, unknown
+from clt_core.values.scalars import unknown
+from clt_core.values.watched import Scalar, Unknown
 
 _ONES = (1 << 64) - 1
 _PIPE_ARGUMENTS = {"set_event": 2, "wait_event": 2} | dict.fromkeys(

@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 
 from clt_core.ir.llvm_types import Type
 from clt_core.values.content import Content, Input, Undefined, concrete
-from clt_core.values.scalars import Register, Scalar, Unknown
+from clt_core.values.scalars import Register
+from clt_core.values.watched import Scalar, Unknown
 
 
 @functools.cache

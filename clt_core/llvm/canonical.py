@@ -65,12 +65,12 @@ def canonical_text(sources: Sequence[Source], stand_ins: Sequence[str] = ()) -> 
         *(hashlib.sha256(each.data).hexdigest() for each in sources),
     ]
     key = hashlib.sha256(repr(identity).encode()).hexdigest()
-    kept = cache.fetch(key)
+    kept = cache.cache_fetch(key)
     if kept is not None:
         warnings, _, text = kept.partition(b"\n")
         return Canonical(text.decode(), tuple(json.loads(warnings)))
     made = _read(sources, stand_ins)
-    cache.keep(key, f"{json.dumps(made.warnings)}\n{made.text}".encode())
+    cache.cache_keep(key, f"{json.dumps(made.warnings)}\n{made.text}".encode())
     return made
 
 

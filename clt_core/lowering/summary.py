@@ -7,18 +7,18 @@ from typing import Any
 
 from clt_core.ir.collective_trace import LOCAL_BUFFER, CollectiveTraceIR
 from clt_core.ir.run import CollectiveResult, Summary, Traffic
+from clt_core.ir.static_kernel import StaticKernelIR
 from clt_core.machine.record.geometry import bursts
-from clt_core.machine.run.simulation import Simulation
+from clt_core.machine.run.execution import Execution
 
 
-def summarise(simulation: Simulation, trace: CollectiveTraceIR) -> Summary:
-    case = simulation.case
+def summarise(kernel: StaticKernelIR, execution: Execution, trace: CollectiveTraceIR) -> Summary:
+    case = execution.case
     collectives = dict.fromkeys(launch.expect.collective for launch in case.launches if launch.expect)
     first_core = [
         record.returned
-        for record in simulation.records
-        if (who := trace.instances[record.instance]).rank == who.block == who.sub_block == 0
-        and record.status == "returned"
+        for record in execution.records
+        if (who := record.log.who).rank == who.block == who.sub_block == 0 and record.status == "returned"
     ]
     return Summary(
         case=case.name,
@@ -29,14 +29,14 @@ def summarise(simulation: Simulation, trace: CollectiveTraceIR) -> Summary:
         launches=len(case.launches),
         seed=trace.seed,
         checked=False,
-        instructions=sum(record.steps for record in simulation.records),
+        instructions=sum(record.steps for record in execution.records),
         returned=first_core[-1] if first_core else None,
         actions=dict(sorted(Counter(trace.actions.column("kind")).items())),
         moved_bytes=_moved_bytes(trace),
         traffic=_traffic(trace),
         collective=CollectiveResult(", ".join(collectives) or None, trace.verdict),
         assumptions=trace.assumptions,
-        diagnostics=(*simulation.kernel.diagnostics, *case.diagnostics, *trace.diagnostics),
+        diagnostics=(*kernel.diagnostics, *case.diagnostics, *trace.diagnostics),
     )
 
 

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from array import array
-from collections.abc import Iterable, Iterator
-from itertools import compress
+from collections.abc import Container, Iterable, Iterator
+from itertools import chain, compress
 from typing import Any
 
 import attrs
@@ -16,6 +16,7 @@ from clt_core.ir.collective_trace import (
     CollectiveTraceIR,
     Device,
     FinalRange,
+    Mark,
     Request,
     Site,
     SyncObject,
@@ -27,27 +28,36 @@ from clt_core.ir.diagnostic import Assumption
 from clt_core.ir.table import Table
 from clt_core.lowering.graph import Graph
 from clt_core.machine.memory.global_memory import Buffer
-from clt_core.machine.order.ordering import HostWrite
-from clt_core.machine.record.recorder import ACCESS_WIDTH, LOCAL, REQUEST_WIDTH, WHOLE_CACHE, Numbering
+from clt_core.machine.memory.writes import HostWrite
+from clt_core.machine.record.recorder import LOCAL, WHOLE_CACHE, Numbering
+from clt_core.machine.run.execution import Execution
 from clt_core.machine.run.simulation import Simulation
 from clt_core.values.content import Computed, Input, Piece, Reduction, Undefined
 from clt_core.values.lanes import known_bytes
 
 
 class Lowering:
-    def __init__(self, simulation: Simulation) -> None:
-        self._simulation = simulation
-        self._world = world = simulation.world
-        self._recorder = recorder = world.recorder
-        self._graph = Graph(recorder, simulation.waits, simulation.fruitless, world.fabric.unconfirmed)
+    """Owns the step from one execution's record to its IRs. Unless it keeps `failed_passes`, it uses the record up."""
+
+    def __init__(self, simulation: Simulation, execution: Execution, *, failed_passes: bool) -> None:
+        self._simulation, self._execution, self._is_last = simulation, execution, not failed_passes
+        self._recorder = recorder = execution.recorder
+        results = execution.wait_results
+        dropped = recorder.withdrawn if failed_passes else recorder.withdrawn | results.failed
+        self._waits = sorted(
+            (wait for wait in results.waits if wait.action not in dropped), key=lambda wait: wait.action
+        )
+        self._graph = Graph(recorder, self._waits, dropped, execution.fabric.unconfirmed)
         self._number = self._graph.number
-        self._waits = sorted((wait for wait in simulation.waits if not wait.void), key=lambda wait: wait.action)
 
     def trace(self) -> CollectiveTraceIR:
-        simulation, recorder, number = self._simulation, self._recorder, self._number
+        simulation, execution, recorder, number = self._simulation, self._execution, self._recorder, self._number
         case, dialect = simulation.case, simulation.dialect
+        site_ids = {site: index for index, site in enumerate(recorder.sites)}
         actions = self._graph.actions()
         accesses, requests = self._accesses(actions), self._requests(actions)
+        if self._is_last:
+            recorder.free_rows()
         expects = any(launch.expect for launch in case.launches)
         return CollectiveTraceIR(
             artifact=simulation.kernel.artifact,
@@ -57,14 +67,20 @@ class Lowering:
                 dialect.scalar_pipe,
                 dialect.in_order_pipes,
                 dialect.cache_line,
+                dialect.atom_size,
             ),
             ranks=case.ranks,
-            seed=simulation.seed,
-            status=simulation.status,
-            verdict=simulation.verdict,
+            seed=execution.timing.seed,
+            status=execution.status,
+            verdict=execution.verdict,
             instances=tuple(recorder.instances),
             sites=tuple(
-                Site(site.id, site.point.frame, site.point.name, -1 if site.caller is None else site.caller.id)
+                Site(
+                    site_ids[site],
+                    site.point.frame,
+                    site.point.name,
+                    site_ids.get(site.caller, -1) if site.caller else -1,
+                )
                 for site in recorder.sites
                 if site.point
             ),
@@ -76,13 +92,14 @@ class Lowering:
             requests=requests,
             final_ranges=()
             if expects
-            else tuple(row for buffer in self._world.memory.buffers for row in self._final(buffer)),
+            else tuple(row for buffer in self._execution.memory.buffers for row in self._final(buffer)),
             leftovers=tuple(recorder.leftovers),
             notes=tuple(
                 attrs.evolve(note, action=number[note.action]) for note in recorder.notes if number[note.action] >= 0
             ),
             assumptions=tuple(Assumption(*item) for item in sorted(recorder.assumptions.items())),
-            diagnostics=tuple(simulation.diagnostics),
+            diagnostics=tuple(execution.diagnostics),
+            marks=Table.of(Mark, self._marks()),
         )
 
     def core_executions(self) -> CoreExecutions:
@@ -91,27 +108,26 @@ class Lowering:
         waits = {wait.action for wait in self._waits}
         cores = tuple(
             CoreExecutionIR(
-                record.instance,
+                record.log.who.id,
                 record.entry,
-                record.status,  # type: ignore[arg-type]
+                record.status,
                 record.steps,
                 record.returned,
                 paths[record.path],
-                array("q", (number[action] for action in record.log if number[action] >= 0)),
-                array("q", [number[action] for action in record.log if action in waits]),
+                array("q", (number[action] for action in record.log.actions if number[action] >= 0)),
+                array("q", [number[action] for action in record.log.actions if action in waits]),
                 record.values,
             )
-            for record in self._simulation.records
+            for record in self._execution.records
         )
         return CoreExecutions(tuple(self._simulation.program.blocks), tuple(paths), cores)
 
     def _accesses(self, actions: Table[Action]) -> Table[Access]:
-        recorder, buffers = self._recorder, self._world.memory.buffers
-        keep = bytes([self._number[action] >= 0 for action in recorder.accesses[0::ACCESS_WIDTH]])
-        raw_actions, manners, places, offsets, lengths, shapes = _drain(recorder.accesses, ACCESS_WIDTH, keep)
+        recorder, buffers = self._recorder, self._execution.memory.buffers
+        raw_actions, kinds, places, offsets, lengths, shapes = self._kept(recorder.access_columns(), ())
         owners = array("i", map(self._number.__getitem__, raw_actions))
         columns: dict[str, Any] = {"action": owners, "offset": offsets, "length": lengths}
-        columns.update(_spelt(("mode", "path", "detail"), recorder.manners, manners))
+        columns.update(_spelt(("mode", "path", "detail"), recorder.access_kinds, kinds))
         columns["dimensions"] = list(map(list(recorder.dimensions).__getitem__, shapes))
         names = {LOCAL: LOCAL_BUFFER, WHOLE_CACHE: "", **{buffer.id: buffer.name for buffer in buffers}}
         columns["region"] = list(map(names.__getitem__, places))
@@ -131,21 +147,39 @@ class Lowering:
             return self._number[action] if action >= 0 else action
 
         for wait in self._waits:
-            writer = wait.writer.action if wait.writer else max((write.action for write in wait.releasers), default=-1)
-            place = wait.buffer.rank, wait.buffer.name, wait.offset, wait.size
-            dangers = final(writer), final(wait.stale), final(wait.overwriter)
-            yield Wait(final(wait.action), *place, wait.value, *dangers, wait.refreshed)
+            for word in wait.words:
+                place = wait.buffer.rank, wait.buffer.name, word.offset, word.size
+                writers = final(word.writer), -1, final(word.overwriter)
+                yield Wait(final(wait.action), *place, word.value, *writers, wait.refreshed)
+
+    def _marks(self) -> list[Mark]:
+        number = self._number
+        marks = [
+            Mark(number[each.action], each.reason, each.offset, each.size)
+            for each in self._execution.wait_results.exempt
+        ]
+        marks += [Mark(number[each.action], "repeats", each.offset, each.length) for each in self._recorder.repeats]
+        return sorted((mark for mark in marks if mark.action >= 0), key=lambda mark: mark.action)
+
+    def _kept(self, columns: Iterator[array[int]], unwanted: Container[int]) -> list[array[int]]:
+        """The rows of the actions that the trace keeps, with each column as narrow as its values allow."""
+        actions = next(columns)
+        keep = bytes([self._number[action] >= 0 and action not in unwanted for action in actions])
+        kept = []
+        for values in chain([actions], columns):
+            try:
+                kept.append(array("i", compress(values, keep)))
+            except OverflowError:
+                kept.append(array("q", compress(values, keep)))
+        return kept
 
     def _requests(self, actions: Table[Action]) -> Table[Request]:
-        recorder, buffers = self._recorder, self._world.memory.buffers
-        withdrawn = self._world.fabric.unconfirmed
-        keep = bytes(
-            [self._number[action] >= 0 and action not in withdrawn for action in recorder.requests[0::REQUEST_WIDTH]]
-        )
-        raw_actions, sorts, places, offsets, sizes, addresses, shapes = _drain(recorder.requests, REQUEST_WIDTH, keep)
+        recorder, buffers = self._recorder, self._execution.memory.buffers
+        rows = self._kept(recorder.request_columns(), self._execution.fabric.unconfirmed)
+        raw_actions, kinds, places, offsets, sizes, addresses, shapes = rows
         numbers = array("i", map(self._number.__getitem__, raw_actions))
         columns: dict[str, Any] = {"action": numbers, "bytes": sizes, "offset": offsets, "remote_address": addresses}
-        columns.update(_spelt(("transport", "verb", "role", "atomic", "queue", "wire"), recorder.sorts, sorts))
+        columns.update(_spelt(("transport", "verb", "role", "atomic", "queue", "wire"), recorder.request_kinds, kinds))
         polls = {wait.action for wait in self._waits}
         columns["role"] = [
             "payload" if payload else "poll" if verb == "read" and action in polls else "control"
@@ -165,19 +199,6 @@ class Lowering:
                 yield FinalRange(
                     buffer.rank, buffer.name, start, end - start, holds, self._number[write.action], *details
                 )
-
-
-def _drain(rows: array[int], width: int, keep: bytes) -> list[array[int]]:
-    """The kept rows as columns, each as narrow as its values allow. Empties `rows`, so that both are never held."""
-    columns = []
-    for field in range(width):
-        values = rows[field::width]
-        try:
-            columns.append(array("i", compress(values, keep)))
-        except OverflowError:
-            columns.append(array("q", compress(values, keep)))
-    del rows[:]
-    return columns
 
 
 def _spelt(names: tuple[str, ...], numbering: Iterable[tuple[Any, ...]], numbers: array[int]) -> dict[str, list[Any]]:

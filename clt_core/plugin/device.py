@@ -2,19 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, MutableMapping
-from typing import TYPE_CHECKING, Any, Literal, Protocol
+from collections.abc import Callable, Collection, Mapping, MutableMapping
+from typing import Any, Literal, Protocol
 
 import attrs
 
 from clt_core.ir.collective_trace import Dimensions
 from clt_core.ir.llvm_types import Type
+from clt_core.plugin.dialect import Dialect
 from clt_core.values.content import Content
 from clt_core.values.dtypes import DType
-from clt_core.values.scalars import Scalar
-
-if TYPE_CHECKING:
-    from clt_core.plugin.dialect import Dialect
+from clt_core.values.watched import Scalar
 
 Direction = Literal["gm_to_local", "local_to_gm", "local_to_local"]
 
@@ -148,8 +146,32 @@ class Handler:
 
     It raises IntrinsicFault if the signature does not fit. Arguments are scalars, tuples (of lanes or fields) or
     Registers. A `pure` handler neither touches memory nor blocks.
+
+    If it states its `signature` and its options, a dialect's mistakes are found when the dialect is loaded. `choices`
+    lists the values that an option may have. With `optional` left at None, any option is accepted.
     """
 
     id: str
     bind: Callable[[CallSite], Callable[..., Any]]
     pure: bool = False
+    signature: str | None = None
+    required: tuple[str, ...] = ()
+    optional: tuple[str, ...] | None = None
+    choices: Mapping[str, Collection[str]] = attrs.field(factory=dict, eq=False)
+
+
+def handler(
+    signature: str | None = None,
+    *,
+    required: str = "",
+    optional: str = "",
+    choices: Mapping[str, Collection[str]] | None = None,
+    pure: bool = False,
+) -> Callable[[Callable[[CallSite], Callable[..., Any]]], Handler]:
+    """Turns a `bind` function into the handler of the same name. Option names are separated by spaces."""
+
+    def declare(bind: Callable[[CallSite], Callable[..., Any]]) -> Handler:
+        options = tuple(required.split()), tuple(optional.split())
+        return Handler(bind.__name__, bind, pure, signature, *options, choices or {})
+
+    return declare

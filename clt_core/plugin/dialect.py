@@ -35,6 +35,8 @@ class ControlRegister:
 
 @attrs.frozen
 class Dialect:
+    """A chip: its pipes, memories and registers, and the selectors that give its intrinsics their meaning."""
+
     id: str
     target_cpus: tuple[str, ...]
     intrinsic_prefix: str
@@ -54,3 +56,4 @@ class Dialect:
     registers: Mapping[str, ControlRegister] = attrs.field(factory=dict)
     assumptions: Mapping[str, str] = attrs.field(factory=dict)  # name: text
     protocols: Mapping[str, str] = attrs.field(factory=dict)  # name in a case: recognizer id
+    atom_size: int = 512  # the aligned bytes that land whole and are read whole

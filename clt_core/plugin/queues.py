@@ -149,3 +149,4 @@ class Recognizer:
     bind: Callable[[Mapping[str, Any], Layout], Mapping[str, Any]]
     attach: Callable[[Mapping[str, Any], Fabric], Callable[[], None]]
     codes: Mapping[str, str] = attrs.field(factory=dict)  # what `clt explain` says of each code that it can report
+    transport: str = "urma"  # of its requests, in summaries and exports

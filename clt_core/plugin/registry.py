@@ -145,3 +145,7 @@ class Registry:
 def installed() -> Registry:
     """The installed plugins. Nothing changes a registry once it is built, so one serves the whole process."""
     return Registry()
+
+
+def installed_exporters() -> Mapping[str, Exporter]:
+    return installed().exporters

@@ -92,3 +92,7 @@ FORMATS = (MANIFEST, SUMMARY, *PART_FORMATS.values())
 KERNEL_TEXT = "static_kernel.ll"
 KERNEL_TEXT_TRAILER = "; clt.kernel_text version 1\n"
 """It comes last so that the IRs' line numbers count in the file as it is."""
+
+
+RUN_FILES = frozenset([KERNEL_TEXT, *(format.file for format in FORMATS)])
+"""The names in a run's folder, which no other output should take."""

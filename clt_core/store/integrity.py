@@ -93,6 +93,7 @@ def _trace(trace: CollectiveTraceIR, counts: Counts) -> None:
     _edges(trace, actions)
     _fields(trace, "waits", action=actions, owner=trace.ranks)
     _fields(trace, "waits", -2, writer=actions, stale=actions, overwriter=actions)
+    _fields(trace, "marks", action=actions)
     _requests(trace, actions)
     _fields(trace, "final_ranges", rank=trace.ranks)
     _fields(trace, "final_ranges", -1, writer=actions)

@@ -1,4 +1,4 @@
-"""Internal: keeps derived data on disk, by a hash of its sources. It is only a short cut: any trouble is a miss."""
+"""Keeps derived data on disk, by a hash of its sources. It is only a short cut: any trouble is a miss."""
 
 from __future__ import annotations
 
@@ -36,7 +36,8 @@ def _seal(key: str, contents: bytes) -> bytes:
     return digest.digest()
 
 
-def fetch(key: str) -> bytes | None:
+def cache_fetch(key: str) -> bytes | None:
+    """What was kept under this key, which should be a hexadecimal hash of all that the contents depend on."""
     if enabled():
         with contextlib.suppress(OSError, RuntimeError), (_folder() / (key + _SUFFIX)).open("rb") as file:
             seal, contents = file.read(32), file.read()
@@ -47,7 +48,7 @@ def fetch(key: str) -> bytes | None:
     return None
 
 
-def keep(key: str, contents: bytes) -> None:
+def cache_keep(key: str, contents: bytes) -> None:
     if not enabled():
         return
     with contextlib.suppress(OSError, RuntimeError):

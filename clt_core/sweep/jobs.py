@@ -9,6 +9,7 @@ from pathlib import Path
 import attrs
 
 from clt_core.binding.bind import Binding
+from clt_core.exploration.search import Search
 from clt_core.plugin.registry import PLUGIN_GROUP, distribution_of, entry_points
 
 
@@ -16,14 +17,14 @@ from clt_core.plugin.registry import PLUGIN_GROUP, distribution_of, entry_points
 class Job:
     binding: Binding
     seed: int
-    schedules: int | None  # None: no checks
+    search: Search | None  # None: no checks
 
     def key(self, software: dict[str, str]) -> str:
         """Covers all that decides the result. The binding holds whatever came from headers, profiles and data files."""
         kernel, case = self.binding.kernel, self.binding.case
         digest = hashlib.sha256()
         about = (kernel.artifact, kernel.entries, kernel.data_layout, kernel.diagnostics, self.binding.dialect)
-        for part in (sorted(software.items()), self.seed, self.schedules, about, kernel.text, case):
+        for part in (sorted(software.items()), self.seed, self.search, about, kernel.text, case):
             digest.update(ascii(part).encode() + b"\n")
         return digest.hexdigest()
 

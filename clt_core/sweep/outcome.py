@@ -34,6 +34,7 @@ class Outcome:
     poll_bytes: int | None = None
     seconds: float | None = None
     reason: str = ""
+    coverage: str | None = None  # of timings, if the point was checked
 
 
 @attrs.frozen
@@ -76,6 +77,7 @@ def traced(summary: Summary, seconds: float) -> Outcome:
         poll_bytes=sizes["poll"],
         seconds=round(seconds, 3),
         reason=reason,
+        coverage=summary.timings.coverage if summary.timings else None,
     )
 
 

@@ -12,6 +12,7 @@ import attrs
 
 from clt_core.binding.bind import Overrides, bind
 from clt_core.errors import CltError
+from clt_core.exploration.search import Search
 from clt_core.ir.bound_case import BoundCaseIR
 from clt_core.plugin.registry import installed
 from clt_core.sweep.grid import Point
@@ -43,7 +44,7 @@ class Plan:
     target: str
     overrides: Overrides
     seed: int
-    schedules: int | None
+    search: Search | None
     timeout: float | None
     software: dict[str, str]
 
@@ -89,7 +90,7 @@ class Runner:
         plan = self._plan
         overrides = attrs.evolve(plan.overrides, ranks=point.ranks, blocks=point.blocks, size=point.size)
         try:
-            job = Job(bind(plan.target, overrides, installed()), plan.seed, plan.schedules)
+            job = Job(bind(plan.target, overrides, installed()), plan.seed, plan.search)
             key, bound = job.key(plan.software), _as_bound(point, job.binding.case)
             outcome = self._journal.find(key, plan.timeout)
             if outcome is None:

@@ -44,7 +44,8 @@ def result_text(row: Row) -> str:
     if outcome.status != "complete":
         return outcome.status.replace("_", " ")
     if outcome.ok:
-        return "proved" if outcome.verdict == "proved" else "complete"
+        covered = {"all": ", all timings", "partial": ", some timings"}.get(outcome.coverage or "", "")
+        return ("proved" if outcome.verdict == "proved" else "complete") + covered
     return "wrong" if outcome.verdict == "wrong" else "errors"
 
 
@@ -60,7 +61,8 @@ def json_text(plan: Plan, rows: Sequence[Row]) -> str:
         "target": plan.target,
         "overrides": options,
         "seed": plan.seed,
-        "schedules": plan.schedules,
+        "schedules": plan.search and plan.search.schedules,
+        "explore": plan.search and plan.search.explore,
         "software": plan.software,
         "rows": [_record(row) | {"resumed": row.resumed} for row in rows],
     }

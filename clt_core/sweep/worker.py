@@ -9,8 +9,8 @@ import sys
 import threading
 import time
 
-from clt_core.ir.run import Run
-from clt_core.pipeline import execute
+from clt_core.machine.waits.decisions import Timing
+from clt_core.pipeline import execute, simulation_of
 from clt_core.plugin.registry import installed
 from clt_core.sweep.jobs import Job
 from clt_core.sweep.outcome import Outcome, failed, traced
@@ -18,16 +18,13 @@ from clt_core.sweep.outcome import Outcome, failed, traced
 
 def _perform(job: Job) -> Outcome:
     registry, started = installed(), time.perf_counter()
-
-    def execute_with(seed: int) -> Run:
-        return execute(job.binding, registry, seed)
-
-    if job.schedules is None:
-        run = execute_with(job.seed)
+    simulation, timing = simulation_of(job.binding, registry), Timing(job.seed)
+    if job.search is None:
+        run = execute(simulation, timing)
     else:
-        from clt_core.findings.runner import check_schedules
+        from clt_core.exploration.explorer import Explorer
 
-        run = check_schedules(execute_with, registry, seed=job.seed, schedules=job.schedules)
+        run = Explorer(simulation, registry).check(timing, job.search)
     return traced(run.summary, time.perf_counter() - started)
 
 
@@ -43,8 +40,7 @@ def main() -> None:
     try:
         job = pickle.load(sys.stdin.buffer)
         threading.Thread(target=_die_with_parent, daemon=True).start()
-        if job.schedules in (None, 1):  # otherwise each schedule's run must be freed
-            gc.disable()
+        gc.disable()
         outcome = _perform(job)
     except Exception as error:
         outcome = failed(error)

@@ -6,7 +6,7 @@ Contents are a list of pieces, each `(source, offset, length)`: a slice of an im
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import TypeAlias
+from typing import Any, Protocol, TypeAlias
 
 import attrs
 
@@ -62,7 +62,30 @@ class Computed:
     origin: str
 
 
-Source: TypeAlias = Concrete | Fill | Undefined | Input | Reduction | Computed
+class Provenance(Protocol):
+    """Where known bytes came from. See `watched.py`."""
+
+    depth: int
+
+    def scalar(self, position: int, size: int, value: Any) -> Any:
+        """`value`, which these bytes hold, as a watched scalar."""
+
+    def pin(self, position: int, size: int, *, close: bool) -> None: ...
+
+
+@attrs.frozen
+class Traced:
+    """Known bytes with their provenance, in which the byte at offset x has the position x + shift.
+
+    Only registers, the stack and the local buffer hold these.
+    """
+
+    source: Source
+    provenance: Provenance
+    shift: int
+
+
+Source: TypeAlias = Concrete | Fill | Undefined | Input | Reduction | Computed | Traced
 Piece: TypeAlias = tuple[Source, int, int]
 Content: TypeAlias = list[Piece]
 
@@ -139,6 +162,35 @@ def aligned(left: Iterable[Piece], right: Iterable[Piece]) -> Iterator[tuple[Pie
 def is_payload(content: Iterable[Piece]) -> bool:
     """Whether any byte derives from an input region."""
     for source, _, _ in content:
+        if type(source) is Traced:
+            source = source.source
         if isinstance(source, (Input, Reduction, Computed)) or (type(source) is Concrete and source.payload):
             return True
     return False
+
+
+def has_bytes(source: Source) -> bool:
+    """Whether any bits of the source are known, so that a kernel can branch on them."""
+    if type(source) is Input:
+        return bool(source.data)
+    if type(source) is Reduction:
+        return all(has_bytes(term) for term, _ in source.terms)
+    return type(source) is not Undefined and type(source) is not Computed
+
+
+def is_traced(content: Content) -> bool:
+    for piece in content.plain if type(content) is Loaded else content:  # noqa: SIM110 (on the path of every move)
+        if type(piece[0]) is Traced:
+            return True
+    return False
+
+
+def untraced(content: Content) -> Content:
+    """The same bytes without their provenance. The caller sees to it that the use is pinned or followed."""
+    return [(source.source if type(source) is Traced else source, offset, size) for source, offset, size in content]
+
+
+def pin_content(content: Iterable[Piece], *, close: bool) -> None:
+    for source, offset, size in content:
+        if type(source) is Traced:
+            source.provenance.pin(offset + source.shift, size, close=close)

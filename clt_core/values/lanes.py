@@ -1,4 +1,4 @@
-"""Lane-by-lane arithmetic on contents, and their bytes where these are known."""
+"""Lane-by-lane arithmetic on contents that have no provenance, and the bytes of any contents where these are known."""
 
 from __future__ import annotations
 
@@ -14,6 +14,7 @@ from clt_core.values.content import (
     Piece,
     Reduction,
     Source,
+    Traced,
     Undefined,
     aligned,
     cut,
@@ -28,7 +29,7 @@ REDUCTIONS: dict[str, Callable[[Number, Number], Number]] = {"sum": operator.add
 
 
 def known_bytes(content: Iterable[Piece]) -> bytes | None:
-    """The bytes, if every bit is known."""
+    """The bytes, if every bit is known. Those that came from a flag are pinned: the result depends on them."""
     parts = []
     for piece in content:
         data = _piece_bytes(*piece)
@@ -57,7 +58,35 @@ def _piece_bytes(source: Source, offset: int, size: int) -> bytes | None:
                 return None
             total = data if total is None else _apply(REDUCTIONS[source.op], source.dtype, source.dtype, (total, data))
         return total and total[phase : phase + size]
+    if type(source) is Traced:
+        source.provenance.pin(offset + source.shift, size, close=True)
+        return _piece_bytes(source.source, offset, size)
     return None
+
+
+def same_piece(first: Piece, second: Piece) -> bool:
+    """Whether two pieces of one length hold the same value for every input. Undefined bytes equal undefined bytes."""
+    (source, offset, size), other = first, second[0]
+    if type(source) is Undefined or type(other) is Undefined:
+        return type(source) is type(other)
+    if type(source) is Computed:
+        return False
+    if type(source) is Input or type(source) is Reduction:
+        return offset == second[1] and source == other
+    if type(source) is Fill and type(other) is Fill:
+        size = min(size, len(source.pattern) * len(other.pattern))
+    elif type(source) is Concrete and type(other) is Concrete:
+        return all(
+            mine[offset : offset + size].rstrip(b"\0") == theirs[second[1] : second[1] + size].rstrip(b"\0")
+            for mine, theirs in ((source.data, other.data), (source.unknown, other.unknown))
+        )
+    elif type(other) is not Fill and type(other) is not Concrete:
+        return False
+    return _piece_bytes(source, offset, size) == _piece_bytes(other, second[1], size)
+
+
+def same_content(first: Content, second: Content) -> bool:
+    return size_of(first) == size_of(second) and all(same_piece(*pair) for pair in aligned(first, second))
 
 
 def _apply(function: Callable[..., Number], source: DType, result: DType, operands: Sequence[bytes]) -> bytes:

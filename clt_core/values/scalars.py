@@ -2,61 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from typing import Protocol, TypeAlias
+from collections.abc import Sequence
 
 from clt_core.errors import Underdetermined
-from clt_core.values.content import Computed, Concrete, Content, Undefined, concrete, is_payload
+from clt_core.values.content import (
+    Computed,
+    Concrete,
+    Content,
+    Traced,
+    Undefined,
+    concrete,
+    cut,
+    has_bytes,
+    is_payload,
+    is_traced,
+    merged,
+)
 from clt_core.values.lanes import known_bytes
-
-
-class Unknown:
-    """A scalar whose bits in `mask` are not known; they are 0 in `bits`. `origin` says where they came from.
-
-    `content` is set on a value loaded from symbolic memory, so that storing it again keeps the proof.
-    `sightings` are those that its known bits derive from, as for a Watched.
-    """
-
-    __slots__ = ("bits", "content", "mask", "origin", "payload", "poison", "sightings")
-
-    def __init__(
-        self,
-        bits: int,
-        mask: int,
-        origin: str,
-        *,
-        poison: bool = False,
-        payload: bool = False,
-        content: Content | None = None,
-        sightings: tuple[Sighting, ...] = (),
-    ) -> None:
-        self.bits = bits & ~mask
-        self.mask = mask
-        self.origin = origin
-        self.poison = poison
-        self.payload = payload
-        self.content = content
-        self.sightings = sightings
-
-
-class Sighting(Protocol):
-    """One look at global memory that may turn out to be a wait. It is `open` until the machine has decided."""
-
-    open: bool
-
-
-class Watched:
-    """A known scalar that derives from open sightings, so that the machine learns which branches they decide.
-
-    `replay`, if there is one sighting, gives this value as it would be had that sighting seen another.
-    """
-
-    __slots__ = ("replay", "sightings", "value")
-
-    def __init__(self, value: int, sightings: tuple[Sighting, ...], replay: Callable[[int], int] | None) -> None:
-        self.value = value
-        self.sightings = sightings
-        self.replay = replay
+from clt_core.values.watched import Scalar, Unknown, Watched, derive, formula_of, pin, plain
 
 
 class Register:
@@ -68,9 +31,6 @@ class Register:
         self.content = content
 
 
-Scalar: TypeAlias = int | Unknown | Watched
-
-
 def unknown(width: int, origin: str) -> Unknown:
     return Unknown(0, (1 << width) - 1, origin)
 
@@ -80,15 +40,22 @@ def known(value: Scalar, what: str, mask: int = -1) -> int:
     if type(value) is int:
         return value & mask
     if type(value) is Watched:
-        return value.value & mask
+        pin(value)
+        bits: int = value.value
+        return bits & mask
     if isinstance(value, Unknown):
         if value.poison or value.mask & mask:
             raise Underdetermined(what, value.origin)
+        pin(value)
         return value.bits & mask
     return value & mask  # type: ignore[operator]
 
 
 def to_content(value: Scalar, size: int) -> Content:
+    """The `size` bytes that a store of `value` writes, little-endian. They keep its provenance."""
+    if type(value) is not int and (formula := formula_of(value)):
+        return _Stored(value, size, formula.depth).content()
+    value = plain(value)
     if not isinstance(value, Unknown):
         return concrete(known(value, "", (1 << 8 * size) - 1).to_bytes(size, "little"))
     if value.content is not None and sum(piece[2] for piece in value.content) == size:
@@ -102,7 +69,71 @@ def to_content(value: Scalar, size: int) -> Content:
     return [(Concrete(data, mask, value.origin), 0, size)]
 
 
-def from_content(content: Content) -> int | Unknown:
+def from_content(content: Content) -> Scalar:
+    """What a load of these bytes gives, little-endian. Take its bits with `known`."""
+    if not is_traced(content):
+        return plain_value(content)
+    parts: list[tuple[Scalar, int]] = []
+    for source, offset, size in content:
+        if type(source) is Traced:
+            value = plain_value([(source.source, offset, size)])
+            parts.append((source.provenance.scalar(offset + source.shift, size, value), size))
+        else:
+            parts.append((plain_value([(source, offset, size)]), size))
+    return joined(parts)
+
+
+def joined(parts: Sequence[tuple[Scalar, int]]) -> Scalar:
+    """Scalars with their sizes in bytes, as one; the lowest comes first."""
+    if len(parts) == 1:
+        return parts[0][0]
+    sizes = [size for _, size in parts]
+
+    def whole(*values: Scalar) -> Scalar:
+        return plain_value(merged(piece for value, size in zip(values, sizes) for piece in to_content(value, size)))
+
+    result: Scalar = derive(whole, *[value for value, _ in parts])
+    return result
+
+
+def sliced(value: Scalar, size: int, start: int, length: int) -> Scalar:
+    """`length` bytes of a scalar of `size` bytes."""
+    if length == size:
+        return value
+    result: Scalar = derive(lambda whole: plain_value(cut(to_content(whole, size), start, length)), value)
+    return result
+
+
+class _Stored:
+    """The provenance of bytes that hold a watched scalar."""
+
+    def __init__(self, value: Scalar, size: int, depth: int) -> None:
+        self._value, self._size, self.depth = value, size, depth
+
+    def content(self) -> Content:
+        content: Content = []
+        position = 0
+        for source, offset, size in to_content(plain(self._value), self._size):
+            if has_bytes(source):
+                source = Traced(source, self, position - offset)
+            elif type(source) is not Undefined:
+                pin(self._value, close=False)
+            content.append((source, offset, size))
+            position += size
+        return content
+
+    def scalar(self, position: int, size: int, value: int | Unknown) -> Scalar:
+        # The value may be wider than the bytes that were stored, so it is cut even for a load of them all.
+        stored = self._size
+        result: Scalar = derive(lambda whole: plain_value(cut(to_content(whole, stored), position, size)), self._value)
+        return result
+
+    def pin(self, position: int, size: int, *, close: bool) -> None:
+        pin(self._value, close=close)
+
+
+def plain_value(content: Content) -> int | Unknown:
+    """As `from_content`, for bytes that have no provenance."""
     if len(content) == 1:
         source, offset, size = content[0]
         if type(source) is Concrete and not source.unknown:

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from clt_core.values.content import Concrete, Content, Fill, merged
-from clt_core.values.scalars import Scalar, to_content
+from clt_core.values.scalars import to_content
+from clt_core.values.watched import Scalar
 
 
 def splat(value: Scalar, size: int, count: int) -> Content:

@@ -7,7 +7,7 @@ from support.intrinsics import DIALECTS, ONES, core_of
 
 from clt_core.plugin import DTYPES, Atomic, KernelFault, known
 from clt_core.plugin.testing import words
-from clt_core.values.scalars import Unknown, Watched
+from clt_core.values.watched import Unknown, Watched
 
 GM = 0x4000_0000
 STORES = {"c220": ("MOV.UB.TO.OUT.v220.1", 0x10010), "c310": ("MOV.UB.TO.OUT.ALIGN.V2.DV", 1 << 4 | 32 << 25, 0)}

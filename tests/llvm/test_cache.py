@@ -52,8 +52,8 @@ def test_switched_off_or_unusable_it_changes_nothing(launches, tmp_path, monkeyp
 
 def test_readers_never_see_a_writer_halfway(launches):
     def write_and_read(number):
-        cache.keep("key", bytes([number]) * 200_000)
-        return cache.fetch("key")
+        cache.cache_keep("key", bytes([number]) * 200_000)
+        return cache.cache_fetch("key")
 
     with ThreadPoolExecutor(4) as pool:
         assert all(len(found) == 200_000 and len(set(found)) == 1 for found in pool.map(write_and_read, range(24)))
@@ -62,11 +62,11 @@ def test_readers_never_see_a_writer_halfway(launches):
 def test_the_least_recently_used_entries_go_first(launches, tmp_path, monkeypatch):
     monkeypatch.setattr(cache, "_MOST_BYTES", 2500)
     for age, key in enumerate(("0b", "0a")):
-        cache.keep(key, bytes(1000))
+        cache.cache_keep(key, bytes(1000))
         os.utime(tmp_path / "entries" / f"{key}.entry", (100 - age, 100 - age))
-    cache.fetch("0a")
-    cache.keep("0c", bytes(1000))
-    assert [key for key in ("0a", "0b", "0c") if cache.fetch(key)] == ["0a", "0c"]
+    cache.cache_fetch("0a")
+    cache.cache_keep("0c", bytes(1000))
+    assert [key for key in ("0a", "0b", "0c") if cache.cache_fetch(key)] == ["0a", "0c"]
 
 
 def test_a_process_parses_a_module_once_but_keeps_names_apart(launches):

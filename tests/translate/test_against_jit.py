@@ -6,8 +6,7 @@ from hypothesis import strategies as st
 from support.evaluation import Jit, NotingMachine, Seen, finish, program_of, start
 from support.random_programs import module_text, words
 
-from clt_core.evaluator.watching import plain
-from clt_core.values.scalars import Watched
+from clt_core.values.watched import Watched, plain
 
 
 def check_module(random, inputs, functions):

@@ -14,7 +14,8 @@ from clt_core.ir.bound_case import Argument
 from clt_core.values.content import Concrete, Input, concrete, merged
 from clt_core.values.dtypes import DTYPES
 from clt_core.values.lanes import known_bytes, reduce_lanes
-from clt_core.values.scalars import Unknown, from_content
+from clt_core.values.scalars import from_content
+from clt_core.values.watched import Unknown
 
 both_ways = pytest.mark.parametrize("promote_allocas", [True, False])
 

@@ -10,7 +10,8 @@ from clt_core.evaluator import inline
 from clt_core.evaluator.composites import integer_type
 from clt_core.evaluator.integers import Spec
 from clt_core.evaluator.lifting import exact_operation, lift
-from clt_core.values.scalars import Unknown, Watched, unknown
+from clt_core.values.scalars import unknown
+from clt_core.values.watched import Unknown, Watched
 
 WRAPPING = [(), ("nsw",), ("nuw",), ("nsw", "nuw")]
 PREDICATES = ["eq", "ne", "ult", "ule", "ugt", "uge", "slt", "sle", "sgt", "sge"]

@@ -5,7 +5,7 @@ import itertools
 import pytest
 from support.evaluation import NotingMachine, Seen, compiled, evaluate
 
-from clt_core.values.scalars import Watched
+from clt_core.values.watched import Watched
 
 SOURCE = """
 using flag = volatile __attribute__((address_space(1))) int *;

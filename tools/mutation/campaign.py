@@ -2,28 +2,26 @@
 
 from __future__ import annotations
 
-import contextlib
-import functools
 import random
 import shutil
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
-from unittest import mock
 
 import attrs
 
 from clt_core.binding.bind import Binding, bind
 from clt_core.binding.overrides import Overrides
-from clt_core.evaluator.program import Program
-from clt_core.findings.runner import check_schedules
-from clt_core.pipeline import execute
+from clt_core.exploration.explorer import Explorer
+from clt_core.exploration.search import Search
+from clt_core.machine.waits.decisions import Timing
+from clt_core.pipeline import simulation_of
 from clt_core.plugin import Run
 from tools.mutation.mutants import Mutant, MutatingRegistry, mutants_of
 from tools.mutation.oracle import MOST_STEPS, Oracle
 
 CATEGORIES = ("caught", "missed", "flagged only", "harmless")
+EXPLORED = 4  # other timings that `check` may try for each mutant
 SCHEDULES = 8
 # A miss is what the campaign looks for, so the oracle tries harder on a mutant that `check` passes.
 SCHEDULES_IF_PASSED = 24
@@ -63,17 +61,18 @@ def judge(subject: Subject, sample: int | None = None) -> Iterator[Outcome]:
     binding = _bind(subject, registry)
     oracle = Oracle(binding, registry)
 
-    def check() -> Run:
-        return check_schedules(functools.partial(execute, binding, registry), registry, seed=0, schedules=1)
+    simulation = simulation_of(binding, registry)  # mutants share their code, and so its translation
 
-    with _translated_once():
-        original = check()
-        if problem := _errors(original) or oracle.breaks(range(SCHEDULES_IF_PASSED)):
-            raise AssertionError(f"{subject} is faulty before any mutation: {problem}")
-        for mutant in _sampled(list(mutants_of(original)), sample):
-            registry.choose(mutant)
-            codes = _errors(check())
-            yield Outcome(mutant, codes, oracle.breaks(range(SCHEDULES if codes else SCHEDULES_IF_PASSED)))
+    def check() -> Run:
+        return Explorer(simulation, registry).check(Timing(), Search(explore=EXPLORED))
+
+    original = check()
+    if problem := _errors(original) or oracle.breaks(range(SCHEDULES_IF_PASSED)):
+        raise AssertionError(f"{subject} is faulty before any mutation: {problem}")
+    for mutant in _sampled(list(mutants_of(original)), sample):
+        registry.choose(mutant)
+        codes = _errors(check())
+        yield Outcome(mutant, codes, oracle.breaks(range(SCHEDULES if codes else SCHEDULES_IF_PASSED)))
 
 
 def _bind(subject: Subject, registry: MutatingRegistry) -> Binding:
@@ -101,18 +100,3 @@ def _sampled(mutants: list[Mutant], sample: int | None) -> list[Mutant]:
     for mutant in random.Random(0).sample(mutants, len(mutants)):
         families.setdefault(mutant.family, []).append(mutant)
     return [mutant for family in families.values() for mutant in family[:sample]]
-
-
-@contextlib.contextmanager
-def _translated_once() -> Iterator[None]:
-    """Mutants share their code, and translating it again for each would take most of the time."""
-    programs: list[Program] = []
-
-    def shared(*arguments: Any, **keywords: Any) -> Program:
-        if not programs:
-            programs.append(Program(*arguments, **keywords))
-        programs[0]._roots.clear()  # sites carry the numbers that the last run gave them
-        return programs[0]
-
-    with mock.patch("clt_core.machine.run.simulation.Program", shared):
-        yield

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from clt_core.evaluator.contract import Loop, Site
 from clt_core.ir.bound_case import RankLaunch
 from clt_core.plugin import Atomic, Content, Dimensions, DType, LocalBuffer, Move, Scalar, concrete, to_content
-from clt_core.values.scalars import Watched
+from clt_core.values.watched import Watched
 from tools.mutation.memory import Bytes, bytes_of
 from tools.mutation.pipes import Pipes
 from tools.mutation.timeline import Broken, Step

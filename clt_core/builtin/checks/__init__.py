@@ -6,32 +6,27 @@ import importlib
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from clt_core.plugin.hookspecs import hookimpl
+from clt_core.plugin import hookimpl
 
 if TYPE_CHECKING:
-    from clt_core.ir.diagnostic import Diagnostic
-    from clt_core.ir.run import Run
-    from clt_core.plugin.extensions import Check
+    from clt_core.plugin import Check, Diagnostic, Run
 
 _CHECKS = {
-    "races": ("find_races", ("data_race", "stale_flag")),
-    "pairing": (
-        "find_unpaired",
-        ("event_set_twice", "event_not_consumed", "unbalanced_lock", "barrier_mismatch", "mode_left_on"),
-    ),
-    "cache": ("find_cache_hazards", ("cache_hazard",)),
-    "outputs": ("describe_outputs", ("inferred_collective", "undefined_output")),
+    "races": "find_races",
+    "pairing": "find_unpaired",
+    "cache": "find_cache_hazards",
+    "outputs": "describe_outputs",
 }
 
 
 @hookimpl
 def clt_checks() -> Iterable[Check]:
-    return [_check(module, function, codes) for module, (function, codes) in _CHECKS.items()]
+    return [_check(module, function) for module, function in _CHECKS.items()]
 
 
-def _check(module: str, function: str, codes: tuple[str, ...]) -> Check:
-    from clt_core.findings.catalogue import core_codes
-    from clt_core.plugin.extensions import Check
+def _check(module: str, function: str) -> Check:
+    """Its codes are explained in the core's own catalogue."""
+    from clt_core.plugin import Check
 
     def run(run: Run) -> Iterable[Diagnostic]:
         # Imported here: every command loads this package, and only `check` needs numpy.
@@ -39,4 +34,4 @@ def _check(module: str, function: str, codes: tuple[str, ...]) -> Check:
 
         return list(getattr(importlib.import_module(f"{__name__}.{module}"), function)(analysis_of(run)))
 
-    return Check(module, run, {code: core_codes()[code].explanation for code in codes})
+    return Check(module, run)

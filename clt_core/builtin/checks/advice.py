@@ -6,8 +6,8 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from functools import cached_property
 
-from clt_core.analysis.happens_before import Pair
 from clt_core.builtin.checks.analysis import Analysis
+from clt_core.plugin.analysis import Pair
 
 _POSTING = {"descriptor_write", "queue_head_update"}
 _NEARBY = 128  # signals after the first action, and waits before the second, that are tried as the intended link
@@ -93,11 +93,11 @@ class Mender:
         if one.rank == other.rank and {analysis.kind[first], analysis.kind[second]} & _POSTING:
             return (
                 f"Blocks {one.block} and {other.block} post to the same queue, at {here} and {there}, with no lock. "
-                "Let one block own each queue, or put a barrier of all blocks (SyncAll) between the two posts."
+                "Let one block own each queue, or put a barrier of all blocks between the two posts."
             )
         flag = f"after {here} put a barrier on pipe {source} and set a flag, and wait for that flag before {there}"
         if one.rank == other.rank:
-            return f"Put a barrier of all blocks (SyncAll) {between}. Or {flag}."
+            return f"Put a barrier of all blocks {between}. Or {flag}."
         return f"Nothing links rank {one.rank} to rank {other.rank} here: {flag}. (Or the reverse, if that is meant.)"
 
     def _with_host(self, host: int, device: int) -> str:

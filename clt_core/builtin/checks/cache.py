@@ -11,14 +11,13 @@ from collections.abc import Iterator
 
 import attrs
 
-from clt_core.analysis.happens_before import Pair
 from clt_core.builtin.checks.analysis import Analysis, Tally, name_bytes
 from clt_core.builtin.checks.conflicts import spans_of
-from clt_core.ir.collective_trace import LOCAL_BUFFER, Access
-from clt_core.ir.diagnostic import Diagnostic, Severity
+from clt_core.plugin import Diagnostic, Severity
+from clt_core.plugin.analysis import LOCAL_BUFFER, Access, Pair
 
 Line = tuple[int, str, int]  # owner, region, number
-_FLUSH = "a write-back and invalidation of that line (DCCI)"
+_FLUSH = "a write-back and invalidation of that line"
 
 
 @attrs.define(eq=False)
@@ -71,6 +70,10 @@ class _Cache:
         self._stays_of: dict[int, list[_Stay]] = {}  # by the index of a cached access
         waits = analysis.trace.waits
         self._refreshed = {action for action, yes in zip(waits.column("action"), waits.column("refreshed")) if yes}
+        self._released_by: dict[int, list[int]] = {}
+        for action, writer in zip(waits.column("action"), waits.column("writer")):
+            if writer >= 0 and analysis.instance[action] != analysis.instance[writer]:
+                self._released_by.setdefault(writer, []).append(action)
         self._replay()
 
     def _lines(self, access: Access) -> list[range]:
@@ -104,6 +107,10 @@ class _Cache:
                 if mode != "read" and stay.store is None:
                     stay.store = access
                 self._stays_of.setdefault(index, []).append(stay)
+        if self._analysis.case.write_back_at_return:
+            for instance, cache in caches.items():
+                for stay in cache.values():
+                    stay.flush = self._analysis.returns.get(instance, -1)
 
     def is_lost(self, stay: _Stay) -> bool:
         return stay.flush < 0 and self._analysis.instance[stay.fill] in self._analysis.returns
@@ -117,7 +124,7 @@ class _Cache:
     def needs_of_conflicts(self) -> Iterator[_Need]:
         """An ordered pair needs more if one side is cached. An unordered pair is a race already."""
         analysis, stays_of = self._analysis, self._stays_of
-        for (first, second), ordered in zip(analysis.conflicts, analysis.conflicts_ordered):
+        for first, second, ordered in analysis.conflicts:
             if not ordered or (first not in stays_of and second not in stays_of):
                 continue
             earlier, later = analysis.trace.accesses[first], analysis.trace.accesses[second]
@@ -128,9 +135,16 @@ class _Cache:
                 for stay in stays_of.get(second, ()):
                     if stay.fill != later.action and self._touches(earlier, stay.line):
                         yield _Hazard("stale", later, earlier.action, stay), [(earlier.action, stay.fill)]
+            if later.detail == "unchanged":
+                continue  # whichever is written back last, the bytes are the same
             for stay in stays_of.get(first, ()):
-                if self._touches(later, stay.line):
+                if self._touches(later, stay.line) and not self._has_seen(earlier, later):
                     yield from self._written_back(earlier, stay, later.action)
+
+    def _has_seen(self, store: Access, later: Access) -> bool:
+        """A store that released a wait of another core has left its cache."""
+        waits = [wait for wait in self._released_by.get(store.action, ()) if wait < later.action]
+        return bool(waits) and any(self._analysis.order.finishes_before([(wait, later.action) for wait in waits]))
 
     def _touches(self, access: Access, line: Line) -> bool:
         return any(line[2] in run for run in self._lines(access))
@@ -224,7 +238,8 @@ def _diagnostic(analysis: Analysis, hazard: _Hazard, count: int) -> Diagnostic:
     elif hazard.kind == "late flush":
         problem, role = f"{subject} may still be in its cache when {by_other} needs it", "needs the store"
         hint = f"Put {_FLUSH} and a barrier directly after the store at {at}, before anything signals it."
-        third = [(stay.flush, "the flush, which comes too late")]
+        is_return = analysis.operation[stay.flush] == "return"
+        third = [(stay.flush, f"{'the write-back at return' if is_return else 'the flush'}, which comes too late")]
     elif hazard.kind == "stale":
         problem, role = f"{subject} may hit a line that was cached before {by_other} wrote it", "the write it can miss"
         hint = f"Put {_FLUSH} directly before the load at {at}, or use a load that bypasses the cache."

@@ -1,133 +1,188 @@
 """The pairs of accesses that must be ordered for a trace to be free of races.
 
-Each byte's accesses fall into generations: one write, or a run of reads, or a run of atomics of one kind. If every
-access follows all of the generation before its own, then every conflicting pair is ordered. So only those are listed.
+Each byte's accesses fall into epochs. An epoch begins with a write that changes the byte, or with a run of atomic
+updates that commute, and takes in the reads and the writes of the same value that follow. If every access follows
+what its epoch requires, then every conflicting pair is ordered, so only those requirements are listed.
 """
 
 from __future__ import annotations
 
 import itertools
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Mapping, Sequence
-from typing import TypeAlias
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple, TypeAlias
 
-from clt_core.ir.collective_trace import LOCAL_BUFFER, Access, CollectiveTraceIR, Dimensions
+from clt_core.plugin.analysis import LOCAL_BUFFER, Access, CollectiveTraceIR, Span, spans, without
 
-Span = tuple[int, int]
-"""(start, end) in bytes."""
-
-Generation: TypeAlias = "tuple[int, Generation] | None"
+Accesses: TypeAlias = "tuple[int, Accesses] | None"
 """A linked list of access indexes, so that splitting a range copies nothing."""
 
-_History = tuple[str, Generation, Generation]  # what commutes with the newest generation, it, and the one before
-_UNTOUCHED: _History = ("", None, None)
-_WRITE, _READ = "", "read"
+Kind: TypeAlias = tuple[str, bool]
+"""Of atomic updates: their operation, and whether they are scalar. They commute if they share either."""
 
 
-def spans(offset: int, length: int, dimensions: Dimensions) -> list[Span]:
-    """The bytes of an access, as sorted ranges that do not touch."""
-    result = [(offset, offset + length)]
-    for count, stride in dimensions:
-        start, end = result[0]
-        if len(result) == 1 and 0 <= stride <= end - start:
-            result = [(start, end + (count - 1) * stride)]
-        else:
-            result = joined(sorted((a + i * stride, b + i * stride) for i in range(count) for a, b in result))
-    return result
+class Excuse(NamedTuple):
+    """How else a later access can be in order, if the first writer of its value does not come before it."""
+
+    any_of: Accesses  # other writers of that value, of which one is enough
+    or_all_of: Accesses | None = None  # for a write of the same value: what the first writer had to follow
+    is_write: bool = False
+
+
+class _Epoch(NamedTuple):
+    atomic: Kind | None
+    writers: Accesses  # the one write, or the atomic updates
+    followed: Accesses  # what those had to follow
+    repeats: Accesses = None  # later writes of the same value
+    readers: Accesses = None
+
+
+def listed(accesses: Accesses) -> Iterator[int]:
+    while accesses:
+        yield accesses[0]
+        accesses = accesses[1]
 
 
 def spans_of(access: Access) -> list[Span]:
     return spans(access.offset, access.length, access.dimensions)
 
 
-def joined(ranges: Sequence[Span]) -> list[Span]:
-    """Sorted ranges, with those that touch made one."""
-    result: list[Span] = []
-    for start, end in ranges:
-        if result and start <= result[-1][1]:
-            result[-1] = (result[-1][0], max(end, result[-1][1]))
-        else:
-            result.append((start, end))
-    return result
+class Conflicts:
+    """Owns the `pairs` of access indexes (earlier, later), and for some of them the `excuses`, which must all hold."""
+
+    def __init__(self, trace: CollectiveTraceIR, polled: Mapping[int, list[Span]]) -> None:
+        """For an action that polls, `polled` gives the only global bytes that count as read."""
+        self.pairs: list[tuple[int, int]] = []
+        self.excuses: dict[tuple[int, int], list[Excuse]] = {}
+        self._required: set[int] = set()  # for the access at hand
+        self._excused: dict[int, list[Excuse]] = {}
+        kinds, instances = trace.actions.column("kind"), trace.actions.column("instance")
+        action_of = trace.accesses.column("action")
+        repeats: dict[int, list[Span]] = {}
+        for mark in trace.marks:
+            if mark.kind == "repeats":
+                repeats.setdefault(mark.action, []).append((mark.offset, mark.offset + mark.length))
+        shadows: dict[tuple[int, str], _Shadow] = {}
+        names = ("action", "mode", "path", "owner", "region", "offset", "length", "dimensions", "detail")
+        rows = zip(itertools.count(), *map(trace.accesses.column, names))
+        for index, action, mode, path, owner, region, offset, length, dimensions, detail in rows:
+            if mode == "flush" or not length:
+                continue
+            ranges = spans(offset, length, dimensions) if dimensions else [(offset, offset + length)]
+            is_local = region == LOCAL_BUFFER
+            key = instances[action] if is_local else owner, region
+            shadow = shadows.get(key) or shadows.setdefault(key, _Shadow())
+            if mode == "read":
+                self._read(shadow, index, ranges if is_local else polled.get(action, ranges))
+            elif mode == "atomic":
+                self._update(shadow, index, ranges, (detail or mode, path == "uncached"))
+            elif kinds[action] == "doorbell_write" and not is_local:  # a register that takes each write as a command
+                self._update(shadow, index, ranges, ("doorbell", False))
+            elif detail == "unchanged":
+                self._repeat(shadow, index, ranges)
+            elif action in repeats and not is_local:
+                self._repeat(shadow, index, same := sorted(repeats[action]))
+                self._write(shadow, index, without(ranges, same))
+            else:
+                self._write(shadow, index, ranges)
+            if self._excused:
+                self.excuses.update(
+                    ((other, index), excuses) for other, excuses in self._excused.items() if other not in self._required
+                )
+                self._required.update(self._excused)
+                self._excused = {}
+            if self._required:
+                self.pairs += [(other, index) for other in self._required if action_of[other] != action]
+                self._required = set()
+
+    def _read(self, shadow: _Shadow, index: int, ranges: list[Span]) -> None:
+        epochs = shadow.epochs
+        for start, end in ranges:
+            for position in shadow.positions(start, end):
+                atomic, writers, followed, repeats, readers = epochs[position]
+                if writers and repeats and not atomic:
+                    self._excused.setdefault(writers[0], []).append(Excuse(repeats))
+                else:
+                    self._require(writers)
+                epochs[position] = _Epoch(atomic, writers, followed, repeats, (index, readers))
+
+    def _repeat(self, shadow: _Shadow, index: int, ranges: list[Span]) -> None:
+        """Wherever it lands among the epoch's other accesses, none can tell. It must not land in the one before."""
+        epochs = shadow.epochs
+        for start, end in ranges:
+            for position in shadow.positions(start, end):
+                epoch = epochs[position]
+                if epoch.writers and not epoch.atomic:
+                    self._excused.setdefault(epoch.writers[0], []).append(Excuse(epoch.repeats, epoch.followed, True))
+                else:
+                    self._require(epoch.writers)
+                epochs[position] = epoch._replace(repeats=(index, epoch.repeats))
+
+    def _update(self, shadow: _Shadow, index: int, ranges: list[Span], kind: Kind) -> None:
+        epochs = shadow.epochs
+        for start, end in ranges:
+            for position in shadow.positions(start, end):
+                epoch = epochs[position]
+                shared = epoch.atomic and (kind[0] if kind[0] == epoch.atomic[0] else "", kind[1] and epoch.atomic[1])
+                if shared and any(shared) and not epoch.readers and not epoch.repeats:
+                    epochs[position] = _Epoch(shared, (index, epoch.writers), epoch.followed)
+                else:
+                    epochs[position] = _Epoch(kind, (index, None), _last_accesses(epoch))
+                self._require(epochs[position].followed)
+
+    def _write(self, shadow: _Shadow, index: int, ranges: list[Span]) -> None:
+        epochs = shadow.epochs
+        for start, end in ranges:
+            positions = shadow.positions(start, end)
+            followed = _last_accesses(epochs[positions[0]])
+            if len(positions) > 1:
+                followed = _linked({each for at in positions for each in listed(_last_accesses(epochs[at]))})
+            self._require(followed)
+            shadow.replace(positions, _Epoch(None, (index, None), followed))
+
+    def _require(self, accesses: Accesses) -> None:
+        while accesses:
+            self._required.add(accesses[0])
+            accesses = accesses[1]
 
 
-def common(left: Sequence[Span], right: Sequence[Span]) -> list[Span]:
-    result: list[Span] = []
-    i = j = 0
-    while i < len(left) and j < len(right):
-        start, end = max(left[i][0], right[j][0]), min(left[i][1], right[j][1])
-        if start < end:
-            result.append((start, end))
-        if left[i][1] < right[j][1]:
-            i += 1
-        else:
-            j += 1
-    return result
+def _last_accesses(epoch: _Epoch) -> Accesses:
+    """Following these is following the whole epoch."""
+    if not epoch.repeats:
+        return epoch.readers or epoch.writers
+    return _linked({*listed(epoch.readers), *listed(epoch.repeats), *listed(epoch.writers)})
+
+
+def _linked(indexes: set[int]) -> Accesses:
+    accesses: Accesses = None
+    for index in sorted(indexes):
+        accesses = index, accesses
+    return accesses
 
 
 class _Shadow:
-    """The history of every byte of one region or local buffer, by range."""
+    """The current epoch of every byte of one region or local buffer, by range."""
 
-    __slots__ = ("histories", "starts")
+    __slots__ = ("epochs", "starts")
 
     def __init__(self) -> None:
         self.starts = [0]
-        self.histories = [_UNTOUCHED]
+        self.epochs = [_Epoch(None, None, None)]
 
-    def touch(self, index: int, start: int, end: int, commutes: str, earlier: set[int]) -> None:
-        """Record an access, and add to `earlier` those that it must follow."""
-        starts, histories = self.starts, self.histories
+    def positions(self, start: int, end: int) -> range:
+        """Splits the ranges at both ends, and returns those in between."""
+        starts, epochs = self.starts, self.epochs
         first = bisect_right(starts, start) - 1
         if starts[first] != start:
             first += 1
             starts.insert(first, start)
-            histories.insert(first, histories[first - 1])
+            epochs.insert(first, epochs[first - 1])
         last = bisect_left(starts, end, first)
         if last == len(starts) or starts[last] != end:
             starts.insert(last, end)
-            histories.insert(last, histories[last - 1])
-        for position in range(first, last):
-            kind, newest, before = histories[position]
-            if commutes and kind == commutes:
-                histories[position] = (kind, (index, newest), before)
-            else:
-                before = newest
-                histories[position] = (commutes, (index, None), before)
-            while before:
-                earlier.add(before[0])
-                before = before[1]
-        if not commutes and last > first + 1:
-            del starts[first + 1 : last], histories[first + 1 : last]
+            epochs.insert(last, epochs[last - 1])
+        return range(first, last)
 
-
-def conflicts(trace: CollectiveTraceIR, riders: Mapping[int, list[Span]]) -> Iterator[tuple[int, int]]:
-    """(earlier, later) as indexes of `trace.accesses`. Of a wait's global read, only its `riders` count."""
-    kinds, instances = trace.actions.column("kind"), trace.actions.column("instance")
-    action_of = trace.accesses.column("action")
-    waits = set(trace.waits.column("action"))
-    shadows: dict[tuple[int, str], _Shadow] = {}
-    names = ("action", "mode", "owner", "region", "offset", "length", "dimensions", "detail")
-    rows = zip(itertools.count(), *map(trace.accesses.column, names))
-    for index, action, mode, owner, region, offset, length, dimensions, detail in rows:
-        if mode == "flush" or not length:
-            continue
-        ranges = spans(offset, length, dimensions) if dimensions else [(offset, offset + length)]
-        if region == LOCAL_BUFFER:
-            owner = instances[action]
-        elif mode == "read" and action in waits:
-            ranges = riders.get(action, [])
-        if mode == "atomic":
-            commutes = detail or mode
-        elif mode == "write" and region != LOCAL_BUFFER and kinds[action] == "doorbell_write":
-            commutes = "doorbell"  # a device register, which takes each write as a command
-        else:
-            commutes = _READ if mode == "read" or detail == "unchanged" else _WRITE
-        shadow = shadows.get((owner, region))
-        if shadow is None:
-            shadow = shadows[owner, region] = _Shadow()
-        earlier: set[int] = set()
-        for start, end in ranges:
-            shadow.touch(index, start, end, commutes, earlier)
-        for other in earlier:
-            if action_of[other] != action:
-                yield other, index
+    def replace(self, positions: range, epoch: _Epoch) -> None:
+        self.epochs[positions.start : positions.stop] = (epoch,)
+        del self.starts[positions.start + 1 : positions.stop]

@@ -1,18 +1,15 @@
-"""Waits that can miss their flag, or be released by the wrong write."""
+"""Waits that an old value of their flag releases."""
 
 from __future__ import annotations
 
-from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator, Sequence
+from bisect import bisect_left
+from collections.abc import Iterable, Sequence
 
-from clt_core.analysis.happens_before import Pair
-from clt_core.builtin.checks.analysis import Analysis, Tally, name_bytes
-from clt_core.builtin.checks.conflicts import spans
-from clt_core.ir.collective_trace import Wait
-from clt_core.ir.diagnostic import Diagnostic
+from clt_core.builtin.checks.analysis import Analysis, name_bytes
+from clt_core.plugin import Diagnostic
+from clt_core.plugin.analysis import Pair, Wait, spans
 
 Word = tuple[int, str, int]
-_INITIAL_CONTENTS = -2
 
 
 def word_of(wait: Wait) -> Word:
@@ -37,101 +34,6 @@ def writes_to(analysis: Analysis, waits: Iterable[Wait]) -> dict[Word, list[int]
                 for word in words[bisect_left(words, start) : bisect_left(words, end)]:
                     writes[owner, region, word].append(action)
     return writes
-
-
-def lost_flags(analysis: Analysis) -> Iterator[Diagnostic]:
-    yield from _overwritten(analysis)
-    yield from _released_by_older_value(analysis)
-
-
-def _overwritten(analysis: Analysis) -> Iterator[Diagnostic]:
-    table = analysis.trace.waits
-    waits = [table[index] for index, write in enumerate(table.column("overwriter")) if write >= 0]
-    counters = {wait for wait in waits if is_atomic(analysis, wait.overwriter)}
-    writes = writes_to(analysis, counters)
-    suspects = [
-        (wait, write)
-        for wait in waits
-        for write in (_rivals(analysis, wait, writes[word_of(wait)]) if wait in counters else (wait.overwriter,))
-    ]
-    tally: Tally[tuple[Wait, int]] = Tally()
-    for (wait, write), ordered in zip(
-        suspects, analysis.order.finishes_before([(wait.action, write) for wait, write in suspects])
-    ):
-        if not ordered:
-            tally.add((analysis.source(wait.action), analysis.source(write)), (wait, write))
-    for (wait, write), count in tally:
-        at = analysis.at(write, wait.action)
-        if analysis.instance[wait.action] == analysis.instance[write]:
-            hint = f"Let the wait finish first: put an all-pipe barrier before the write at {at}."
-        else:
-            hint = (
-                f"Have the waiter acknowledge the flag, and wait for that before the write at {at}; "
-                "or use values that only rise, and wait for >=; or give each use a flag of its own."
-            )
-        yield Diagnostic(
-            "data_race",
-            "error",
-            f"{_name(wait)} may be overwritten by {analysis.by(write)} before {analysis.by(wait.action)} sees "
-            f"{'its value' if wait.value is None else f'the value {wait.value}'}; the new value would not release "
-            "that wait, which would then hang",
-            (
-                analysis.place(wait.action, f"wait on {_name(wait)}"),
-                analysis.place(write, "the write that can hide it"),
-            ),
-            count,
-            hint,
-        )
-
-
-def is_atomic(analysis: Analysis, action: int) -> bool:
-    return any(access.mode == "atomic" for access in analysis.accesses(action))
-
-
-def _rivals(analysis: Analysis, wait: Wait, writes: list[int]) -> Iterable[int]:
-    """Atomics need no order among themselves, so any core's next one could be the first to move a counter on."""
-    first_of: dict[tuple[int, int, int], int] = {}
-    horizon = analysis.actor(wait.overwriter).launch + 1
-    for write in writes[bisect_left(writes, wait.overwriter) :]:
-        actor = analysis.actor(write)
-        if actor.launch > horizon or not is_atomic(analysis, write):
-            break
-        first_of.setdefault((actor.rank, actor.block, actor.sub_block), write)
-    return first_of.values()
-
-
-def _released_by_older_value(analysis: Analysis) -> Iterator[Diagnostic]:
-    """An older value would do, and only the release itself, which is then luck, puts a newer one before the wait."""
-    table = analysis.trace.waits
-    waits = [table[index] for index, write in enumerate(table.column("stale")) if write != -1]
-    waits = [wait for wait in waits if wait.writer >= 0]
-    writes = writes_to(analysis, waits)
-    questions: list[tuple[Wait, int]] = []
-    for wait in waits:
-        history = writes[word_of(wait)]
-        newer = history[bisect_right(history, wait.stale) : bisect_right(history, wait.writer)]
-        questions += [(wait, write) for write in {*newer[:1], wait.writer}]
-    answers = analysis.landed_before_waits([(write, wait.action) for wait, write in questions])
-    safe = {wait for (wait, _), landed in zip(questions, answers) if landed}
-    tally: Tally[Wait] = Tally()
-    for wait in waits:
-        if wait not in safe:
-            tally.add((analysis.source(wait.action), analysis.source(wait.writer)), wait)
-    for wait, count in tally:
-        older = wait.stale if wait.stale != _INITIAL_CONTENTS else -1
-        yield Diagnostic(
-            "data_race",
-            "error",
-            f"the wait by {analysis.by(wait.action)} on {_name(wait)} is not ordered after the write by "
-            f"{analysis.by(wait.writer)}: {_old_value(analysis, older)} would release it too",
-            (
-                analysis.place(wait.action, f"wait on {_name(wait)}"),
-                analysis.place(wait.writer, "the write that released it this time"),
-                *([analysis.place(older, "the older write")] if older >= 0 else []),
-            ),
-            count,
-            _FRESH_VALUES,
-        )
 
 
 _FRESH_VALUES = (

@@ -7,9 +7,8 @@ from collections.abc import Iterator, Sequence
 import attrs
 
 from clt_core.builtin.checks.analysis import Analysis, Tally, name_bytes
-from clt_core.builtin.checks.conflicts import common, joined, spans
-from clt_core.ir.collective_trace import FinalRange
-from clt_core.ir.diagnostic import Diagnostic
+from clt_core.plugin import Diagnostic
+from clt_core.plugin.analysis import FinalRange, common, joined, spans
 
 _PAYLOAD = ("input", "reduction")
 

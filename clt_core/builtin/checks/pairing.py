@@ -6,9 +6,8 @@ from collections import Counter
 from collections.abc import Iterator
 
 from clt_core.builtin.checks.analysis import Analysis, Tally
-from clt_core.findings.wording import listed
-from clt_core.ir.collective_trace import Instance, Leftover
-from clt_core.ir.diagnostic import Diagnostic, Place
+from clt_core.plugin import Diagnostic, Place
+from clt_core.plugin.analysis import Instance, Leftover, listed
 
 _FAULTS = {
     "set twice": (
@@ -28,6 +27,12 @@ _FAULTS = {
         "{who} takes the buffer lock {key} while it holds it",
         ("the second get", "the first get"),
         "Release the lock, on the pipe that took it, before taking it again.",
+    ),
+    "two holders": (
+        "unbalanced_lock",
+        "{who} takes the buffer lock {key} while another pipe holds it; a get waits only for releases issued before it",
+        ("the second get", "the first get"),
+        "Release the lock on the first pipe before the second one takes it.",
     ),
     "not held": (
         "unbalanced_lock",
@@ -71,6 +76,9 @@ def _events_and_locks(analysis: Analysis) -> Iterator[Diagnostic]:
             if lock in held:
                 fault("nested", action, held[lock])
             held[lock] = action
+            for pipe in analysis.trace.device.pipes:
+                if pipe != lock[2] and (instance, sync, pipe) in held:
+                    fault("two holders", action, held[instance, sync, pipe])
         elif operation == "release_lock" and held.pop((instance, sync, analysis.pipe[action]), None) is None:
             fault("not held", action)
     for name, left in (("never consumed", list(raised.values())), ("never released", list(held.values()))):

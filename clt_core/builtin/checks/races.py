@@ -6,12 +6,10 @@ from collections.abc import Iterator
 
 from clt_core.builtin.checks.advice import Mender
 from clt_core.builtin.checks.analysis import Analysis, Tally, name_bytes
-from clt_core.builtin.checks.conflicts import Span, common, joined, spans, spans_of
-from clt_core.builtin.checks.counters import lucky_conflicts
-from clt_core.builtin.checks.flags import early_releases, lost_flags
-from clt_core.ir.bound_case import Expectation, Launch, Region
-from clt_core.ir.collective_trace import Access
-from clt_core.ir.diagnostic import Diagnostic
+from clt_core.builtin.checks.conflicts import spans_of
+from clt_core.builtin.checks.flags import early_releases
+from clt_core.plugin import Diagnostic
+from clt_core.plugin.analysis import LOCAL_BUFFER, Access, Expectation, Launch, Region, Span, common, joined, spans
 
 _VERBS = {"read": "read", "write": "write", "atomic": "atomic update"}
 
@@ -20,19 +18,16 @@ def find_races(analysis: Analysis) -> Iterator[Diagnostic]:
     accesses, action_of, source = analysis.trace.accesses, analysis.action_of, analysis.source
     tally: Tally[tuple[int, int]] = Tally()
     seen: set[tuple[int, int]] = set()
-    lucky = dict(lucky_conflicts(analysis))
-    for pair, ordered in zip(analysis.conflicts, analysis.conflicts_ordered):
-        if (not ordered or pair in lucky) and (actions := (action_of[pair[0]], action_of[pair[1]])) not in seen:
+    for first_index, second_index, ordered in analysis.conflicts:
+        if not ordered and (actions := (action_of[first_index], action_of[second_index])) not in seen:
             seen.add(actions)
-            tally.add(frozenset(map(source, actions)), pair)
+            tally.add(frozenset(map(source, actions)), (first_index, second_index))
     races = [(accesses[first], accesses[second], count) for (first, second), count in tally]
     pairs = [(first.action, second.action) for first, second, _ in races]
     early, explained = early_releases(analysis, pairs)
-    explained |= {(action_of[first], action_of[second]): hint for (first, second), hint in lucky.items()}
     yield from early
     for (first, second, count), pair, hint in zip(races, pairs, Mender(analysis).hints(pairs)):
         yield _race(analysis, first, second, count, explained.get(pair, hint))
-    yield from lost_flags(analysis)
     yield from _after_return(analysis, tally)
 
 
@@ -52,18 +47,26 @@ def _doing(analysis: Analysis, access: Access) -> str:
 def _race(analysis: Analysis, first: Access, second: Access, count: int, hint: str) -> Diagnostic:
     overlap = common(spans_of(first), spans_of(second))
     for access in (first, second):
-        if access.mode == "read" and access.action in analysis.riders:
-            overlap = common(overlap, analysis.riders[access.action])
+        if access.mode == "read" and access.region != LOCAL_BUFFER and access.action in analysis.polled:
+            overlap = common(overlap, analysis.polled[access.action]) or overlap
             hint = f"The wait fetches these bytes with its flag, and the kernel uses them. {hint}"
     shared = name_bytes(first.owner, first.region, overlap)
+    is_tolerated = analysis.case.tolerate_unfenced_scalar_stores and _is_unfenced_store(analysis, first, second)
     return Diagnostic(
-        "data_race",
-        "error",
+        "unfenced_scalar_store" if is_tolerated else "data_race",
+        "warning" if is_tolerated else "error",
         f"{shared}: nothing makes {_doing(analysis, first)} finish before {_doing(analysis, second)} starts",
         (analysis.place(first.action, _label(first)), analysis.place(second.action, _label(second))),
         count,
         hint,
     )
+
+
+def _is_unfenced_store(analysis: Analysis, first: Access, second: Access) -> bool:
+    """The scalar pipe stores to the local buffer, and then issues a move that takes those bytes."""
+    is_store = (first.region, first.mode) == (LOCAL_BUFFER, "write")
+    by_scalar_pipe = analysis.pipe[first.action] == analysis.trace.device.scalar_pipe
+    return is_store and by_scalar_pipe and (second.path, second.mode) == ("dma", "read")
 
 
 def _after_return(analysis: Analysis, reported: Tally[tuple[int, int]]) -> Iterator[Diagnostic]:
@@ -75,13 +78,18 @@ def _after_return(analysis: Analysis, reported: Tally[tuple[int, int]]) -> Itera
         if operation == "finish"
     }
     owned = {launch.number: _callers_bytes(launch, analysis.case.regions) for launch in analysis.case.launches}
+    last_piece: dict[int, int] = {}  # the host may split one operation into several launches
+    for launch in reversed(analysis.case.launches):
+        last_piece[launch.number] = launch.number if launch.last_piece else last_piece[launch.number + 1]
     suspects: list[tuple[int, int]] = []
     for index, (action, path, owner, region) in enumerate(
         zip(action_of, *map(trace.accesses.column, ("path", "owner", "region")))
     ):
         actor = analysis.actor(action)
-        if (owner != actor.rank or path == "queue") and (ranges := owned[actor.launch].get((owner, region))):
-            finish = finishes.get((actor.launch, owner))
+        if (owner != actor.rank or path == "queue") and (
+            ranges := owned[last_piece[actor.launch]].get((owner, region))
+        ):
+            finish = finishes.get((last_piece[actor.launch], owner))
             access = trace.accesses[index]
             if finish is not None and access.mode != "flush" and common(spans_of(access), ranges):
                 suspects.append((index, finish))

@@ -7,11 +7,10 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from clt_core.plugin.hookspecs import hookimpl
+from clt_core.plugin import hookimpl
 
 if TYPE_CHECKING:
-    from clt_core.ir.run import Run
-    from clt_core.plugin.extensions import Exporter
+    from clt_core.plugin import Exporter, Run
 
 
 @hookimpl
@@ -25,7 +24,7 @@ def clt_exporters() -> Iterable[Exporter]:
 
 
 def _exporter(name: str, module: str, description: str) -> Exporter:
-    from clt_core.plugin.extensions import Exporter
+    from clt_core.plugin import Exporter
 
     def export(run: Run, out: Path, options: Mapping[str, Any]) -> Iterable[str]:
         notes: list[str] = importlib.import_module(f"{__name__}.{module}").export(run, out, options)

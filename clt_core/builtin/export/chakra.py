@@ -9,11 +9,11 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from clt_core.analysis.flow_graph import Graph, counted
 from clt_core.builtin.export.folders import write_folder
 from clt_core.builtin.export.messages import Operation, Schedule
 from clt_core.builtin.export.options import refuse_unknown, require_complete, switch
-from clt_core.ir.run import Run
+from clt_core.plugin import Run
+from clt_core.plugin.analysis import Graph, counted
 
 _SCHEMA_VERSION = "1.0.0"
 _NODE_TYPES = {"join": 4, "send": 5, "recv": 6, "collective": 7}

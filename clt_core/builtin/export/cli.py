@@ -9,15 +9,11 @@ from typing import Annotated, Any
 import typer
 
 from clt_core.builtin.export.options import choice
-from clt_core.errors import InputError
-from clt_core.plugin.registry import installed
-from clt_core.store.formats import FORMATS, KERNEL_TEXT
-from clt_core.store.runs import load_run
-from clt_core.support.files import printable
+from clt_core.plugin import InputError, printable
+from clt_core.plugin.analysis import RUN_FILES, installed_exporters, load_run
 
 RunDirectory = Annotated[Path, typer.Argument(metavar="RUN_DIR", help="What `clt run --out` wrote.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
-_RUN_FILES = {KERNEL_TEXT, *(format.file for format in FORMATS)}
 
 
 def export_command(
@@ -34,7 +30,7 @@ def export_command(
     force: Annotated[bool, typer.Option("--force", help="Export a trace that is not complete.")] = False,
 ) -> None:
     """Write a run for a network simulator or a timeline viewer."""
-    exporters = installed().exporters
+    exporters = installed_exporters()
     exporter = exporters[choice(name, "FORMAT", exporters)]
     options: dict[str, Any] = {"force": force, "run_directory": run_directory}
     for setting in settings or ():
@@ -91,7 +87,7 @@ def diff_command(
 def _spare_the_run(out: Path, run_directory: Path) -> None:
     """`--out run/trace.json` is a natural name for a timeline, and would cost the run its trace."""
     file = Path(os.path.realpath(out))
-    if file.parent == Path(os.path.realpath(run_directory)) and file.name.removesuffix(".gz") in _RUN_FILES:
+    if file.parent == Path(os.path.realpath(run_directory)) and file.name.removesuffix(".gz") in RUN_FILES:
         raise InputError(f"--out {out}: that name is one of the run's own files; choose another")
 
 

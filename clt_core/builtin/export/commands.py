@@ -7,8 +7,7 @@ import importlib
 from collections.abc import Iterable
 from typing import Any
 
-from clt_core.plugin.extensions import Command
-from clt_core.plugin.hookspecs import hookimpl
+from clt_core.plugin import Command, hookimpl
 
 _COMMANDS = {
     "export": "Write a run for a network simulator or a timeline viewer.",

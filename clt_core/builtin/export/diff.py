@@ -6,8 +6,8 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
-from clt_core.analysis.flow_graph import Graph
-from clt_core.ir.run import Run
+from clt_core.plugin import Run
+from clt_core.plugin.analysis import Graph
 
 _SHOWN = 16
 _KIND = ("transport", "verb", "role")

@@ -8,7 +8,7 @@ from importlib import resources
 from pathlib import Path
 from typing import Any
 
-from clt_core.errors import InputError
+from clt_core.plugin import InputError
 
 _VERSION = 1
 _ROWS_CHECKED = 20

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from pathlib import Path
 
-from clt_core.support.files import replace_directory
+from clt_core.plugin import replace_directory
 
 
 def write_folder(out: Path, owner: str, files: Mapping[str, bytes | str]) -> None:

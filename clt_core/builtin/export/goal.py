@@ -6,11 +6,10 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from clt_core.analysis.flow_graph import Graph
 from clt_core.builtin.export.messages import Operation, Schedule
 from clt_core.builtin.export.options import integer, refuse_unknown, require_complete
-from clt_core.ir.run import Run
-from clt_core.support.files import write_atomically
+from clt_core.plugin import Run, write_atomically
+from clt_core.plugin.analysis import Graph
 
 _DEFAULT_EAGER_LIMIT = 65_535
 

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from clt_core.analysis.flow_graph import Graph, crosses_network
 from clt_core.builtin.export import times
 from clt_core.builtin.export.ns3_ub.log import read_times
-from clt_core.ir.run import Run
+from clt_core.plugin import Run
+from clt_core.plugin.analysis import Graph, crosses_network
 
 _SHOWN = 12
 

@@ -12,8 +12,7 @@ from typing import Literal
 
 import attrs
 
-from clt_core.analysis.flow_graph import Graph, Predecessor, Validation, counted, crosses_network, totals
-from clt_core.ir.collective_trace import Request
+from clt_core.plugin.analysis import Graph, Predecessor, Request, Validation, counted, crosses_network, totals
 
 Purpose = Literal["payload", "control", "poll", "read_request", "ack", "signal", "join"]
 _ADDED = {

@@ -9,8 +9,7 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
-from clt_core.errors import InputError
-from clt_core.ir.run import Run
+from clt_core.plugin import InputError, Run
 
 _GIVEN_TO_ALL = ("force", "run_directory")
 

@@ -7,13 +7,11 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from clt_core.analysis.flow_graph import Graph
 from clt_core.builtin.export import times
 from clt_core.builtin.export.options import refuse_unknown, run_directory
 from clt_core.builtin.export.timeline import Timeline, lay_out, site_names, slice_name
-from clt_core.ir.collective_trace import CollectiveTraceIR
-from clt_core.ir.run import Run
-from clt_core.support.files import write_atomically
+from clt_core.plugin import Run, write_atomically
+from clt_core.plugin.analysis import CollectiveTraceIR, Graph
 
 _VERSION = 1
 

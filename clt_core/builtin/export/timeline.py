@@ -7,9 +7,8 @@ from typing import Literal
 
 import attrs
 
-from clt_core.analysis.flow_graph import Graph
 from clt_core.builtin.export.times import SimulatedTimes, critical_path, node_times
-from clt_core.ir.collective_trace import CollectiveTraceIR, Request
+from clt_core.plugin.analysis import CollectiveTraceIR, Graph, Request
 
 Category = Literal["payload", "control", "poll", "wait", "local"]
 SHORTEST_WAIT_PS = 4000  # viewers resolve 1 ns, and an arrow must end strictly inside its slice

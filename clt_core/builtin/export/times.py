@@ -7,11 +7,9 @@ from pathlib import Path
 
 import attrs
 
-from clt_core.analysis.flow_graph import Graph, crosses_network, digest
 from clt_core.builtin.export.documents import damaged, decode, encode
-from clt_core.ir.bound_case import Expectation
-from clt_core.ir.run import Run
-from clt_core.support.files import write_atomically
+from clt_core.plugin import Run, write_atomically
+from clt_core.plugin.analysis import Expectation, Graph, crosses_network, digest
 
 FILE = "simulated_times.json"
 _FORMAT = "simulated_times"

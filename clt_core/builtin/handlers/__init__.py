@@ -1,17 +1,17 @@
-"""Dialects as YAML, and the chip-neutral handlers that any dialect can bind to its intrinsics."""
+"""The chip-neutral handlers that any dialect can bind to its intrinsics."""
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from clt_core.plugin.hookspecs import hookimpl
+from clt_core.plugin import hookimpl
 
 if TYPE_CHECKING:
-    from clt_core.dialects.neutral import NeutralHandler
+    from clt_core.plugin import Handler
 
 
 @hookimpl
-def clt_handlers() -> list[NeutralHandler]:
+def clt_handlers() -> list[Handler]:
     from clt_core.builtin.handlers import memory, scalar, sync
 
     return [*scalar.HANDLERS, *sync.HANDLERS, *memory.HANDLERS]

@@ -6,12 +6,22 @@ import operator
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from clt_core.dialects.neutral import Function, bit_field, need_parameters, neutral
-from clt_core.dialects.signatures import parse_signature
-from clt_core.errors import IntrinsicFault, Underdetermined
-from clt_core.plugin.device import Atomic, CallSite, Core, Move
-from clt_core.values.dtypes import DTYPES, DType
-from clt_core.values.scalars import Scalar, Unknown, known
+from clt_core.builtin.handlers.operands import Function, bit_field, need_parameters
+from clt_core.plugin import (
+    DTYPES,
+    Atomic,
+    CallSite,
+    Core,
+    DType,
+    IntrinsicFault,
+    Move,
+    Scalar,
+    Underdetermined,
+    Unknown,
+    handler,
+    known,
+    require_signature,
+)
 
 MOVE_SIGNATURES = {
     "gm_to_local": "void (local, global, ...)",
@@ -21,11 +31,16 @@ MOVE_SIGNATURES = {
 _ADDRESSES = (1 << 64) - 1
 
 
-@neutral("void (ptr, ptr, ...)", required="direction pipe", optional="local_alignment aligned_global atomic empty")
+@handler(
+    "void (ptr, ptr, ...)",
+    required="direction pipe",
+    optional="local_alignment aligned_global atomic empty",
+    choices={"direction": MOVE_SIGNATURES},
+)
 def move(site: CallSite) -> Function:
     options = site.options
     direction, pipe, alignment = options["direction"], options["pipe"], options.get("local_alignment", 1)
-    parse_signature(MOVE_SIGNATURES[direction]).check(site.parameters, site.result, site.dialect.local_space)
+    require_signature(site, MOVE_SIGNATURES[direction])
     if site.decoder is None or any(word.kind != "int" for word in site.parameters[2:]):
         raise IntrinsicFault("a move needs a decoder, and its descriptor words must be integers")
     decode = site.decoder.decode
@@ -69,7 +84,7 @@ def _without_unused_bits(
     if any(isinstance(word, Unknown) and word.poison for word in descriptor):
         return None
     masks = [word.mask if isinstance(word, Unknown) else 0 for word in descriptor]
-    words = tuple([word.bits if isinstance(word, Unknown) else known(word, "") for word in descriptor])
+    words = tuple([known(word, "", ~mask) for word, mask in zip(descriptor, masks)])
     trials = [tuple([word | mask for word, mask in zip(words, masks)])] + [
         (*words[:index], words[index] | 1 << bit, *words[index + 1 :])
         for index, mask in enumerate(masks)
@@ -119,7 +134,7 @@ def _atomic_reader(layout: Mapping[str, Any]) -> Callable[[Core], Atomic | None]
     return read
 
 
-@neutral("void (ptr, int, ...)")
+@handler("void (ptr, int, ...)")
 def flush_cache(site: CallSite) -> Function:
     cached = site.parameters[0].address_space != site.dialect.local_space
 
@@ -152,13 +167,13 @@ def _held_in(site: CallSite, bits: int) -> DType:
     return dtype
 
 
-@neutral("scalar (global, int)", required="dtype", optional="offset_bits")
+@handler("scalar (global, int)", required="dtype", optional="offset_bits")
 def load_uncached(site: CallSite) -> Function:
     address_of, size = _address_reader(site), _held_in(site, site.result.bits).size
     return lambda core, pointer, offset: core.load_uncached(address_of(pointer, offset), size)
 
 
-@neutral("void (scalar, global, int)", required="dtype", optional="offset_bits")
+@handler("void (scalar, global, int)", required="dtype", optional="offset_bits")
 def store_uncached(site: CallSite) -> Function:
     address_of, size = _address_reader(site), _held_in(site, site.parameters[0].bits).size
     return lambda core, value, pointer, offset: core.store_uncached(address_of(pointer, offset), size, value)
@@ -175,7 +190,7 @@ _ON_BITS: dict[str, Callable[..., int]] = {
 ATOMIC_OPS = (*_ON_NUMBERS, *_ON_BITS)
 
 
-@neutral("scalar (ptr, scalar, ...)", required="op dtype", optional="hints")
+@handler("scalar (ptr, scalar, ...)", required="op dtype", optional="hints", choices={"op": ATOMIC_OPS})
 def scalar_atomic(site: CallSite) -> Function:
     op, dtype = site.options["op"], _held_in(site, site.result.bits)
     count = 2 if op == "compare_exchange" else 1

@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-from clt_core.dialects.neutral import Function, bit_field, known_below, need_parameters, neutral, pipe_reader
-from clt_core.errors import IntrinsicFault
-from clt_core.plugin.device import CallSite, Core
-from clt_core.values.scalars import Scalar, known
+from clt_core.builtin.handlers.operands import Function, bit_field, known_below, need_parameters, pipe_reader
+from clt_core.plugin import CallSite, Core, IntrinsicFault, Scalar, handler, known
 
 
-@neutral("void (int)", optional="all")
+@handler("void (int)", optional="all")
 def barrier(site: CallSite) -> Function:
     pipe_of, every_pipe, scalar_pipe = pipe_reader(site), site.options.get("all"), site.dialect.scalar_pipe
 
@@ -21,13 +19,13 @@ def barrier(site: CallSite) -> Function:
     return wait
 
 
-@neutral("void (...)", optional="pipe")
+@handler("void (...)", optional="pipe")
 def fixed_barrier(site: CallSite) -> Function:
     pipe = site.options.get("pipe")
     return lambda core, *arguments: core.barrier(pipe)
 
 
-@neutral("void (int, int, int)", required="events")
+@handler("void (int, int, int)", required="events")
 def set_event(site: CallSite) -> Function:
     pipe_of, events = pipe_reader(site), site.options["events"]
     return lambda core, source, destination, event: core.set_event(
@@ -35,7 +33,7 @@ def set_event(site: CallSite) -> Function:
     )
 
 
-@neutral("void (int, int, int)", required="events")
+@handler("void (int, int, int)", required="events")
 def wait_event(site: CallSite) -> Function:
     pipe_of, events = pipe_reader(site), site.options["events"]
     return lambda core, source, destination, event: core.wait_event(
@@ -43,7 +41,7 @@ def wait_event(site: CallSite) -> Function:
     )
 
 
-@neutral("void (int, int, ...)", required="locks blocking")
+@handler("void (int, int, ...)", required="locks blocking")
 def get_lock(site: CallSite) -> Function:
     pipe_of, locks, blocking = pipe_reader(site), site.options["locks"], site.options["blocking"]
     return lambda core, pipe, lock, *mode: core.get_lock(
@@ -51,7 +49,7 @@ def get_lock(site: CallSite) -> Function:
     )
 
 
-@neutral("void (int, int, ...)", required="locks chained")
+@handler("void (int, int, ...)", required="locks chained")
 def release_lock(site: CallSite) -> Function:
     pipe_of, locks, chained = pipe_reader(site), site.options["locks"], site.options["chained"]
     return lambda core, pipe, lock, *mode: core.release_lock(
@@ -59,7 +57,7 @@ def release_lock(site: CallSite) -> Function:
     )
 
 
-@neutral("void (int, int)", required="flag_bits mode_bits scopes", optional="marker")
+@handler("void (int, int)", required="flag_bits mode_bits scopes", optional="marker")
 def signal_cores(site: CallSite) -> Function:
     pipe_of, marker = pipe_reader(site), site.options.get("marker", 0)
     flag_mask, flag_shift = bit_field(site.options["flag_bits"])
@@ -79,7 +77,7 @@ def signal_cores(site: CallSite) -> Function:
     return signal
 
 
-@neutral("void (int, ...)", required="flags", optional="pipe")
+@handler("void (int, ...)", required="flags", optional="pipe")
 def wait_cores(site: CallSite) -> Function:
     pipe_of, flags, fixed = pipe_reader(site), site.options["flags"], site.options.get("pipe")
     need_parameters(site, 1 if fixed else 2)
@@ -90,7 +88,7 @@ def wait_cores(site: CallSite) -> Function:
     )
 
 
-@neutral("void (...)")
+@handler("void (...)")
 def fence(site: CallSite) -> Function:
     return lambda core, *arguments: core.fence()
 

@@ -3,82 +3,58 @@
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator
-from typing import Generic, TypeVar
+from collections.abc import Iterable, Sequence
 
 from clt_core.errors import KernelFault
 from clt_core.ir.bound_case import BoundCaseIR, Region, Segment
-from clt_core.machine.memory.ranges import Cell, Ranges, clip, content_of
-from clt_core.machine.order.ordering import HostWrite, Learnt, Write
-from clt_core.values.content import Concrete, Content, Fill, Input, Source, Undefined
+from clt_core.machine.memory.history import History
+from clt_core.machine.memory.listeners import Listeners
+from clt_core.machine.memory.ranges import Cell, Ranges, content_of
+from clt_core.machine.memory.writes import HostWrite, Run, Update, Write
+from clt_core.plugin.dialect import Dialect
+from clt_core.values.content import Concrete, Content, Fill, Input, Source, Undefined, aligned, has_bytes
+from clt_core.values.lanes import same_piece
 
-Listener = TypeVar("Listener")
 TABLE_WORD = 8
-_BUCKET_BITS = 7
-_MOST_BUCKETS = 64
+_WIDEST_LANE = 8
+_NEARBY = 4096  # bytes past a region's end, within which an address is taken for an overrun of that region
 
 
-class Listeners(Generic[Listener]):
-    """Who is interested in which bytes of one buffer."""
+class TableWritten(Exception):
+    """A core writes a host's table, whose loads so far have left no record."""
 
-    __slots__ = ("_buckets", "_wide")
-
-    def __init__(self) -> None:
-        self._buckets: dict[int, dict[tuple[int, int, Listener], None]] = {}
-        self._wide: dict[tuple[int, int, Listener], None] = {}
-
-    def add(self, start: int, end: int, listener: Listener) -> None:
-        for group in self._groups(start, end):
-            group[start, end, listener] = None
-
-    def remove(self, start: int, end: int, listener: Listener) -> None:
-        for group in self._groups(start, end):
-            group.pop((start, end, listener), None)
-
-    def _groups(self, start: int, end: int) -> list[dict[tuple[int, int, Listener], None]]:
-        keys = _bucket_keys(start, end)
-        return [self._wide] if len(keys) > _MOST_BUCKETS else [self._buckets.setdefault(key, {}) for key in keys]
-
-    def overlapping(self, start: int, end: int) -> list[Listener]:
-        keys, buckets = _bucket_keys(start, end), self._buckets
-        near = [key for key in buckets if key in keys] if len(keys) > len(buckets) else keys
-        found = {
-            listener: None
-            for group in (self._wide, *[buckets[key] for key in near if key in buckets])
-            for low, high, listener in group
-            if low < end and high > start
-        }
-        return list(found)
-
-
-def _bucket_keys(start: int, end: int) -> range:
-    return range(start >> _BUCKET_BITS, (end - 1 >> _BUCKET_BITS) + 1)
+    def __init__(self, region: str, segment: int) -> None:
+        super().__init__(region, segment)
+        self.table = region, segment
 
 
 class Buffer(Ranges[Write]):
-    """One rank's copy of one region."""
+    """One rank's copy of one region. Owns its contents, and the histories of the bytes that cores have looked at."""
 
-    __slots__ = ("folded", "id", "name", "rank", "region", "size")
+    __slots__ = ("_atom_size", "_histories", "_watching", "folded", "id", "name", "rank", "region", "size")
 
-    def __init__(self, number: int, region: Region) -> None:
+    def __init__(self, number: int, region: Region, atom_size: int) -> None:
         never_written = Undefined(f"bytes of rank {region.rank}'s {region.name} that nothing wrote")
-        super().__init__(region.size, never_written, HostWrite(-1, region.rank, 1, None))
+        super().__init__(region.size, never_written, HostWrite(-1, ((1, region.rank, -1, 0), 0), None))
         self.id, self.region, self.name, self.rank, self.size = number, region, region.name, region.rank, region.size
+        self._atom_size = atom_size
+        self._histories: dict[tuple[int, int], History] = {}
+        self._watching: Listeners[History] = Listeners()
         self.folded: set[int] = set()  # the words that were loaded as a table, and so left no record
         for segment in region.init:
-            self.fill(segment, -1, 1, None)
+            self.preset(segment, 1)
 
-    def fill(self, segment: Segment, action: int, launch: int, learnt: Learnt | None) -> None:
-        """The host writes a segment before `launch`."""
-        source: Source
-        if segment.kind == "input":
-            source, offset = Input(self.rank, self.name, launch, segment.data, segment.offset), segment.offset
-        else:
-            source, offset = Fill(segment.data) if segment.kind == "fill" else Concrete(segment.data), 0
-        table = segment.offset if segment.kind == "bytes" else None
+    def preset(self, segment: Segment, launch: int) -> None:
+        """Contents that are in place before anything runs."""
         if segment.size:
-            writer = HostWrite(action, self.rank, launch, learnt, table)
-            self.write(segment.offset, [(source, offset, segment.size)], writer)
+            writer = HostWrite(-1, ((launch, self.rank, -1, 0), 0), None, table_in(segment))
+            self.write(segment.offset, self.content_from(segment, launch), writer)
+
+    def content_from(self, segment: Segment, launch: int) -> Content:
+        if segment.kind == "input":
+            return [(Input(self.rank, self.name, launch, segment.data, segment.offset), segment.offset, segment.size)]
+        source: Source = Fill(segment.data) if segment.kind == "fill" else Concrete(segment.data)
+        return [(source, 0, segment.size)]
 
     def check(self, offset: int, extent: int, what: str) -> None:
         if offset + extent > self.size:
@@ -88,20 +64,74 @@ class Buffer(Ranges[Write]):
                 f"{offset + extent - self.size} bytes past its end ({self.size} bytes)",
             )
 
-    def history(self, offset: int, size: int) -> Iterator[tuple[Write, list[Cell[Write]]]]:
-        """Each write of these bytes and what they then held, newest first, as far back as that was kept."""
-        cells: list[Cell[Write]] = self.read(offset, size)
-        while True:
-            newest = (
-                cells[0][4] if len(cells) == 1 else max((cell[4] for cell in cells), key=lambda write: write.action)
-            )
-            yield newest, cells
-            if newest.before is None:
-                return
-            older: list[Cell[Write]] = []
-            for cell in cells:
-                older += clip(newest.before, cell[0], cell[1]) if cell[4] is newest else [cell]
-            cells = older
+    def history(self, start: int, end: int) -> History:
+        """It is widened to whole lanes, so that an atomic update can be made again on it."""
+        key = start - start % _WIDEST_LANE, min(end + -end % _WIDEST_LANE, self.size)
+        history = self._histories.get(key)
+        if history is None:
+            history = self._histories[key] = History(self, *key, self.region.address, self._atom_size)
+            self._watching.add(*key, history)
+        return history
+
+    def histories_in(self, start: int, end: int) -> list[History]:
+        return self._watching.overlapping(start, end) if self._histories else []
+
+    def land(self, write: Write, runs: Sequence[Run], update: Update | None = None) -> list[tuple[int, int]]:
+        """Makes a write. Returns the (offset, length) of the stretches that it left as they were."""
+        write.update = update
+        replaced: list[Cell[Write]] = []
+        same: list[tuple[int, int]] = []
+        histories: dict[History, None] = {}
+        may_be_flag = False
+        for start, end, content in runs:
+            old = self.read(start, end - start)
+            if self.folded and type(write) is not HostWrite:
+                self._protect_tables(old)
+            if update is None:
+                same += _unchanged(start, content_of(old), content)
+            else:
+                content = update.combine(content_of(old), content)
+            for piece in content:
+                may_be_flag = may_be_flag or has_bytes(piece[0])
+            replaced += [cell for cell in old if cell[4] is not write] if replaced else old
+            self.write(start, content, write)
+            if self._histories:
+                histories.update(dict.fromkeys(self._watching.overlapping(start, end)))
+        write.runs, write.before = (runs, replaced) if may_be_flag or histories else ((), None)
+        write.changed = not same or sum(size for _, size in same) < sum(run.end - run.start for run in runs)
+        write.atoms = self._count_atoms(write.runs)
+        for history in histories:
+            history.append(write)
+        return same
+
+    def _count_atoms(self, runs: Sequence[Run]) -> int:
+        base, size = self.region.address, self._atom_size
+        count, last = 0, -1
+        for start, end, _ in runs if len(runs) == 1 else sorted(runs, key=lambda run: run.start):
+            first, final = max((base + start) // size, last + 1), (base + end - 1) // size
+            count, last = count + max(final - first + 1, 0), max(final, last)
+        return count
+
+    def _protect_tables(self, cells: list[Cell[Write]]) -> None:
+        for start, end, _, _, writer in cells:
+            words = range(start // TABLE_WORD, (end - 1) // TABLE_WORD + 1)
+            if type(writer) is HostWrite and writer.table is not None and not self.folded.isdisjoint(words):
+                raise TableWritten(self.name, writer.table)
+
+
+def table_in(segment: Segment) -> int | None:
+    return segment.offset if segment.kind == "bytes" else None
+
+
+def _unchanged(offset: int, old: Content, new: Content) -> list[tuple[int, int]]:
+    if len(old) == len(new) == 1:
+        return [(offset, new[0][2])] if same_piece(new[0], old[0]) else []
+    same = []
+    for was, becomes in aligned(old, new):
+        if same_piece(becomes, was):
+            same.append((offset, was[2]))
+        offset += was[2]
+    return same
 
 
 class _AddressTable:
@@ -122,10 +152,13 @@ class _AddressTable:
 
 
 class GlobalMemory:
-    def __init__(self, case: BoundCaseIR, address_bits: int) -> None:
-        self.buffers = [Buffer(number, region) for number, region in enumerate(case.regions)]
+    """Owns every buffer, and each rank's map from addresses to them."""
+
+    def __init__(self, case: BoundCaseIR, dialect: Dialect) -> None:
+        self.buffers = [Buffer(number, region, dialect.atom_size) for number, region in enumerate(case.regions)]
+        self.changes = 0  # writes by cores that changed something
         self._by_name = {(buffer.rank, buffer.name): buffer for buffer in self.buffers}
-        self._mask = (1 << address_bits) - 1
+        self._mask = (1 << dialect.address_bits) - 1
         self._shared = _AddressTable(
             (buffer.region.peer_address, buffer) for buffer in self.buffers if buffer.region.peer_address is not None
         )
@@ -144,13 +177,21 @@ class GlobalMemory:
         own = self._own.get(rank)
         return (own.find(address) if own else None) or self._shared.find(address)
 
+    def refuse_overrun(self, rank: int, address: int) -> None:
+        """For an address in no region: faults if it lies just past the end of one."""
+        for table in filter(None, (self._own.get(rank), self._shared)):
+            near = table.below(address & self._mask)
+            if near and near[1] - near[0].size < _NEARBY:
+                buffer, offset = near
+                raise KernelFault(
+                    "out_of_bounds",
+                    f"an access at offset {offset} of rank {buffer.rank}'s {buffer.name} starts "
+                    f"{offset - buffer.size} bytes past its end ({buffer.size} bytes)",
+                )
+
     def describe_miss(self, address: int) -> str:
         text = f"the global address {address:#x} lies in no region"
         near = self._shared.below(address & self._mask)
         if near and near[1] - near[0].size < max(near[0].size, 1 << 20):
             text += f"; it is {near[1] - near[0].size} bytes past the end of rank {near[0].rank}'s {near[0].name}"
         return text
-
-    def read_region(self, rank: int, name: str) -> Content:
-        buffer = self.named(rank, name)
-        return content_of(buffer.read(0, buffer.size))

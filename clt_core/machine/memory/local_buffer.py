@@ -1,40 +1,33 @@
-"""A core's local buffer. Each range remembers the global reads that it came from, so that a wait can be found."""
+"""A core's local buffer. Each range remembers the action that wrote it, or -1."""
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, NamedTuple
-
 from clt_core.errors import KernelFault
+from clt_core.ir.collective_trace import AccessMode
 from clt_core.machine.memory.ranges import Cell, Ranges, content_of
-from clt_core.machine.record.geometry import footprint
-from clt_core.machine.record.recorder import DATA, EDGE_SHIFT, LOCAL
-from clt_core.values.content import Content, Loaded, size_of
-from clt_core.values.scalars import Watched
+from clt_core.machine.order.pipes import Pipe, Pipes
+from clt_core.machine.record.edges import Edge, data_from
+from clt_core.machine.record.recorder import LOCAL, Recorder
+from clt_core.values.content import Content, Fill, Loaded, Undefined, size_of, untraced
+from clt_core.values.lanes import same_content
 
-if TYPE_CHECKING:
-    from clt_core.machine.order.pipes import Pipe
-    from clt_core.machine.run.core import Core
-    from clt_core.machine.waits.sightings import Read
-
-_MOST_READS = 1024
+_LONGEST_PASS = 1 << 16
+_NEVER_WRITTEN = Undefined("bytes of the local buffer that nothing wrote")
 
 
-class LocalWrite(NamedTuple):
-    """`shift` is set if the bytes are a plain copy of `reads[0]`: their global offset is the local one plus it.
+class LocalMemory(Ranges[int]):
+    """Owns the buffer's contents. While the core may be in a wait, it also lists the `fetched` cells."""
 
-    `stored` is the value, and its size, if the scalar pipe stored one that is being watched.
-    """
+    __slots__ = ("_window", "fetched", "size")
 
-    action: int
-    reads: tuple[Read, ...] = ()
-    shift: int | None = None
-    stored: tuple[Watched, int] | None = None
+    def __init__(self, size: int, fill: int | None, window: range) -> None:
+        super().__init__(size, _NEVER_WRITTEN if fill is None else Fill(bytes([fill])), -1)
+        self.size, self._window = size, window
+        self.fetched: list[Cell[int]] | None = None
 
-
-class LocalRanges(Ranges[LocalWrite]):
-    __slots__ = ("size",)
-
-    size: int
+    def offset_of(self, address: int) -> int:
+        """A pointer may be bare, or lie in the core-local window."""
+        return address - self._window.start if address in self._window else address
 
     def check(self, offset: int, extent: int, what: str) -> None:
         if offset < 0 or offset + extent > self.size:
@@ -43,39 +36,42 @@ class LocalRanges(Ranges[LocalWrite]):
                 f"{what} of {extent} bytes at offset {offset} runs past the local buffer's end ({self.size} bytes)",
             )
 
+    def fetch(self, offset: int, length: int) -> list[Cell[int]]:
+        """A read by the kernel."""
+        cells = self.read(offset, length)
+        if self.fetched is not None:
+            self.fetched += cells
+            if len(self.fetched) > _LONGEST_PASS:  # no wait does so much; its passes then count as different
+                self.fetched = None
+        return cells
 
-def data_edges(cells: list[Cell[Any]]) -> list[int]:
+    def holds(self, offset: int, content: Content) -> bool:
+        return same_content(untraced(content), untraced(content_of(self.read(offset, size_of(content)))))
+
+
+def local_data_edges(cells: list[Cell[int]]) -> list[Edge]:
     if len(cells) == 1:
-        action = cells[0][4].action
-        return [action << EDGE_SHIFT | DATA] if action >= 0 else []
-    actions = {cell[4].action: None for cell in cells}
-    return [action << EDGE_SHIFT | DATA for action in actions if action >= 0]
-
-
-def reads_behind(cells: list[Cell[LocalWrite]]) -> tuple[Read, ...]:
-    return tuple({read: None for cell in cells for read in cell[4].reads})[-_MOST_READS:]
+        return [data_from(cells[0][4])] if cells[0][4] >= 0 else []
+    return [data_from(action) for action in {cell[4]: None for cell in cells} if action >= 0]
 
 
 class VectorOperation:
-    """The local buffer as one vector operation sees it."""
+    """The local buffer as one vector operation sees it. It gathers the operation's accesses for the record."""
 
-    def __init__(self, core: Core) -> None:
-        self._core = core
-        self._action = core.world.recorder.count  # nothing else is recorded before `finish`
-        self._cells: list[Cell[LocalWrite]] = []
-        self._spans: dict[str, list[tuple[int, int]]] = {"read": [], "write": []}
-        self._writer: LocalWrite | None = None
-        self._length_at = -1  # where the recorder holds the length of a register's load
+    def __init__(self, local: LocalMemory, recorder: Recorder) -> None:
+        self._local, self._recorder = local, recorder
+        self._action = recorder.count  # nothing else is recorded before `finish`
+        self._cells: list[Cell[int]] = []
+        self._spans: dict[AccessMode, list[tuple[int, int]]] = {"read": [], "write": []}
+        self._load_row = -1  # of the access, if the operation only fills a register
         self._reads = self._used = 0
 
     def read(self, address: int, length: int) -> Content:
         if not length:
             return []
         self._reads += 1
-        cells = self._core.local.read(self._touch("read", address, length), length)
-        self._cells += [cell for cell in cells if cell[4].action != self._action]
-        if any(cell[4].reads for cell in cells):
-            self._writer = None
+        cells = self._local.fetch(self._touch("read", address, length), length)
+        self._cells += [cell for cell in cells if cell[4] != self._action]
         return Loaded(content_of(cells), self._use) if self._is_one_load() else content_of(cells)
 
     def _is_one_load(self) -> bool:
@@ -83,19 +79,17 @@ class VectorOperation:
 
     def _use(self, length: int) -> None:
         """A load fills a whole register, but lanes that a predicate then masks off cannot race with anything."""
-        if self._length_at >= 0 and length > self._used:
+        if self._load_row >= 0 and length > self._used:
             self._used = min(length, self._spans["read"][0][1])
-            self._core.world.recorder.accesses[self._length_at] = self._used
+            self._recorder.resize_access(self._load_row, self._used)
 
     def write(self, address: int, content: Content) -> None:
         if content:
-            if self._writer is None:
-                self._writer = LocalWrite(self._action, reads_behind(self._cells) or self._core.vector_reads)
-            self._core.local.write(self._touch("write", address, size_of(content)), content, self._writer)
+            self._local.write(self._touch("write", address, size_of(content)), content, self._action)
 
-    def _touch(self, mode: str, address: int, length: int) -> int:
-        offset = self._core.local_offset(address)
-        self._core.local.check(offset, length, f"a vector {mode}")
+    def _touch(self, mode: AccessMode, address: int, length: int) -> int:
+        offset = self._local.offset_of(address)
+        self._local.check(offset, length, f"a vector {mode}")
         spans = self._spans[mode]
         if spans and sum(spans[-1]) == offset:
             spans[-1] = (spans[-1][0], spans[-1][1] + length)
@@ -103,22 +97,18 @@ class VectorOperation:
             spans.append((offset, length))
         return offset
 
-    def finish(self, pipe: Pipe, reduces: bool) -> None:
-        core, recorder = self._core, self._core.world.recorder
-        if self._cells and not self._spans["write"]:
-            core.vector_reads = reads_behind(self._cells)  # now in a register, for a later store
+    def finish(self, pipes: Pipes, pipe: Pipe, reduces: bool) -> None:
         only_reads = bool(self._spans["read"]) and not self._spans["write"]
-        edges = data_edges(self._cells) if self._cells else []
-        action = core.pipes.start(
+        edges = local_data_edges(self._cells) if self._cells else []
+        action = pipes.start(
             pipe, "local_reduce" if reduces else "local_load" if only_reads else "local_store", "vector", edges
         )
+        row = -1
         for mode, spans in self._spans.items():
-            manner = recorder.manners[mode, "vector", ""]
             for offset, length, count, stride in _evenly_spaced(spans):
-                length, dimensions = footprint(length, ((count, stride),))
-                recorder.accesses.fromlist([action, manner, LOCAL, offset, length, recorder.dimensions[dimensions]])
+                row = self._recorder.add_access(action, mode, "vector", LOCAL, offset, length, ((count, stride),))
         if self._is_one_load():
-            self._length_at = len(recorder.accesses) - 2
+            self._load_row = row
 
 
 def _evenly_spaced(spans: list[tuple[int, int]]) -> list[tuple[int, int, int, int]]:

@@ -6,10 +6,8 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 from typing import Generic, TypeAlias, TypeVar
 
-from clt_core.values.content import Concrete, Content, Fill, Source, size_of
-from clt_core.values.lanes import known_bytes
+from clt_core.values.content import Content, Source
 
-_LONGEST_COMPARISON = 512
 Writer = TypeVar("Writer")
 Cell: TypeAlias = tuple[int, int, Source, int, Writer]
 """(start, end, source, shift, writer): the byte at `offset` is the source's byte at `offset + shift`."""
@@ -28,20 +26,6 @@ def content_of(cells: list[Cell[Writer]]) -> Content:
         start, end, source, shift, _ = cells[0]
         return [(source, start + shift, end - start)]
     return [(source, start + shift, end - start) for start, end, source, shift, _ in cells]
-
-
-def same_known_bytes(content: Content, cells: list[Cell[Writer]]) -> bool:
-    for source, *_ in content:
-        if type(source) is not Concrete and type(source) is not Fill:
-            return False
-    if size_of(content) > _LONGEST_COMPARISON:
-        first = content[0][0]
-        uniform = type(first) is Fill and len(first.pattern) == 1
-        return uniform and all(piece[0] == first for piece in content) and all(cell[2] == first for cell in cells)
-    if any(type(cell[2]) is not Concrete and type(cell[2]) is not Fill for cell in cells):
-        return False
-    new = known_bytes(content)
-    return new is not None and new == known_bytes(content_of(cells))
 
 
 class Ranges(Generic[Writer]):
@@ -83,3 +67,13 @@ class Ranges(Generic[Writer]):
             fresh.append((end, tail[1], tail[2], tail[3], tail[4]))
         cells[first:after] = fresh
         starts[first:after] = [cell[0] for cell in fresh]
+
+    def put(self, cells: Iterable[Cell[Writer]]) -> None:
+        for start, end, source, shift, writer in cells:
+            self.write(start, [(source, start + shift, end - start)], writer)
+
+    def save(self) -> tuple[list[int], list[Cell[Writer]]]:
+        return self._starts.copy(), self._cells.copy()
+
+    def restore(self, saved: tuple[list[int], list[Cell[Writer]]]) -> None:
+        self._starts, self._cells = saved[0].copy(), saved[1].copy()

@@ -3,63 +3,68 @@
 from __future__ import annotations
 
 from collections import deque
-from typing import TYPE_CHECKING
+from collections.abc import Callable
 
-from clt_core.machine.order.ordering import NOTHING_FENCED, OUTSIDE, Moment
-from clt_core.machine.order.pipes import Pipe, Token
-from clt_core.machine.record.recorder import EDGE_SHIFT, SYNC
+from clt_core.ir.collective_trace import Instance
+from clt_core.machine.order.happens_before import NOTHING_FENCED, OUTSIDE, Moment, Ordering
+from clt_core.machine.order.pipes import Pipe, Pipes, Token
+from clt_core.machine.record.edges import after_sync
+from clt_core.machine.record.recorder import CoreLog
 
-if TYPE_CHECKING:
-    from clt_core.machine.run.core import Core
-
-WHOLE_LAUNCH = -1
+_WHOLE_LAUNCH = -1
 
 
 class CrossCoreFlags:
-    def __init__(self) -> None:
-        self.cores: list[Core] = []
-        self._signals: dict[tuple[int, int], dict[int, deque[Moment]]] = {}  # by (block or WHOLE_LAUNCH, flag), core
+    """Owns the signals that have been sent, and the flags that are raised. A flag rises when all have signalled."""
+
+    def __init__(self, ordering: Ordering) -> None:
+        self._ordering = ordering
+        self._members: dict[int, list[Instance]] = {_WHOLE_LAUNCH: []}  # by block, or the whole launch
+        self._signals: dict[tuple[int, int], dict[int, deque[Moment]]] = {}  # by (group, flag), then core
         self._raised: dict[tuple[int, int], deque[Moment]] = {}  # by (core, flag)
+        self._sleepers: dict[int, Callable[[], None]] = {}
 
-    def signal(self, pipe: Pipe, core: Core, scope: str, flag: int) -> None:
-        recorder = core.world.recorder
+    def join(self, who: Instance) -> None:
+        for group in (_WHOLE_LAUNCH, who.block):
+            self._members.setdefault(group, []).append(who)
+
+    def signal(self, pipe: Pipe, pipes: Pipes, log: CoreLog, scope: str, flag: int, sent: list[Moment]) -> None:
+        """The signal's moment is added to `sent`."""
+        who, recorder = log.who, log.recorder
         sync = recorder.sync_objects["cross_core_barrier", flag]
-        group = WHOLE_LAUNCH if scope == "launch" else core.block
-        signals = self._signals.setdefault((group, flag), {})
-        signals.setdefault(core.instance, deque()).append(core.pipes.signal(pipe, sync))
-        if len(signals) < (len(self.cores) if group == WHOLE_LAUNCH else core.sub_blocks):
+        group = _WHOLE_LAUNCH if scope == "launch" else who.block
+        signals, members = self._signals.setdefault((group, flag), {}), self._members[group]
+        sent.append(pipes.signal(pipe, sync))
+        signals.setdefault(who.id, deque()).append(sent[-1])
+        if len(signals) < len(members):
             return
-        members = self._members(group)
-        moments = [signals[member.instance].popleft() for member in members]
+        moments = [signals[member.id].popleft() for member in members]
         self._signals[group, flag] = {instance: rest for instance, rest in signals.items() if rest}
-        edges = [moment.action << EDGE_SHIFT | SYNC for moment in moments]
-        label = recorder.labels["barrier", "gather_cores", pipe.name]
-        action = recorder.add(label, core.instance, core.site, sync, edges)
-        learnt = core.world.ordering.learn(None, moments)
-        gathered = Moment(action, OUTSIDE, core.rank, core.launch, NOTHING_FENCED, -1, learnt)
+        edges = [after_sync(moment.action) for moment in moments]
+        action = recorder.add_action(("barrier", "gather_cores", pipe.name), who.id, log.site, sync, edges)
+        gathered = Moment(
+            action, OUTSIDE, who.rank, who.launch, NOTHING_FENCED, -1, self._ordering.learn(None, moments)
+        )
         for member in members:
-            self._raised.setdefault((member.instance, flag), deque()).append(gathered)
-            if member is not core and not member.retired and member.pipes.held:
-                core.world.scheduler.wake(member)
+            self._raised.setdefault((member.id, flag), deque()).append(gathered)
+            if (wake := self._sleepers.pop(member.id, None)) and member is not who:
+                wake()
 
-    def _members(self, group: int) -> list[Core]:
-        return [core for core in self.cores if group in (WHOLE_LAUNCH, core.block)]
-
-    def wait(self, pipe: Pipe, core: Core, flag: int) -> str | None:
-        raised = self._raised.get((core.instance, flag))
+    def wait(self, pipe: Pipe, pipes: Pipes, log: CoreLog, flag: int, wake: Callable[[], None]) -> str | None:
+        raised = self._raised.get((log.who.id, flag))
         if not raised:
+            self._sleepers[log.who.id] = wake
             return f"cross-core flag {flag}"
-        gathered = raised.popleft()
-        token = Token()
-        token.edge = gathered.action << EDGE_SHIFT | SYNC
-        core.pipes.block_on(pipe, "wait_cores", core.world.recorder.sync_objects["cross_core_barrier", flag], [token])
-        core.pipes.gathered.append(gathered)
+        gathered, token = raised.popleft(), Token()
+        token.edge = after_sync(gathered.action)
+        pipes.block_on(pipe, "wait_cores", log.recorder.sync_objects["cross_core_barrier", flag], [token])
+        pipes.learn_when_issuing(gathered)
         return None
 
-    def missing(self) -> list[tuple[int, list[Core]]]:
+    def missing(self) -> list[tuple[int, list[Instance]]]:
         """For each flag that some cores have signalled, those that have not."""
         return [
-            (flag, [core for core in self._members(group) if core.instance not in signals])
+            (flag, [who for who in self._members[group] if who.id not in signals])
             for (group, flag), signals in self._signals.items()
             if signals
         ]

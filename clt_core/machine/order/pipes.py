@@ -3,35 +3,54 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple, TypeVar
 
 from clt_core.errors import IntrinsicFault
 from clt_core.evaluator.contract import Site
 from clt_core.ir.collective_trace import ActionKind
-from clt_core.machine.order.ordering import NOTHING_FENCED, Fenced, Learnt, Moment, merge_fenced
-from clt_core.machine.record.recorder import COMPLETION, EDGE_SHIFT, ISSUE, SYNC
+from clt_core.machine.order.happens_before import (
+    NOTHING_FENCED,
+    Fenced,
+    Learnt,
+    Moment,
+    Operation,
+    Ordering,
+    merge_fenced,
+)
+from clt_core.machine.record.edges import NO_EDGE, Edge, after_finish, after_start, after_sync, source_of
+from clt_core.machine.record.recorder import CoreLog
+from clt_core.plugin.dialect import Dialect
 
-if TYPE_CHECKING:
-    from clt_core.machine.run.core import Core
-
-NO_EDGE = -1
 Step = Callable[..., str | None]
 """Carries out an operation, or returns what it is waiting for."""
 
+SomeOperation = TypeVar("SomeOperation", bound=Operation)
+
+
+class Queued(NamedTuple):
+    """An operation on a blocked pipe. It keeps the scalar pipe's state as it was at issue."""
+
+    step: Step
+    arguments: tuple[Any, ...]
+    site: Site
+    head: Edge
+    fenced: Fenced
+    learnt: Learnt | None
+
 
 class Pipe:
-    __slots__ = ("fenced", "head", "in_order", "linked", "name", "open", "queue", "waiting_for", "wrote")
+    __slots__ = ("accessed", "fenced", "head", "in_order", "linked", "name", "open", "queue", "waiting_for")
 
     def __init__(self, name: str, in_order: bool) -> None:
         self.name = name
         self.in_order = in_order
         self.head = NO_EDGE  # what the next operation starts after
         self.linked = NO_EDGE  # the scalar edge that `head` already implies
-        self.open: list[int] = []  # finishing these finishes all earlier work
+        self.open: list[Edge] = []  # finishing these finishes all earlier work
         self.fenced: Fenced = NOTHING_FENCED
-        self.wrote = False  # to global memory, since the last join
-        self.queue: deque[tuple[Step, tuple[Any, ...], Site, int, Fenced, Learnt | None]] | None = None
+        self.accessed = False  # it has started an Operation since its last barrier
+        self.queue: deque[Queued] | None = None
         self.waiting_for = ""
 
 
@@ -45,16 +64,25 @@ class Token:
         self.fenced = NOTHING_FENCED
 
 
-class Pipes(dict[str, Pipe]):
-    """A pipe comes into being when it is first used."""
+class SavedOrder(NamedTuple):
+    pipes: list[tuple[Pipe, Edge, Edge, list[Edge], Fenced, bool]]
+    events: dict[tuple[str, str, int], list[Token]]
+    releases: dict[tuple[int, str], Token]
+    learnt: Learnt | None
 
-    def __init__(self, core: Core) -> None:
-        self._core = core
-        self._recorder = core.world.recorder
-        self._dialect = core.world.dialect
-        self.scalar = self[self._dialect.scalar_pipe]
+
+class Pipes(dict[str, Pipe]):
+    """Owns the order within one core, and what the core has `learnt` of others. A pipe is made when first used."""
+
+    def __init__(self, dialect: Dialect, log: CoreLog, ordering: Ordering, learnt: Learnt | None) -> None:
+        self._dialect = dialect
+        self._log = log
+        self._syncs = log.recorder.sync_objects
+        self._ordering = ordering
+        self.learnt = learnt
+        self.scalar = self[dialect.scalar_pipe]
         self.held = 0  # operations in the queues
-        self.gathered: list[Moment] = []  # cross-core signals that a pipe has taken, for the core to learn of
+        self._gathered: list[Moment] = []  # cross-core signals that a pipe has taken, for the core to learn of
         self._events: dict[tuple[str, str, int], list[Token]] = {}
         self._releases: dict[int, dict[str, Token]] = {}
 
@@ -66,47 +94,37 @@ class Pipes(dict[str, Pipe]):
 
     # Issue
 
-    def submit(self, pipe: Pipe, step: Step, *arguments: Any) -> None:
-        core = self._core
-        if core.loaded_tables:
-            core.loaded_tables = False
-            self.start(self.scalar, "scalar_region", "table_loads", [], finishes=True)
+    def submit(self, pipe: Pipe, step: Step, arguments: tuple[Any, ...]) -> None:
         if not pipe.queue:
             obstacle = step(pipe, *arguments)
             if obstacle is None:
-                if self.held or self.gathered:
+                if self.held or self._gathered:
                     self.drain()
                 return
             pipe.waiting_for = obstacle
             pipe.queue = deque()
-        # A queued operation keeps the scalar pipe's state as it was at issue.
-        pipe.queue.append((step, arguments, core.site, self.scalar.head, self.scalar.fenced, core.learnt))
+        pipe.queue.append(Queued(step, arguments, self._log.site, self.scalar.head, self.scalar.fenced, self.learnt))
         self.held += 1
-        core.stalled = bool(self.scalar.queue)
 
     def drain(self) -> None:
         """Run whatever is no longer held up."""
         while self.held and any(self._advance(pipe) for pipe in list(self.values()) if pipe.queue):
             pass
-        core = self._core
-        core.stalled = bool(self.scalar.queue)
-        if self.gathered:
-            core.learnt, self.gathered = core.world.ordering.learn(core.learnt, self.gathered), []
-            core.waited()
+        if self._gathered:
+            self.learn(self._gathered)
+            self._gathered = []
 
     def _advance(self, pipe: Pipe) -> bool:
-        core, scalar = self._core, self.scalar
-        held = self.held
+        scalar, held = self.scalar, self.held
         while pipe.queue:
-            step, arguments, site, head, fenced, learnt = pipe.queue[0]
-            now = core.site, scalar.head, scalar.fenced, core.learnt
-            core.site = site
+            queued = pipe.queue[0]
+            now = scalar.head, scalar.fenced, self.learnt
+            self._log.site = queued.site
             if pipe is not scalar:
-                scalar.head, scalar.fenced, core.learnt = head, fenced, learnt
-            obstacle = step(pipe, *arguments)
-            core.site = now[0]
+                scalar.head, scalar.fenced, self.learnt = queued.head, queued.fenced, queued.learnt
+            obstacle = queued.step(pipe, *queued.arguments)
             if pipe is not scalar:
-                _, scalar.head, scalar.fenced, core.learnt = now
+                scalar.head, scalar.fenced, self.learnt = now
             if obstacle is not None:
                 pipe.waiting_for = obstacle
                 break
@@ -116,21 +134,8 @@ class Pipes(dict[str, Pipe]):
 
     # Recording
 
-    def _record(self, pipe: Pipe, kind: ActionKind, operation: str, sync: int, edges: list[int]) -> int:
-        """`Recorder.add`, written out: nearly every action comes through here."""
-        core, recorder = self._core, self._recorder
-        action, site, all_edges = recorder.count, core.site, recorder.edges
-        recorder.count = action + 1
-        all_edges.fromlist(edges)
-        site_id = site.id if site.id >= 0 else recorder.site_id(site)
-        recorder.actions.fromlist(
-            [recorder.labels[kind, operation, pipe.name], core.instance, site_id, sync, len(all_edges)]
-        )
-        core.log.append(action)
-        return action
-
     def start(
-        self, pipe: Pipe, kind: ActionKind, operation: str, edges: list[int], sync: int = -1, finishes: bool = False
+        self, pipe: Pipe, kind: ActionKind, operation: str, edges: list[Edge], sync: int = -1, finishes: bool = False
     ) -> int:
         """An operation that starts in the pipe's order. If it `finishes`, later ones also wait for its end."""
         head, issue = pipe.head, self.scalar.head
@@ -139,37 +144,85 @@ class Pipes(dict[str, Pipe]):
         if pipe.linked != issue and pipe is not self.scalar:
             pipe.linked = issue
             edges.append(issue)
-        action = self._record(pipe, kind, operation, sync, edges)
-        finished = action << EDGE_SHIFT | COMPLETION
-        pipe.head = finished if finishes or pipe.in_order else action << EDGE_SHIFT | ISSUE
+        action = self._log.add((kind, operation, pipe.name), sync, edges)
+        finished = after_finish(action)
+        pipe.head = finished if finishes or pipe.in_order else after_start(action)
         if pipe.open and pipe.open[-1] == head:
             pipe.open[-1] = finished
         else:
             pipe.open.append(finished)
         return action
 
-    def _join(self, pipe: Pipe, operation: str, sync: int, edges: list[int]) -> tuple[int, Fenced]:
+    def _join(self, pipe: Pipe, operation: str, sync: int, edges: list[Edge]) -> tuple[int, Fenced]:
         """An operation that executes once the pipe's earlier work has finished, and holds up nothing itself."""
         issue = self.scalar.head
         edges += pipe.open
         if not pipe.open or (pipe.linked != issue and pipe is not self.scalar):
             edges.append(issue)
-        action = self._record(pipe, "barrier", operation, sync, edges)
-        pipe.open = [action << EDGE_SHIFT | COMPLETION]
+        action = self._log.add(("barrier", operation, pipe.name), sync, edges)
+        pipe.open = [after_finish(action)]
         fenced = merge_fenced(pipe.fenced, self.scalar.fenced) if pipe.fenced else self.scalar.fenced
-        return action, {**fenced, pipe.name: action} if pipe.wrote else fenced
+        return action, {**fenced, pipe.name: action} if pipe.accessed else fenced
 
-    def moment(self, pipe: Pipe, action: int, kind: type[Moment] = Moment) -> Any:
-        core, scalar = self._core, self.scalar
+    # Happens-before
+
+    def moment(self, pipe: Pipe, action: int) -> Moment:
+        who, scalar = self._log.who, self.scalar
         fenced = merge_fenced(pipe.fenced, scalar.fenced) if pipe.fenced else scalar.fenced
-        return kind(action, core.instance, core.rank, core.launch, fenced, scalar.head >> EDGE_SHIFT, core.learnt)
+        return Moment(action, who.id, who.rank, who.launch, fenced, source_of(scalar.head), self.learnt)
+
+    def next_operation(self, pipe: Pipe, kind: type[SomeOperation]) -> SomeOperation:
+        """The access of global memory that the core's very next action makes."""
+        who, scalar, action = self._log.who, self.scalar, self._log.recorder.count
+        fenced = merge_fenced(pipe.fenced, scalar.fenced) if pipe.fenced else scalar.fenced
+        operation = kind(action, who.id, who.rank, who.launch, fenced, source_of(scalar.head), self.learnt)
+        operation.pipe, operation.seen_by = None if pipe is scalar else pipe.name, None
+        pipe.accessed = pipe is not scalar
+        return operation
+
+    def learn(self, moments: Sequence[Moment]) -> None:
+        self.learnt = self._ordering.learn(self.learnt, moments)
+
+    def precede(self, operation: Operation, moments: Sequence[Moment]) -> None:
+        """An operation that has been made turns out to come after these."""
+        operation.learnt = self._ordering.learn(operation.learnt, moments)
+
+    def learn_when_issuing(self, gathered: Moment) -> None:
+        """A queued operation runs on an old copy of `learnt`, so this waits until the queues have been served."""
+        self._gathered.append(gathered)
+
+    # Undoing a pass of a wait
+
+    def save(self) -> SavedOrder:
+        """Only while no operation is queued."""
+        return SavedOrder(
+            [(pipe, pipe.head, pipe.linked, pipe.open.copy(), pipe.fenced, pipe.accessed) for pipe in self.values()],
+            {key: tokens.copy() for key, tokens in self._events.items() if tokens},
+            {(lock, name): token for lock, tokens in self._releases.items() for name, token in tokens.items()},
+            self.learnt,
+        )
+
+    def has_same_events(self, saved: SavedOrder) -> bool:
+        raised = {key: len(tokens) for key, tokens in self._events.items() if tokens}
+        return raised == {key: len(tokens) for key, tokens in saved.events.items()}
+
+    def restore(self, saved: SavedOrder) -> None:
+        for pipe in self.values():
+            pipe.head, pipe.linked, pipe.open, pipe.fenced, pipe.accessed = NO_EDGE, NO_EDGE, [], NOTHING_FENCED, False
+        for pipe, head, linked, edges, fenced, accessed in saved.pipes:
+            pipe.head, pipe.linked, pipe.open, pipe.fenced, pipe.accessed = head, linked, edges.copy(), fenced, accessed
+        self._events = {key: tokens.copy() for key, tokens in saved.events.items()}
+        self._releases = {}
+        for (lock, name), token in saved.releases.items():
+            self._releases.setdefault(lock, {})[name] = token
+        self.learnt = saved.learnt
 
     # Steps
 
     def barrier(self, pipe: Pipe) -> None:
         operation = "fence" if pipe is self.scalar else "barrier"
-        _, pipe.fenced = self._join(pipe, operation, self._recorder.sync_objects["pipeline_barrier", pipe.name], [])
-        pipe.head, pipe.linked, pipe.wrote = pipe.open[0], self.scalar.head, False
+        _, pipe.fenced = self._join(pipe, operation, self._syncs["pipeline_barrier", pipe.name], [])
+        pipe.head, pipe.linked, pipe.accessed = pipe.open[0], self.scalar.head, False
 
     def barrier_all(self, scalar: Pipe, operation: str) -> str | None:
         if self.held:
@@ -177,41 +230,32 @@ class Pipes(dict[str, Pipe]):
                 if pipe.queue and pipe is not scalar:
                     return f"pipe {pipe.name}, which waits for {pipe.waiting_for}"
         edges = [] if scalar.open else [scalar.head]
-        fenced, action = scalar.fenced, self._recorder.count
+        fenced, action = scalar.fenced, self._log.recorder.count
         for pipe in self.values():
             if pipe.open:
                 edges += pipe.open
-                if pipe.wrote or pipe.fenced is not fenced:
-                    fenced = merge_fenced(fenced, {pipe.name: action} if pipe.wrote else pipe.fenced)
-                pipe.head, pipe.open, pipe.wrote, pipe.fenced = NO_EDGE, [], False, NOTHING_FENCED
-        self._record(scalar, "barrier", operation, self._recorder.sync_objects["pipeline_barrier", "all"], edges)
+                if pipe.fenced is not fenced:
+                    fenced = merge_fenced(fenced, pipe.fenced)
+                if pipe.accessed:
+                    fenced = {**fenced, pipe.name: action}
+                pipe.head, pipe.open, pipe.accessed, pipe.fenced = NO_EDGE, [], False, NOTHING_FENCED
+        self._log.add(("barrier", operation, scalar.name), self._syncs["pipeline_barrier", "all"], edges)
         scalar.fenced = fenced
-        scalar.head = action << EDGE_SHIFT | COMPLETION
+        scalar.head = after_finish(action)
         return None
 
-    def idle_barrier(self, scalar: Pipe) -> None:
-        """A skippable barrier orders nothing, and goes with its fruitless pass."""
-        self._record(scalar, "barrier", "barrier", -1, [])
-
-    def set_event(self, pipe: Pipe, destination: str, event: int, skippable: bool) -> None:
-        token, sync = Token(), self._recorder.sync_objects["pipeline_event", (pipe.name, destination, event)]
-        if skippable:
-            action = self._record(pipe, "barrier", "set_event", sync, [])
-        else:
-            action, token.fenced = self._join(pipe, "set_event", sync, [])
-        token.edge = action << EDGE_SHIFT | SYNC
-        self._events.setdefault((pipe.name, destination, event), []).append(token)
+    def set_event(self, pipe: Pipe, destination: str, event: int) -> None:
+        token, key = Token(), (pipe.name, destination, event)
+        action, token.fenced = self._join(pipe, "set_event", self._syncs["pipeline_event", key], [])
+        token.edge = after_sync(action)
+        self._events.setdefault(key, []).append(token)
 
     def wait_event(self, pipe: Pipe, source: str, event: int) -> str | None:
-        raised = self._events.get((source, pipe.name, event))
+        key = (source, pipe.name, event)
+        raised = self._events.get(key)
         if not raised:
             return f"event {event} from pipe {source} to pipe {pipe.name}"
-        self.block_on(
-            pipe,
-            "wait_event",
-            self._recorder.sync_objects["pipeline_event", (source, pipe.name, event)],
-            [raised.pop(0)],
-        )
+        self.block_on(pipe, "wait_event", self._syncs["pipeline_event", key], [raised.pop(0)])
         return None
 
     def block_on(self, pipe: Pipe, operation: str, sync: int, tokens: list[Token]) -> None:
@@ -233,21 +277,21 @@ class Pipes(dict[str, Pipe]):
     def get_lock(self, pipe: Pipe, lock: int, releases: list[Token]) -> str | None:
         if self.held and any(token.edge == NO_EDGE for token in releases):
             return f"the release of buffer lock {lock}"
-        self.block_on(pipe, "get_lock", self._recorder.sync_objects["buffer_lock", lock], releases)
+        self.block_on(pipe, "get_lock", self._syncs["buffer_lock", lock], releases)
         return None
 
     def release_lock(self, pipe: Pipe, lock: int, token: Token, releases: list[Token]) -> str | None:
         if self.held and any(earlier.edge == NO_EDGE for earlier in releases):
             return f"an earlier release of buffer lock {lock}"
-        sync = self._recorder.sync_objects["buffer_lock", lock]
+        sync = self._syncs["buffer_lock", lock]
         action, token.fenced = self._join(pipe, "release_lock", sync, [earlier.edge for earlier in releases])
-        token.edge = action << EDGE_SHIFT | SYNC
+        token.edge = after_sync(action)
         for earlier in releases:
             token.fenced = merge_fenced(token.fenced, earlier.fenced)
         return None
 
     def signal(self, pipe: Pipe, sync: int) -> Moment:
         action, fenced = self._join(pipe, "signal_cores", sync, [])
-        moment: Moment = self.moment(pipe, action)
+        moment = self.moment(pipe, action)
         moment.fenced = fenced
         return moment

@@ -1,243 +1,315 @@
-"""One core: what translated code and intrinsic handlers call."""
+"""One core: what translated code and intrinsic handlers call. It only passes each call on to one of its parts."""
 
 from __future__ import annotations
 
-from array import array
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Literal
+from collections.abc import Callable, Sequence
+from typing import Any, Literal
 
-from clt_core.errors import IntrinsicFault
-from clt_core.evaluator.contract import Loop, Site
-from clt_core.ir.bound_case import RankLaunch
-from clt_core.machine.memory.global_memory import TABLE_WORD
-from clt_core.machine.memory.local_buffer import LocalRanges, LocalWrite, VectorOperation
-from clt_core.machine.memory.scalar_cache import ScalarCache
+import attrs
+
+from clt_core.errors import IntrinsicFault, KernelFault
+from clt_core.evaluator.contract import Site
+from clt_core.evaluator.program import Program
+from clt_core.ir.bound_case import BoundCaseIR, RankLaunch
+from clt_core.ir.collective_trace import Instance, Leftover
+from clt_core.ir.core_execution import PathRun, SsaValue
+from clt_core.machine.memory.global_memory import TABLE_WORD, GlobalMemory
+from clt_core.machine.memory.local_buffer import LocalMemory, VectorOperation
+from clt_core.machine.memory.registers import Registers
+from clt_core.machine.memory.scalar_cache import CacheLines, ScalarCache
 from clt_core.machine.order.cross_core import CrossCoreFlags
-from clt_core.machine.order.ordering import Learnt
-from clt_core.machine.order.pipes import Pipe, Pipes
-from clt_core.machine.run import moves, scalar_access
-from clt_core.machine.run.registers import Registers
-from clt_core.machine.run.scheduler import STEPS_PER_ACTION
-from clt_core.machine.waits.parking import Parking
-from clt_core.machine.waits.passes import Passes
-from clt_core.machine.waits.polling import CLOCK, Poller
-from clt_core.machine.waits.sightings import Read
+from clt_core.machine.order.happens_before import Learnt, Moment
+from clt_core.machine.order.pipes import Pipe, Pipes, Step
+from clt_core.machine.record.recorder import CoreLog, Recorder
+from clt_core.machine.run.moves import Mover, prepare
+from clt_core.machine.run.port import Port, Watches
+from clt_core.machine.run.scalar_access import LocalAccess, ScalarPort, Tables
+from clt_core.machine.run.scheduler import State, Task
+from clt_core.machine.waits.checkpoints import Checkpoints
+from clt_core.machine.waits.footprint import GlobalAccess
+from clt_core.machine.waits.journal import Event, Look
+from clt_core.machine.waits.tracker import Shared, Tracker
 from clt_core.plugin.device import Atomic, Direction, LocalBuffer, Move
-from clt_core.values.content import Content, Fill, Undefined, concrete
+from clt_core.plugin.dialect import Dialect
+from clt_core.values.content import Content, concrete
 from clt_core.values.dtypes import DType
-from clt_core.values.scalars import Scalar, Watched, known, to_content
+from clt_core.values.scalars import from_content, known, to_content
+from clt_core.values.watched import Scalar, Watched, plain
 
-if TYPE_CHECKING:
-    from clt_core.evaluator.thread import Thread
-    from clt_core.machine.run.world import World
+CoreStatus = Literal["returned", "waiting", "fault", "not_started"]
+STEPS_PER_ACTION = 20  # or an endless loop of moves would fill memory long before it met the step limit
 
-_NEVER_WRITTEN = Undefined("bytes of the local buffer that nothing wrote")
-_NO_WRITER = LocalWrite(-1)
+
+@attrs.frozen
+class Chip:
+    """What the cores of one execution are built from. A core hands each of its parts just the pieces it needs."""
+
+    case: BoundCaseIR
+    dialect: Dialect
+    program: Program
+    recorder: Recorder
+    memory: GlobalMemory
+    lines: CacheLines
+    watches: Watches
+    waits: Shared
+    tables: Sequence[Tables]  # by rank
+    lists_accesses: bool
+
+
+@attrs.frozen
+class CoreRecord:
+    """What is kept of a core once it has stopped."""
+
+    log: CoreLog
+    entry: str
+    status: CoreStatus
+    steps: int
+    returned: int | None
+    path: tuple[PathRun, ...]
+    values: tuple[SsaValue, ...]
+    events: list[Event]
+    reads_clock: bool
+    cache: ScalarCache
+    accesses: list[GlobalAccess] | None
+    signals: list[Moment]
+    gave_up: Look | None
 
 
 class Core:
+    """Owns one thread and the parts that it drives: pipes, local buffer, registers, cache and the tracker of waits."""
+
     site: Site
-    thread: Thread
 
     def __init__(
-        self, world: World, flags: CrossCoreFlags, launch: int, rank: int, plan: RankLaunch, block: int, sub_block: int
+        self, chip: Chip, who: Instance, plan: RankLaunch, flags: CrossCoreFlags, learnt: Learnt | None, task: Task
     ) -> None:
-        case, dialect = world.case, world.dialect
-        self.world = world
-        self.launch, self.rank, self.block, self.sub_block = launch, rank, block, sub_block
+        case, dialect = chip.case, chip.dialect
+        self.who, self.task, self._entry, self._limits = who, task, plan.entry, case.limits
+        self.launch, self.rank, self.block, self.sub_block = who.launch, who.rank, who.block, who.sub_block
         self.blocks, self.sub_blocks, self.parameter_table = plan.blocks, plan.sub_blocks, plan.parameter_table
-        number = block * plan.sub_blocks + sub_block
+        number = who.block * plan.sub_blocks + who.sub_block
         self.core_id = case.core_ids[number] if case.core_ids and number < len(case.core_ids) else None
-        self.instance = world.recorder.add_instance(launch, rank, block, sub_block)
         self.stalled = False
-        self.retired = False
-        self.watching = False
-        self.steps = 0
-        self.step_limit = 0
-        self.waited_at = 0  # `effort` when it last waited for another core
-        self.clock_skew = 0
-        self.log = array("i")  # its actions
-        self.learnt: Learnt | None = None
-        self.loaded_tables = False
-        self.local_changes = 0
-        self.vector_reads: tuple[Read, ...] = ()  # behind what its vector registers hold
-        self.tables = world.tables[rank]
-        self.registers = Registers(world)
-        fill = _NEVER_WRITTEN if case.undefined_fill is None else Fill(bytes([case.undefined_fill]))
-        self.local = LocalRanges(dialect.local_size, fill, _NO_WRITER)
-        self.local.size = dialect.local_size
+        self.steps = self.step_limit = 0
+        self.hurried: set[object] = set()
+        self.assume = chip.recorder.assume
+        self._system_base, self._flags, self._table_words = case.system_base, flags, chip.tables[who.rank].words
         self._window = range(case.system_base + dialect.window_local, case.system_base + dialect.window_stack)
-        self._flags = flags
-        self._skippable = world.lessons.skippable
-        self.pipes = Pipes(self)
-        self.poller = Poller(self)
-        self.passes = Passes(self, self.poller)
-        self.parking = Parking(self)
-        self.cache = ScalarCache(self)
+        self._result: list[Any] = []  # of the entry, once it has returned
+        self._signals: list[Moment] = []
+        self._last_wait: tuple[int, int, Learnt | None] = (0, 0, learnt)  # its effort, sleeps and knowledge then
 
-    def retire(self) -> None:
-        """Frees its parts. They refer back to it, and the cycle collector is off."""
-        self.thread.release()
-        self.retired = True
-        del self.thread, self.poller, self.passes, self.parking, self.local, self.pipes, self.cache, self.registers
+        self.log = log = CoreLog(chip.recorder, who)
+        self.thread = chip.program.start(self, plan.entry, plan.arguments)
+        self.registers = Registers(dialect, self.assume)
+        self.pipes = pipes = Pipes(dialect, log, chip.waits.ordering, learnt)
+        self._local = local = LocalMemory(dialect.local_size, case.undefined_fill, self._window)
+        self.local_offset = local.offset_of
+        checkpoints = Checkpoints(self.thread, log, pipes, local, self.registers)
+        self.tracker = tracker = Tracker(chip.waits, log, pipes, checkpoints, task, self.hurried)
+        self._cache = ScalarCache(chip.lines)
+        self._port = port = Port(chip.memory, chip.watches, log, pipes, tracker, lists=chip.lists_accesses)
+        self._mover = Mover(log, pipes, local, port)
+        self._local_access = LocalAccess(dialect, log, pipes, local)
+        self._scalar = ScalarPort(case, log, pipes, port, tracker, self._cache, chip.tables[who.rank])
+        log.site = self.site
 
-    @property
-    def effort(self) -> int:
-        return self.steps + STEPS_PER_ACTION * len(self.log)
+    # For the scheduler and the host
 
-    def waited(self) -> None:
-        self.waited_at = self.effort
+    def take_turn(self, instructions: int) -> State:
+        pipes = self.pipes
+        if pipes.held:
+            self._serve(pipes.drain)
+        if not self.stalled and not self._result:
+            self.step_limit = self.steps + instructions
+            try:
+                next(self.thread.generator)
+            except StopIteration as stop:
+                self._result.append(plain(stop.value))
+                self._submit(pipes.scalar, pipes.barrier_all, "return")
+            else:
+                self.thread.compact()
+                self._check_limits()
+        return State.STALLED if self.stalled else State.FINISHED if self._result else State.READY
 
-    def report_unknown(self, code: str, message: str, hint: str = "") -> None:
-        recorder = self.world.recorder
-        recorder.incomplete = True
-        recorder.report(code, message, (recorder.place(self.instance, self.site),), hint=hint)
+    def _check_limits(self) -> None:
+        limits, effort = self._limits, self.steps + STEPS_PER_ACTION * len(self.log.actions)
+        if self.log.recorder.count > limits.actions:
+            message = f"the run passed {limits.actions} actions; raise that with --set limits.actions=N"
+            raise KernelFault("action_limit", message)
+        if self._last_wait[1:] != (self.task.sleeps, self.pipes.learnt):
+            self._last_wait = effort, self.task.sleeps, self.pipes.learnt
+        elif effort - self._last_wait[0] > limits.steps and not self.stalled:
+            raise KernelFault(
+                "step_limit",
+                f"the core ran {limits.steps} instructions without waiting on anything "
+                f"(each action counts as {STEPS_PER_ACTION}); if that is meant, raise it with --set limits.steps=N",
+            )
 
-    def unknown_action(self, pipe: Pipe, operation: str, code: str, message: str, hint: str = "") -> int:
-        self.report_unknown(code, message, hint)
-        return self.pipes.start(pipe, "unknown_device_action", operation, [])
+    def retire(self, status: CoreStatus) -> CoreRecord:
+        """Frees its parts too. Some refer to each other, and the cycle collector is off."""
+        thread, tracker, recorder = self.thread, self.tracker, self.log.recorder
+        returned = None
+        if status == "returned":
+            returned = int(self._result[0]) if isinstance(self._result[0], int) else None
+            for site, what in self.registers.unrestored():
+                recorder.leftovers.append(Leftover(self.who.id, recorder.site_id(site), what))
+        tracker.finish(returned=status == "returned")
+        record = CoreRecord(
+            self.log, self._entry, status, self.steps, returned, thread.path(), thread.values(), tracker.journal.events,
+            tracker.clock.ahead > 0, self._cache, self._port.accesses, self._signals, tracker.gave_up,
+        )  # fmt: skip
+        thread.release()
+        vars(self).clear()
+        return record
 
-    def unresolved(self, pipe: Pipe, operation: str, address: int) -> int:
-        hint = "Declare that memory under `regions`, or check the argument or table that the address came from."
-        return self.unknown_action(
-            pipe, operation, "unresolved_gm_owner", self.world.memory.describe_miss(address), hint
-        )
+    def _submit(self, pipe: Pipe, step: Step, *arguments: Any) -> None:
+        pipes = self.pipes
+        self.log.site = self.site
+        if self._scalar.loaded_tables:
+            self._scalar.loaded_tables = False
+            pipes.start(pipes.scalar, "scalar_region", "table_loads", [], finishes=True)
+        if pipes.held:
+            self._serve(pipes.submit, pipe, step, arguments)
+        else:
+            pipes.submit(pipe, step, arguments)
+            self.stalled = bool(pipes.scalar.queue)
+
+    def _serve(self, work: Callable[..., None], *arguments: Any) -> None:
+        """Work that may carry out queued operations. If one of those faults, the fault is at its site."""
+        try:
+            work(*arguments)
+        except KernelFault:
+            self.site = self.log.site
+            raise
+        self.stalled = bool(self.pipes.scalar.queue)
 
     # For translated code
 
     def load(self, address: int, size: int, local: bool) -> Scalar:
-        if not local and size <= TABLE_WORD and (value := self.tables[size].get(address)) is not None:
-            self.loaded_tables = True
+        if not local and size <= TABLE_WORD and (value := self._table_words[size].get(address)) is not None:
+            self._scalar.loaded_tables = True
             return value
-        if local or address in self._window:
-            return scalar_access.load_local(self, self.local_offset(address), size)
-        return scalar_access.load_global(self, address, size, "cached")
+        return from_content(self.read(address, size, local))
 
     def store(self, address: int, size: int, value: Scalar, local: bool) -> None:
-        if local or address in self._window:
-            scalar_access.write_local(self, self.local_offset(address), to_content(value, size), value)
-        else:
-            scalar_access.write_global(self, address, to_content(value, size), "cached")
+        self.write(address, to_content(value, size), local)
 
     def read(self, address: int, size: int, local: bool) -> Content:
+        self.log.site = self.site
         if not size:
             return []
         if local or address in self._window:
-            return scalar_access.copy_local(self, self.local_offset(address), size)
-        return scalar_access.copy_global(self, address, size)
+            return self._local_access.read(self.local_offset(address), size)
+        return self._scalar.read(address, size, "cached")
 
     def write(self, address: int, content: Content, local: bool) -> None:
-        if not content:
-            return
-        if local or address in self._window:
-            scalar_access.write_local(self, self.local_offset(address), content)
-        else:
-            scalar_access.write_global(self, address, content, "cached")
+        self.log.site = self.site
+        if content and (local or address in self._window):
+            self._local_access.write(self.local_offset(address), content)
+        elif content:
+            self._scalar.write(address, content, "cached")
 
     def branch(self, site: Site, condition: Watched) -> None:
-        self.poller.branch(site, condition)
-
-    def compare(self, left: Watched, right: Watched) -> None:
-        self.poller.compare(left, right)
-
-    def leave_loop(self, context: Site, loop: Loop) -> None:
-        self.poller.leave_loop(context, loop)
+        self.tracker.journal.tested(condition, site)
 
     def unsupported(self, message: str) -> None:
-        self.unknown_action(self.pipes.scalar, "unsupported", "unsupported_side_effecting_opcode", message)
+        self.unknown_action("unsupported", "unsupported_side_effecting_opcode", message)
+
+    def unknown_action(self, operation: str, code: str, message: str, hint: str = "") -> None:
+        self.log.site = self.site
+        self.log.report_unknown(code, message, hint)
+        self.tracker.had_effect(progress=False)
+        self.pipes.start(self.pipes.scalar, "unknown_device_action", operation, [])
 
     # For handlers
 
     @property
     def system_base(self) -> int:
-        self.world.assume("system_base")
-        return self.world.case.system_base
+        self.assume("system_base")
+        return self._system_base
 
     def set_register(self, name: str, value: Scalar) -> None:
         self.registers.write(name, value, self.site)
 
-    def assume(self, name: str) -> None:
-        self.world.assume(name)
-
     def clock(self) -> Scalar:
-        self.world.assume("logical_clock")
-        self.clock_skew += 1
-        return Watched(self.steps + self.clock_skew, (CLOCK,), None)
-
-    def local_offset(self, address: int) -> int:
-        return address - self._window.start if address in self._window else address
+        self.assume("logical_clock")
+        self.log.site = self.site
+        return self.tracker.read_clock(self.steps)
 
     def move(
         self, pipe: str, direction: Direction, destination: int, source: int, move: Move, atomic: Atomic | None = None
     ) -> None:
         if not move.length or (move.source and not all(count for count, _ in move.source)):
             return
-        on, move = self.pipes[pipe], moves.prepare(move)
+        on, move, offset_of = self.pipes[pipe], prepare(move), self.local_offset
         if direction == "gm_to_local":
-            self.pipes.submit(on, moves.load, self, self.local_offset(destination), source, move)
+            self._submit(on, self._mover.load, offset_of(destination), source, move)
         elif direction == "local_to_gm":
-            self.pipes.submit(on, moves.store, self, destination, self.local_offset(source), move, atomic)
+            self._submit(on, self._mover.store, destination, offset_of(source), move, atomic)
         else:
-            self.pipes.submit(on, moves.copy, self, self.local_offset(destination), self.local_offset(source), move)
+            self._submit(on, self._mover.copy, offset_of(destination), offset_of(source), move)
 
     def compute(self, pipe: str, effect: Callable[[LocalBuffer], None], *, reduces: bool = False) -> None:
-        self.pipes.submit(self.pipes[pipe], self._compute, effect, reduces)
+        self._submit(self.pipes[pipe], self._compute, effect, reduces)
 
     def _compute(self, pipe: Pipe, effect: Callable[[LocalBuffer], None], reduces: bool) -> None:
-        operation = VectorOperation(self)
+        operation = VectorOperation(self._local, self.log.recorder)
         effect(operation)
-        operation.finish(pipe, reduces)
+        operation.finish(self.pipes, pipe, reduces)
 
     def barrier(self, pipe: str | None) -> None:
-        pipes = self.pipes
-        if self.site in self._skippable:
-            pipes.submit(pipes.scalar, pipes.idle_barrier)
-        elif pipe is None:
-            pipes.submit(pipes.scalar, pipes.barrier_all, "barrier_all")
+        if pipe is None:
+            self._submit(self.pipes.scalar, self.pipes.barrier_all, "barrier_all")
         else:
-            pipes.submit(pipes[pipe], pipes.barrier)
+            self._submit(self.pipes[pipe], self.pipes.barrier)
 
     def set_event(self, source: str, destination: str, event: int) -> None:
-        self.pipes.submit(self.pipes[source], self.pipes.set_event, destination, event, self.site in self._skippable)
+        self._submit(self.pipes[source], self.pipes.set_event, destination, event)
 
     def wait_event(self, source: str, destination: str, event: int) -> None:
-        self.pipes.submit(self.pipes[destination], self.pipes.wait_event, source, event)
+        self._submit(self.pipes[destination], self.pipes.wait_event, source, event)
 
     def get_lock(self, pipe: str, lock: int, *, blocking: bool) -> None:
         pipes, on = self.pipes, self.pipes[pipe]
-        pipes.submit(on, pipes.get_lock, lock, pipes.earlier_releases(on, lock) if blocking else [])
+        self._submit(on, pipes.get_lock, lock, pipes.earlier_releases(on, lock) if blocking else [])
 
     def release_lock(self, pipe: str, lock: int, *, chained: bool) -> None:
         pipes, on = self.pipes, self.pipes[pipe]
         earlier = pipes.earlier_releases(on, lock) if chained else []
-        pipes.submit(on, pipes.release_lock, lock, pipes.new_release(on, lock), earlier)
+        self._submit(on, pipes.release_lock, lock, pipes.new_release(on, lock), earlier)
 
     def signal_cores(self, pipe: str, scope: Literal["launch", "block"], flag: int) -> None:
-        self.poller.before_write(flag)
-        self.pipes.submit(self.pipes[pipe], self._flags.signal, self, scope, flag)
+        self.tracker.had_effect(progress=True)
+        self._submit(self.pipes[pipe], self._flags.signal, self.pipes, self.log, scope, flag, self._signals)
 
     def wait_cores(self, pipe: str, flag: int) -> None:
-        self.pipes.submit(self.pipes[pipe], self._flags.wait, self, flag)
+        self.tracker.had_effect(progress=True)
+        self._signals.append(self.pipes.moment(self.pipes.scalar, self.log.recorder.count))
+        self._submit(self.pipes[pipe], self._flags.wait, self.pipes, self.log, flag, self.task.wake)
 
     def flush(self, address: int | None) -> None:
-        self.pipes.submit(self.pipes.scalar, self.cache.flush, address)
+        self._submit(self.pipes.scalar, self._scalar.flush, address)
 
     def fence(self) -> None:
         self.barrier(self.pipes.scalar.name)
 
     def load_uncached(self, address: int, size: int) -> Scalar:
-        return scalar_access.load_global(self, address, size, "uncached")
+        self.log.site = self.site
+        return from_content(self._scalar.read(address, size, "uncached"))
 
     def store_uncached(self, address: int, size: int, value: Scalar) -> None:
-        scalar_access.write_global(self, address, to_content(value, size), "uncached")
+        self.log.site = self.site
+        self._scalar.write(address, to_content(value, size), "uncached")
 
     def update_atomically(
         self, address: int, dtype: DType, op: str, update: Callable[[int], int], *, local: bool = False
     ) -> Scalar:
         if address % dtype.size:
             raise IntrinsicFault(f"an atomic {op} of {dtype.name} at {address:#x} is misaligned")
+        self.log.site = self.site
         if not local:
-            return scalar_access.update_global(self, address, dtype.size, f"{op}:{dtype.name}", update)
+            return self._scalar.update(address, dtype, op, update)
         old = known(self.load(address, dtype.size, True), "an atomic update")
         self.write(address, concrete((update(old) & (1 << 8 * dtype.size) - 1).to_bytes(dtype.size, "little")), True)
         return old

@@ -3,91 +3,106 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from itertools import islice
+from typing import NamedTuple
 
 from clt_core.evaluator.contract import Site
+from clt_core.ir.collective_trace import Instance
 from clt_core.ir.diagnostic import Diagnostic
 from clt_core.machine.memory.ranges import content_of
-from clt_core.machine.order.ordering import HostWrite
-from clt_core.machine.record.recorder import stack_of
-from clt_core.machine.run.core import Core
-from clt_core.machine.run.host import CoreRecord, Host
-from clt_core.machine.run.world import World
-from clt_core.machine.waits.sightings import Sighting
-from clt_core.values.content import Content
-from clt_core.values.scalars import from_content
+from clt_core.machine.memory.writes import HostWrite
+from clt_core.machine.order.cross_core import CrossCoreFlags
+from clt_core.machine.order.pipes import Pipes
+from clt_core.machine.record.recorder import Recorder
+from clt_core.machine.record.sites import stack_of
+from clt_core.machine.waits.journal import Look, Word
+from clt_core.values.content import Content, size_of
+from clt_core.values.scalars import plain_value
 
 _SHOWN = 6
 
 
-def describe_deadlock(world: World, hosts: list[Host], records: list[CoreRecord]) -> Diagnostic:
-    """One place for each instruction at which cores wait."""
-    groups: dict[object, list[Core]] = {}
-    for host in hosts:
-        for core in host.running:
-            groups.setdefault(stack_of(_waiting_site(core)), []).append(core)
+class Stuck(NamedTuple):
+    """A core that cannot go on: it polls with these `looks`, or else its pipes are blocked."""
+
+    who: Instance
+    site: Site
+    looks: list[Look]
+    pipes: Pipes
+    flags: CrossCoreFlags
+
+    def words(self) -> list[Word]:
+        words = [word for look in self.looks for word in look.words.values()]
+        return [word for word in words if word.steers] or words
+
+    def waiting_site(self) -> Site:
+        held = [pipe.queue[0].site for pipe in reversed(self.pipes.values()) if pipe.queue]
+        return self.looks[0].site if self.looks else held[0] if held else self.site
+
+
+def describe_deadlock(recorder: Recorder, stuck: list[Stuck], finished: list[Instance], *, gave_up: bool) -> Diagnostic:
+    """One place for each instruction at which cores wait. `gave_up`: a loop that might end was still going."""
+    wording = _Wording(recorder)
+    groups: dict[object, list[Stuck]] = {}
+    for core in stuck:
+        groups.setdefault(stack_of(core.waiting_site()), []).append(core)
     places = []
     lines = []
     for cores in groups.values():
-        for core in cores[:2]:
-            lines.append(f"{_name(world, core.instance)} {_reason(world, hosts[core.rank], core)}")
-        places.append(world.recorder.place(cores[0].instance, _waiting_site(cores[0]), "waits"))
+        lines += [f"{wording.name(core.who)} {wording.reason(core)}" for core in cores[:2]]
+        places.append(recorder.place(cores[0].who, cores[0].waiting_site(), "waits"))
         if len(cores) > 2:
-            lines.append(f"at the same instruction: {_listed(_name(world, core.instance) for core in cores[2:])}")
-    stuck = sum(len(host.running) for host in hosts)
-    latest = {(who.rank, who.block, who.sub_block): who.id for who in world.recorder.instances}
-    current = set(latest.values())
-    done = [_name(world, record.instance) for record in records if record.instance in current]
+            lines.append(f"at the same instruction: {_listed(wording.name(core.who) for core in cores[2:])}")
+    latest = set({(who.rank, who.block, who.sub_block): who for who in recorder.instances}.values())
+    done = [wording.name(who) for who in finished if who in latest]
     lines.append(f"finished: {_listed(done) if done else 'none'}")
-    if world.scheduler.out_of_budget:
+    if gave_up:
         lines.append("a loop that counts its passes was still going; --set limits.steps=N gives it longer")
-    message = f"{stuck} {'core waits' if stuck == 1 else 'cores wait'} for ever:\n  " + "\n  ".join(lines)
+    message = f"{len(stuck)} {'core waits' if len(stuck) == 1 else 'cores wait'} for ever:\n  " + "\n  ".join(lines)
     return Diagnostic("deadlock", "error", message, tuple(places))
 
 
-def _waiting_site(core: Core) -> Site:
-    if core.parking.flags and not core.stalled:
-        return core.parking.flags[0].read.site
-    held = [pipe.queue[0] for pipe in reversed(core.pipes.values()) if pipe.queue]
-    return held[0][2] if held else core.site
+class _Wording:
+    def __init__(self, recorder: Recorder) -> None:
+        self._recorder = recorder
+        self._several_launches = any(who.launch > 1 for who in recorder.instances)
 
+    def name(self, who: Instance) -> str:
+        sub_block = f".{who.sub_block}" if who.sub_block else ""
+        launch = f" (launch {who.launch})" if self._several_launches else ""
+        return f"rank {who.rank} block {who.block}{sub_block}{launch}"
 
-def _reason(world: World, host: Host, core: Core) -> str:
-    if core.parking.flags and not core.stalled:
-        reasons = [_describe_flag(world, seen) for seen in core.parking.flags[-_SHOWN:]]
-    else:
+    def reason(self, core: Stuck) -> str:
+        if words := core.words():
+            more = [f"and {len(words) - _SHOWN} more words"] if len(words) > _SHOWN else []
+            return "; ".join([*map(self._flag, words[:_SHOWN]), *more])
+        if core.looks:
+            return f"reads rank {core.looks[0].buffer.rank}'s {core.looks[0].buffer.name} in an endless loop"
         reasons = [f"waits on pipe {pipe.name} for {pipe.waiting_for}" for pipe in core.pipes.values() if pipe.queue]
-        for flag, absent in host.flags.missing():
+        for flag, absent in core.flags.missing():
             reasons.append(f"flag {flag} lacks the signal of {_listed(f'block {other.block}' for other in absent)}")
-    return "; ".join(reasons)
+        return "; ".join(reasons)
 
-
-def _describe_flag(world: World, seen: Sighting) -> str:
-    buffer, (offset, size) = seen.read.buffer, seen.span
-    writes = [
-        f"{_value(content_of(cells))} by {_name(world, world.recorder.instance_of(write.action))}"
-        for write, cells in islice(buffer.history(offset, size), _SHOWN + 1)
-        if type(write) is not HostWrite
-    ]
-    earlier = "..., " if len(writes) > _SHOWN else ""
-    so_far = f"written so far: {earlier}{', '.join(reversed(writes[:_SHOWN]))}" if writes else "nothing has written it"
-    return f"polls rank {buffer.rank}'s {buffer.name} at byte {offset} and sees {_number(seen.value)}; {so_far}"
+    def _flag(self, word: Word) -> str:
+        buffer, history, size = word.look.buffer, word.look.history, word.end - word.start
+        written = [
+            (index, write)
+            for index, write in enumerate(history.writes)
+            if type(write) is not HostWrite and write.overlaps(word.start, word.end)
+        ]
+        writes = [
+            f"{_value(content_of(history.before(index + 1, word.start, word.end).read(word.start, size)))} "
+            f"by {self.name(self._recorder.instance_of(write.action))}"
+            for index, write in written[-_SHOWN:]
+        ]
+        earlier = "..., " if len(written) > _SHOWN else ""
+        so_far = f"written so far: {earlier}{', '.join(writes)}" if writes else "nothing has written it"
+        seen = _value(content_of(buffer.read(word.start, size)))
+        return f"polls rank {buffer.rank}'s {buffer.name} at byte {word.start} and sees {seen}; {so_far}"
 
 
 def _value(content: Content) -> str:
-    value = from_content(content) if sum(piece[2] for piece in content) <= 8 else None
-    return _number(value) if type(value) is int else "data"
-
-
-def _number(value: int) -> str:
-    return str(value) if value < 4096 else f"{value} ({value:#x})"
-
-
-def _name(world: World, instance: int) -> str:
-    who = world.recorder.instances[instance]
-    sub_block = f".{who.sub_block}" if who.sub_block else ""
-    launch = f" (launch {who.launch})" if len(world.case.launches) > 1 else ""
-    return f"rank {who.rank} block {who.block}{sub_block}{launch}"
+    value = plain_value(content) if size_of(content) <= 8 else None
+    return "data" if type(value) is not int else str(value) if value < 4096 else f"{value} ({value:#x})"
 
 
 def _listed(names: Iterable[str]) -> str:

@@ -2,70 +2,67 @@
 
 from __future__ import annotations
 
+import copy
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from clt_core.errors import KernelFault
-from clt_core.ir.collective_trace import AccessPath, ActionKind, EdgeKind, Note
+from clt_core.ir.bound_case import BoundCaseIR
+from clt_core.ir.collective_trace import AccessMode, ActionKind, EdgeKind, Note
 from clt_core.ir.diagnostic import Frame, Severity
-from clt_core.machine.memory.global_memory import Buffer, Listeners
-from clt_core.machine.memory.local_buffer import data_edges
+from clt_core.machine.memory.global_memory import Buffer, GlobalMemory
 from clt_core.machine.memory.ranges import content_of
-from clt_core.machine.memory.scalar_cache import lines_of
-from clt_core.machine.order.ordering import NOTHING_FENCED, OUTSIDE, Moment, Write
-from clt_core.machine.record.recorder import COMPLETION, EDGE_KINDS, EDGE_SHIFT, FINISHED, stack_of
+from clt_core.machine.memory.scalar_cache import CacheLines
+from clt_core.machine.memory.writes import Agent, OutsideWrite, Run, Update, Write
+from clt_core.machine.order.happens_before import Moment, Ordering
+from clt_core.machine.record.edges import Edge, after_finish, edge
+from clt_core.machine.record.recorder import Recorder, RequestKind
+from clt_core.machine.record.sites import stack_of
+from clt_core.machine.run.moves import update_of
+from clt_core.machine.run.port import Watches, data_edges, repeats_of
 from clt_core.plugin.device import Atomic
 from clt_core.plugin.queues import Location, MemoryEvent
 from clt_core.values.content import Content, is_payload, size_of
 from clt_core.values.dtypes import DType
 from clt_core.values.lanes import REDUCTIONS
 
-if TYPE_CHECKING:
-    from clt_core.machine.run.core import Core
-    from clt_core.machine.run.world import World
-
-Callback = Callable[[MemoryEvent], None]
 Dependencies = Sequence[tuple[int, EdgeKind]]
 
 
 class DeviceFabric:
-    def __init__(self, world: World) -> None:
-        self._world = world
-        self._recorder = world.recorder
-        self.case = world.case
-        self._watches: dict[tuple[Buffer, str], Listeners[Callback]] = {}
-        self._moments: dict[int, Moment] = {}
+    """The `Fabric` that recognizers get. Owns the transfers that are not yet confirmed."""
+
+    def __init__(
+        self,
+        case: BoundCaseIR,
+        recorder: Recorder,
+        memory: GlobalMemory,
+        ordering: Ordering,
+        lines: CacheLines,
+        watches: Watches,
+    ) -> None:
+        self.case, self._recorder, self._memory, self._ordering = case, recorder, memory, ordering
+        self._lines, self._watches, self._operations = lines, watches, watches.operations
+        self._writes: Counter[Agent] = Counter()
+        self._transport = ""
         self.unconfirmed: set[int] = set()
 
-    def observed(
-        self,
-        moment: Moment,
-        core: Core,
-        mode: Literal["read", "write"],
-        path: AccessPath,
-        buffer: Buffer,
-        offset: int,
-        length: int,
-    ) -> None:
-        listeners = self._watches.get((buffer, mode))
-        for callback in listeners.overlapping(offset, offset + length) if listeners else ():
-            self._moments[moment.action] = moment
-            place = Location(buffer.rank, buffer.name, offset)
-            callback(MemoryEvent(moment.action, mode, path, place, length, core.launch, core.rank, core.block))
-
-    def watches_reads(self, buffer: Buffer, offset: int, length: int) -> bool:
-        listeners = self._watches.get((buffer, "read"))
-        return bool(listeners and listeners.overlapping(offset, offset + length))
+    def for_transport(self, transport: str) -> DeviceFabric:
+        """The same fabric, for a recognizer whose requests go by this name."""
+        fabric = copy.copy(self)
+        fabric._transport = transport
+        return fabric
 
     def _buffer(self, location: Location, length: int) -> Buffer:
-        buffer = self._world.memory.named(location.rank, location.region)
+        buffer = self._memory.named(location.rank, location.region)
         if location.offset < 0:
             raise KernelFault("out_of_bounds", f"a queued request starts before rank {buffer.rank}'s {buffer.name}")
         buffer.check(location.offset, length, "a queue's access")
         return buffer
 
     def locate(self, rank: int, address: int, length: int = 1) -> Location | None:
-        found = self._world.memory.find(rank, address)
+        found = self._memory.find(rank, address)
         if found is None or found[1] + length > found[0].size:
             return None
         return Location(found[0].rank, found[0].name, found[1])
@@ -81,28 +78,27 @@ class DeviceFabric:
         ]
 
     def _is_host(self, action: int) -> bool:
-        return action < 0 or self._recorder.instances[self._recorder.instance_of(action)].block < 0
+        return action < 0 or self._recorder.instance_of(action).block < 0
 
     def flushes(self, location: Location, length: int) -> list[int] | None:
-        world = self._world
-        lines = lines_of(self._buffer(location, length), location.offset, length, world.dialect.cache_line)
-        if any(world.dirty_lines.get(line) for line in lines):
+        lines = self._lines.holding(self._buffer(location, length), location.offset, length)
+        if any(self._lines.dirty[line] for line in lines):
             return None
-        return sorted({world.published_lines[line] for line in lines if line in world.published_lines})
+        return sorted({self._lines.written_back[line] for line in lines if line in self._lines.written_back})
 
-    def watch(self, location: Location, length: int, callback: Callback, *, reads: bool = False) -> None:
-        buffer = self._buffer(location, length)
-        self._world.watches = True
-        for mode in ("write", "read") if reads else ("write",):
-            self._watches.setdefault((buffer, mode), Listeners()).add(
-                location.offset, location.offset + length, callback
-            )
+    def watch(
+        self, location: Location, length: int, callback: Callable[[MemoryEvent], None], *, reads: bool = False
+    ) -> None:
+        buffer, start, end = self._buffer(location, length), location.offset, location.offset + length
+        self._watches.add(buffer, "write", start, end, callback)
+        if reads:
+            self._watches.add(buffer, "read", start, end, callback)
 
     def precedes(self, first: int, second: int) -> bool:
-        write = self._moments[first]
+        write = self._operations[first]
         if not isinstance(write, Write):
             raise ValueError("only a write can be asked about")
-        return self._world.ordering.precedes(write, self._moments[second])
+        return self._ordering.precedes(write, self._operations[second])
 
     def stack(self, action: int) -> tuple[Frame, ...]:
         return stack_of(self._recorder.site_of(action))
@@ -111,34 +107,41 @@ class DeviceFabric:
         self._recorder.relabelled[action] = kind, self._recorder.sync_objects["queue", queue]
 
     def _act(
-        self, kind: ActionKind, cause: int, after: Dependencies, started: Dependencies, queue: str, edges: list[int]
+        self, kind: ActionKind, cause: int, after: Dependencies, started: Dependencies, queue: str, edges: list[Edge]
     ) -> Write:
         """An action of the device, attributed to the core and instruction behind `cause`."""
-        recorder = self._recorder
-        edges += [action << EDGE_SHIFT | EDGE_KINDS.index(why) << 1 | FINISHED for action, why in after]
-        edges += [action << EDGE_SHIFT | EDGE_KINDS.index(why) << 1 for action, why in started]
-        instance = recorder.instance_of(cause)
-        label = recorder.labels[kind, kind.removeprefix("urma_").removeprefix("queue_"), "queue"]
+        recorder, operations = self._recorder, self._operations
+        edges += [edge(action, why, finished=True) for action, why in after]
+        edges += [edge(action, why, finished=False) for action, why in started]
+        who = recorder.instance_of(cause)
+        label = kind, kind.removeprefix("urma_").removeprefix("queue_"), "queue"
         sync = recorder.sync_objects["queue", queue]
-        action = recorder.add(label, instance, recorder.site_of(cause), sync, dict.fromkeys(edges))
+        action = recorder.add_action(label, who.id, recorder.site_of(cause), sync, list(dict.fromkeys(edges)))
         finished = dict.fromkeys([cause, *[earlier for earlier, _ in after]])
-        moments = [self._moments[earlier] for earlier in finished if earlier in self._moments]
+        moments: list[Moment] = [operations[earlier] for earlier in finished if earlier in operations]
         for earlier, _ in started:
-            if earlier in self._moments and (learnt := self._moments[earlier].learnt):
+            if earlier in operations and (learnt := operations[earlier].learnt):
                 moments += learnt.moments
-        who = recorder.instances[instance]
-        write = Write(
-            action, OUTSIDE, who.rank, who.launch, NOTHING_FENCED, -1, self._world.ordering.learn(None, moments)
+        agent = who.launch, who.rank, who.block, who.sub_block
+        self._writes[agent] -= 1
+        write = operations[action] = OutsideWrite(
+            action, (agent, self._writes[agent]), self._ordering.learn(None, moments)
         )
-        write.pipe, write.atomic, write.before, write.seen_by = None, False, None, None
-        self._moments[action] = write
         return write
 
-    def _access(self, action: int, mode: str, location: Location, length: int, detail: str = "") -> None:
-        manner = self._recorder.manners[mode, "queue", detail]
-        self._recorder.accesses.fromlist(
-            [action, manner, self._buffer(location, length).id, location.offset, length, 0]
-        )
+    def _access(self, action: int, mode: AccessMode, location: Location, length: int, detail: str = "") -> None:
+        buffer = self._buffer(location, length)
+        self._recorder.add_access(action, mode, "queue", buffer.id, location.offset, length, (), detail)
+
+    def _land(self, write: Write, target: Location, content: Content, update: Update | None = None) -> None:
+        length = size_of(content)
+        buffer, runs = self._buffer(target, length), [Run(target.offset, target.offset + length, content)]
+        same = buffer.land(write, runs, update)
+        self._memory.changes += write.changed
+        if same and write.changed:
+            self._recorder.repeats += repeats_of(write.action, buffer, runs, same)
+        detail = update.name if update else "" if write.changed else "unchanged"
+        self._access(write.action, "atomic" if update else "write", target, length, detail)
 
     def transfer(
         self,
@@ -158,8 +161,7 @@ class DeviceFabric:
         source, target = (remote, local) if verb == "read" else (local, remote)
         if not isinstance(target, Location):
             raise ValueError("a read needs a location to put its data")
-        into = self._buffer(target, length)
-        edges = [doorbell << EDGE_SHIFT | COMPLETION]
+        edges = [after_finish(doorbell)]
         content = self.peek(source, length) if isinstance(source, Location) else source
         if isinstance(source, Location) and length:
             edges += data_edges(self._buffer(source, length).read(source.offset, length))
@@ -167,39 +169,22 @@ class DeviceFabric:
         action = write.action
         for place, size in descriptor:
             self._access(action, "read", place, size)
-        detail = ""
+        update = _update(*atomic) if atomic and length else None
         if length:
             if isinstance(source, Location):
                 self._access(action, "read", source, length)
-            reduction = Atomic(*atomic) if atomic and atomic[0] in REDUCTIONS else None
-            detail = self._world.write(into, [(target.offset, content)], write, reduction)
-            if atomic:
-                write.atomic, detail = True, f"{atomic[0]}:{atomic[1].name}"
-            self._access(action, "atomic" if atomic else "write", target, length, detail)
+            self._land(write, target, content, update)
         peer = self._buffer(remote, length)
-        self._recorder.request(
-            action,
-            peer.id,
-            remote.offset,
-            length,
-            peer.region.address + remote.offset,
-            transport="urma",
-            verb=verb,
-            payload=is_payload(content),
-            atomic=detail if atomic else "",
-            queue=queue,
-            wire=wire,
-        )
+        kind = RequestKind(self._transport, verb, is_payload(content), update.name if update else "", queue, wire)
+        self._recorder.add_request(action, kind, peer.id, remote.offset, length, peer.region.address + remote.offset)
         self.unconfirmed.add(action)
         return action
 
     def device_write(self, location: Location, content: Content, *, after: Dependencies, queue: str) -> int:
         if not after:
             raise ValueError("a device write needs at least one action that causes it")
-        length = size_of(content)
         write = self._act("queue_completion", after[0][0], after, (), queue, [])
-        detail = self._world.write(self._buffer(location, length), [(location.offset, content)], write)
-        self._access(write.action, "write", location, length, detail)
+        self._land(write, location, content)
         return write.action
 
     def note(self, action: int, data: Mapping[str, object]) -> None:
@@ -217,3 +202,9 @@ class DeviceFabric:
 
     def assume(self, name: str, text: str) -> None:
         self._recorder.assumptions.setdefault(name, text)
+
+
+def _update(op: str, dtype: DType) -> Update:
+    if op in REDUCTIONS:
+        return update_of(Atomic(op, dtype))
+    return Update(f"{op}:{dtype.name}", dtype.size, lambda old, new: new, pure=True)

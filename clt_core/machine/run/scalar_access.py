@@ -2,234 +2,218 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Set
 
-from clt_core.evaluator.bit_fields import extract, join
-from clt_core.evaluator.contract import WatchedContent
-from clt_core.evaluator.watching import open_sightings
+from clt_core.ir.bound_case import BoundCaseIR
 from clt_core.ir.collective_trace import AccessPath, ActionKind
 from clt_core.machine.memory.global_memory import TABLE_WORD, Buffer
-from clt_core.machine.memory.local_buffer import LocalWrite, data_edges, reads_behind
-from clt_core.machine.memory.ranges import Cell, clip, content_of, same_known_bytes
-from clt_core.machine.order.ordering import HostWrite, Write
-from clt_core.machine.order.pipes import Pipe
-from clt_core.machine.record.recorder import LOCAL, site_info
-from clt_core.machine.waits.sightings import Read, Sighting
-from clt_core.values.content import Content, Undefined, concrete, cut, is_payload, size_of
-from clt_core.values.lanes import known_bytes
-from clt_core.values.scalars import Scalar, Unknown, Watched, from_content, known
-
-if TYPE_CHECKING:
-    from clt_core.machine.run.core import Core
-
-_WORD = 4
-_LARGEST_FLAG = 512  # bytes that are copied at once
-
-
-def _local_pipe(core: Core) -> Pipe:
-    """Code in a loop that the dialect gives to another pipe accesses the local buffer from there."""
-    scopes = core.world.dialect.scopes
-    if scopes:
-        for tag in site_info(core.site).tags:
-            if tag in scopes:
-                pipe = core.pipes[scopes[tag]]
-                if pipe.queue:
-                    core.unsupported(f"a plain access from pipe {pipe.name} while it waits for {pipe.waiting_for}")
-                return pipe
-    return core.pipes.scalar
+from clt_core.machine.memory.local_buffer import LocalMemory, local_data_edges
+from clt_core.machine.memory.ranges import Cell, content_of
+from clt_core.machine.memory.scalar_cache import ScalarCache
+from clt_core.machine.memory.writes import HostWrite, Run, Update, Write
+from clt_core.machine.order.happens_before import Operation
+from clt_core.machine.order.pipes import Pipe, Pipes
+from clt_core.machine.record.recorder import LOCAL, WHOLE_CACHE, CoreLog, RequestKind
+from clt_core.machine.record.sites import site_info
+from clt_core.machine.run.moves import update_of
+from clt_core.machine.run.port import Port, view_of
+from clt_core.machine.waits.footprint import GlobalAccess
+from clt_core.machine.waits.journal import Look
+from clt_core.machine.waits.tracker import Tracker
+from clt_core.plugin.device import Atomic
+from clt_core.plugin.dialect import Dialect
+from clt_core.values.content import Content, Undefined, concrete, is_payload, size_of
+from clt_core.values.dtypes import DType
+from clt_core.values.scalars import from_content, known, plain_value, to_content
+from clt_core.values.watched import Scalar
 
 
-def read_local(core: Core, offset: int, size: int) -> list[Cell[LocalWrite]]:
-    core.local.check(offset, size, "a load")
-    cells = core.local.read(offset, size)
-    recorder = core.world.recorder
-    action = core.pipes.start(_local_pipe(core), "local_load", "scalar_load", data_edges(cells), finishes=True)
-    recorder.accesses.fromlist([action, recorder.manners["read", "scalar", ""], LOCAL, offset, size, 0])
-    return cells
+class Tables:
+    """Owns what one rank has loaded from its host's tables, by size and address. Such loads leave no record."""
 
+    def __init__(self, written: Set[tuple[str, int]]) -> None:
+        """`written` are the (region, segment) of host data that some core writes too."""
+        self._written = written
+        self.words: list[dict[int, int]] = [{} for _ in range(TABLE_WORD + 1)]
 
-def load_local(core: Core, offset: int, size: int) -> Scalar:
-    return _local_value(core, read_local(core, offset, size), offset, size)
-
-
-def _local_value(core: Core, cells: list[Cell[LocalWrite]], offset: int, size: int) -> Scalar:
-    value = from_content(content_of(cells))
-    writer = cells[0][4]
-    if writer.stored and len(cells) == 1 and type(value) is int:
-        watched, length = writer.stored
-        return watched if length == size else Watched(value, watched.sightings, None)
-    if writer.shift is not None and writer.reads and all(cell[4] is writer for cell in cells):
-        return _fetched_value(core, writer.reads[0], offset + writer.shift, size, value)
-    reads = reads_behind(cells)
-    return core.poller.sight_derived(reads, value) if reads else value
-
-
-def _fetched_value(core: Core, read: Read, offset: int, size: int, value: int | Unknown) -> Scalar:
-    """What the core sees of a word that `read` fetched. A flag may be loaded with undefined bytes above it."""
-    if not isinstance(value, Unknown):
-        return core.poller.sight(read, offset, size, value)
-    low = ((value.mask & -value.mask).bit_length() - 1) // 8
-    if not low or value.payload or value.mask != (1 << 8 * size) - (1 << 8 * low):
-        return core.poller.sight_derived((read,), value)
-    flag = core.poller.sight(read, offset, low, value.bits & (1 << 8 * low) - 1)
-    return join([(flag, 8 * low), (extract(value, 8 * low, 8 * (size - low)), 8 * (size - low))])
-
-
-def copy_local(core: Core, offset: int, size: int) -> Content:
-    cells = read_local(core, offset, size)
-    if size > _LARGEST_FLAG or not any(cell[4].reads for cell in cells):
-        return content_of(cells)
-    return _with_words(
-        content_of(cells),
-        lambda at, width: _local_value(core, clip(cells, offset + at, offset + at + width), offset + at, width),
-    )
-
-
-def copy_global(core: Core, address: int, size: int) -> Content:
-    content, read = read_global(core, address, size, "cached")
-    if size > _LARGEST_FLAG or read is None or not read.writes:
-        return content
-    return _with_words(
-        content,
-        lambda at, width: _fetched_value(core, read, read.offset + at, width, from_content(cut(content, at, width))),
-    )
-
-
-def _with_words(content: Content, load: Callable[[int, int], Scalar]) -> Content:
-    """A copy does not say which of its words is the flag, so each is watched: byte by byte, if it is partly unknown."""
-    size = size_of(content)
-    words = []
-    for start in range(0, size, _WORD):
-        width = min(_WORD, size - start)
-        whole = known_bytes(cut(content, start, width)) is not None
-        spans = [(start, width)] if whole else [(at, 1) for at in range(start, start + width)]
-        words += [(at, n, load(at, n)) for at, n in spans if whole or known_bytes(cut(content, at, n)) is not None]
-    return WatchedContent(content, words) if words else content
-
-
-def write_local(core: Core, offset: int, content: Content, value: Scalar = 0) -> None:
-    size = size_of(content)
-    core.local.check(offset, size, "a store")
-    recorder = core.world.recorder
-    detail = "unchanged" if same_known_bytes(content, core.local.read(offset, size)) else ""
-    action = core.pipes.start(_local_pipe(core), "local_store", "scalar_store", [])
-    values = [word for *_, word in content.words] if type(content) is WatchedContent else [value]
-    reads = tuple({seen.read: None for seen in open_sightings(values) if type(seen) is Sighting})
-    core.local.write(
-        offset, content, LocalWrite(action, reads, None, (value, size) if type(value) is Watched else None)
-    )
-    core.local_changes += not detail
-    recorder.accesses.fromlist([action, recorder.manners["write", "scalar", detail], LOCAL, offset, size, 0])
-
-
-def _kind(core: Core, buffer: Buffer, path: AccessPath, verb: str) -> ActionKind:
-    if buffer.rank == core.rank:
-        return "local_load" if verb == "load" else "local_store"
-    if path == "uncached" or core.world.case.remote_scalar_access:
-        return "ldst_load" if verb == "load" else "ldst_store"
-    core.report_unknown(
-        "ordinary_remote_memory_access",
-        f"a plain {verb} touched rank {buffer.rank}'s {buffer.name}; no protocol says what request that makes",
-        "If such accesses are meant, set `remote_scalar_access: true` in the case or profile.",
-    )
-    return "unknown_device_action"
-
-
-def _table_value(core: Core, buffer: Buffer, cells: list[Cell[Write]]) -> bool:
-    """Whether these bytes are part of a table that the rank's own host wrote."""
-    live = core.world.lessons.live_tables
-    return buffer.rank == core.rank and all(
-        type(writer) is HostWrite and writer.table is not None and (buffer.name, writer.table) not in live
-        for *_, writer in cells
-    )
-
-
-def read_global(core: Core, address: int, size: int, path: AccessPath) -> tuple[Content, Read | None]:
-    world, recorder, pipe = core.world, core.world.recorder, core.pipes.scalar
-    found = world.memory.find(core.rank, address)
-    if found is None:
-        core.unresolved(pipe, "scalar_load", address)
-        return [(Undefined(f"a load from the unresolved address {address:#x}"), 0, size)], None
-    buffer, offset = found
-    buffer.check(offset, size, "a load")
-    cells = buffer.read(offset, size)
-    content = content_of(cells)
-    if _table_value(core, buffer, cells) and not (world.watches and world.fabric.watches_reads(buffer, offset, size)):
-        buffer.folded.update(range(offset // TABLE_WORD, (offset + size - 1) // TABLE_WORD + 1))
-        core.loaded_tables = True
-        if size <= TABLE_WORD:
-            core.tables[size][address] = known(from_content(content), "a table")
-        return content, None
-    kind = _kind(core, buffer, path, "load")
-    core.passes.before_read(buffer, offset)
-    action = core.pipes.start(pipe, kind, "scalar_load", data_edges(cells), finishes=True)
-    read = Read(core.pipes.moment(pipe, action), core.site, buffer, offset, size, cells, len(core.log) - 1)
-    read.cached = path == "cached"
-    core.passes.after_read(read)
-    recorder.accesses.fromlist([action, recorder.manners["read", path, ""], buffer.id, offset, size, 0])
-    if kind == "ldst_load":
-        recorder.request(action, buffer.id, offset, size, address, verb="read", payload=is_payload(content))
-    if world.watches:
-        world.fabric.observed(read.moment, core, "read", path, buffer, offset, size)
-    return content, read
-
-
-def load_global(core: Core, address: int, size: int, path: AccessPath) -> Scalar:
-    content, read = read_global(core, address, size, path)
-    value = from_content(content)
-    return _fetched_value(core, read, read.offset, size, value) if read is not None and read.writes else value
-
-
-def write_global(core: Core, address: int, content: Content, path: AccessPath, atomic: str = "") -> None:
-    world, recorder, pipe = core.world, core.world.recorder, core.pipes.scalar
-    found = world.memory.find(core.rank, address)
-    operation = "scalar_atomic" if atomic else "scalar_store"
-    if found is None:
-        core.unresolved(pipe, operation, address)
-        return
-    buffer, offset = found
-    size = size_of(content)
-    buffer.check(offset, size, "a store")
-    kind = _kind(core, buffer, path, "store")
-    core.poller.before_write((buffer, offset))
-    action = core.pipes.start(
-        pipe, "local_reduce" if atomic and kind == "local_store" else kind, operation, [], finishes=True
-    )
-    write: Write = core.pipes.moment(pipe, action, Write)
-    write.pipe = None
-    detail = world.write(buffer, [(offset, content)], write)
-    write.atomic = bool(atomic)
-    manner = recorder.manners["atomic" if atomic else "write", path, atomic or detail]
-    recorder.accesses.fromlist([action, manner, buffer.id, offset, size, 0])
-    if path == "cached":
-        core.cache.stored(buffer, offset, size)
-    if kind == "ldst_store":
-        recorder.request(
-            action, buffer.id, offset, size, address, verb="write", payload=is_payload(content), atomic=atomic
+    def hold(self, buffer: Buffer, cells: list[Cell[Write]]) -> bool:
+        return all(
+            type(writer) is HostWrite and writer.table is not None and (buffer.name, writer.table) not in self._written
+            for *_, writer in cells
         )
-    if world.watches:
-        world.fabric.observed(write, core, "write", path, buffer, offset, size)
+
+    def forget(self) -> None:
+        for words in self.words:
+            words.clear()
 
 
-def update_global(core: Core, address: int, size: int, name: str, update: Callable[[int], int]) -> Scalar:
-    """A read-modify-write. It is one action, unless it changes nothing: then it is a read, and may be a poll."""
-    found = core.world.memory.find(core.rank, address)
-    if found is None:
-        return load_global(core, address, size, "uncached")
-    buffer, offset = found
-    buffer.check(offset, size, "an atomic update")
-    cells = buffer.read(offset, size)
-    old = known(from_content(content_of(cells)), "an atomic update")
-    new = update(old) & (1 << 8 * size) - 1
-    if new == old:
-        core.world.lessons.plain_loads.add(core.site)  # an atomic never sees an old value
-        return load_global(core, address, size, "uncached")
-    # A branch on the old value, as in a spin lock, makes this depend on earlier updates. The read is the same action.
-    core.passes.before_read(buffer, offset)
-    previous = core.passes.take_previous()
-    write_global(core, address, concrete(new.to_bytes(size, "little")), "uncached", name)
-    moment = core.pipes.moment(core.pipes.scalar, core.log[-1])
-    read = Read(moment, core.site, buffer, offset, size, cells, len(core.log) - 1)
-    read.fruitless, read.updates = previous.fruitless if previous else None, True
-    return core.poller.sight_derived((read,), old)
+class LocalAccess:
+    """One core's plain loads and stores of its local buffer."""
+
+    def __init__(self, dialect: Dialect, log: CoreLog, pipes: Pipes, local: LocalMemory) -> None:
+        self._scopes, self._log, self._pipes, self._local = dialect.scopes, log, pipes, local
+
+    def read(self, offset: int, size: int) -> Content:
+        self._local.check(offset, size, "a load")
+        cells = self._local.fetch(offset, size)
+        action = self._pipes.start(self._pipe(), "local_load", "scalar_load", local_data_edges(cells), finishes=True)
+        self._log.recorder.add_access(action, "read", "scalar", LOCAL, offset, size)
+        return content_of(cells)
+
+    def write(self, offset: int, content: Content) -> None:
+        size = size_of(content)
+        self._local.check(offset, size, "a store")
+        detail = "unchanged" if self._local.holds(offset, content) else ""
+        action = self._pipes.start(self._pipe(), "local_store", "scalar_store", [])
+        self._local.write(offset, content, action)
+        self._log.recorder.add_access(action, "write", "scalar", LOCAL, offset, size, (), detail)
+
+    def _pipe(self) -> Pipe:
+        """Code in a loop that the dialect gives to another pipe accesses the local buffer from there."""
+        for tag in site_info(self._log.site).tags if self._scopes else ():
+            if tag in self._scopes:
+                pipe = self._pipes[self._scopes[tag]]
+                if pipe.queue:
+                    message = f"a plain access from pipe {pipe.name} while it waits for {pipe.waiting_for}"
+                    self._log.report_unknown("unsupported_side_effecting_opcode", message)
+                    self._pipes.start(self._pipes.scalar, "unknown_device_action", "unsupported", [])
+                return pipe
+        return self._pipes.scalar
+
+
+class ScalarPort:
+    """One core's scalar accesses of global memory: through its cache, past it, and atomic."""
+
+    def __init__(
+        self,
+        case: BoundCaseIR,
+        log: CoreLog,
+        pipes: Pipes,
+        port: Port,
+        tracker: Tracker,
+        cache: ScalarCache,
+        tables: Tables,
+    ) -> None:
+        self._case, self._log, self._recorder, self._pipes = case, log, log.recorder, pipes
+        self._port, self._tracker, self._cache, self._tables = port, tracker, cache, tables
+        self.loaded_tables = False  # since the core's last operation
+
+    def read(self, address: int, size: int, path: AccessPath) -> Content:
+        found = self._locate(address, size, "scalar_load", "a load")
+        if found is None:
+            return [(Undefined(f"a load from the unresolved address {address:#x}"), 0, size)]
+        buffer, offset = found
+        cells = buffer.read(offset, size)
+        is_own = buffer.rank == self._log.who.rank
+        if is_own and self._tables.hold(buffer, cells) and not self._port.watches.on(buffer, "read", offset, size):
+            buffer.folded.update(range(offset // TABLE_WORD, (offset + size - 1) // TABLE_WORD + 1))
+            self.loaded_tables = True
+            if size <= TABLE_WORD:
+                self._tables.words[size][address] = known(from_content(content_of(cells)), "a table")
+            return content_of(cells)
+        look = self._port.look(self._pipes.scalar, buffer, offset, size, cells)
+        return self._read(buffer, offset, address, view_of(look).read(offset, size) if look else cells, path, look)
+
+    def _read(
+        self, buffer: Buffer, offset: int, address: int, cells: list[Cell[Write]], path: AccessPath, look: Look | None
+    ) -> Content:
+        content = content_of(cells)
+        size, kind = size_of(content), self._kind(buffer, path, "load")
+        action, read = self._port.read(self._pipes.scalar, kind, "scalar_load", look, buffer, cells)
+        self._recorder.add_access(action, "read", path, buffer.id, offset, size)
+        if kind == "ldst_load":
+            request = RequestKind("ldst", "read", is_payload(content))
+            self._recorder.add_request(action, request, buffer.id, offset, size, address)
+        if read is not None and self._port.watches.any:
+            self._port.watches.tell(read, self._log.who, "read", path, buffer, offset, size)
+        if look is None:
+            return content
+        look.cached = path == "cached"
+        return look.traced(offset, content)
+
+    def write(self, address: int, content: Content, path: AccessPath) -> None:
+        if found := self._locate(address, size_of(content), "scalar_store", "a store"):
+            self._write(*found, address, content, path, None)
+
+    def _write(
+        self, buffer: Buffer, offset: int, address: int, content: Content, path: AccessPath, update: Update | None
+    ) -> Write:
+        size, kind, port = size_of(content), self._kind(buffer, path, "store"), self._port
+        label: ActionKind = "local_reduce" if update and kind == "local_store" else kind
+        name, runs = "scalar_atomic" if update else "scalar_store", [Run(offset, offset + size, content)]
+        write, detail = port.write(self._pipes.scalar, label, name, [], buffer, runs, update)
+        self._recorder.add_access(
+            write.action, "atomic" if update else "write", path, buffer.id, offset, size, (), detail
+        )
+        if path == "cached" and not self._case.automatic_cache_maintenance:
+            self._recorder.assume("scalar_store_visible")
+            self._cache.stored(buffer, offset, size)
+        if kind == "ldst_store":
+            request = RequestKind("ldst", "write", is_payload(content), update.name if update else "")
+            self._recorder.add_request(write.action, request, buffer.id, offset, size, address)
+        if port.watches.any:
+            port.watches.tell(write, self._log.who, "write", path, buffer, offset, size)
+        return write
+
+    def update(self, address: int, dtype: DType, op: str, function: Callable[[int], int]) -> Scalar:
+        """A read-modify-write. It is one action; if it changes nothing that is a read, and may be a poll."""
+        size = dtype.size
+        found = self._locate(address, size, "scalar_atomic", "an atomic update")
+        if found is None:
+            return from_content([(Undefined(f"an update at the unresolved address {address:#x}"), 0, size)])
+        buffer, offset = found
+        look = self._tracker.look(self._pipes.scalar, buffer, offset, size, op)
+        cells = look.cells = buffer.read(offset, size)
+        old = known(plain_value(content_of(cells)), "an atomic update")
+        if function(old) & (1 << 8 * size) - 1 == old:
+            return from_content(self._read(buffer, offset, address, cells, "uncached", look))
+        look.write = self._write(buffer, offset, address, *_operand_and_update(dtype, op, function))
+        return from_content(look.traced(offset, content_of(cells)))
+
+    def flush(self, pipe: Pipe, address: int | None) -> None:
+        operation = self._pipes.next_operation(pipe, Operation)
+        action, line = self._pipes.start(pipe, "cache_maintenance", "flush", [], finishes=True), None
+        if address is None:
+            self._recorder.add_access(action, "flush", "cached", WHOLE_CACHE, 0, 0)
+        elif found := self._port.find(address):
+            buffer, start = line = self._cache.lines.holding(*found, 1)[0]
+            end = min(start + self._cache.lines.size, buffer.size)
+            self._recorder.add_access(action, "flush", "cached", buffer.id, max(start, 0), end - max(start, 0))
+        else:
+            return  # no line of any region: nothing to write back
+        if self._cache.flush(line, action, self._log.site):
+            self._tracker.had_effect(progress=False)
+            self._port.note(GlobalAccess(operation, "flush", None, []))
+
+    def _locate(self, address: int, size: int, operation: str, what: str) -> tuple[Buffer, int] | None:
+        found = self._port.find(address)
+        if found is None:
+            self._port.unresolved(self._pipes.scalar, operation, address)
+        else:
+            found[0].check(found[1], size, what)
+        return found
+
+    def _kind(self, buffer: Buffer, path: AccessPath, verb: str) -> ActionKind:
+        if buffer.rank == self._log.who.rank:
+            return "local_load" if verb == "load" else "local_store"
+        if path == "uncached" or self._case.remote_scalar_access:
+            return "ldst_load" if verb == "load" else "ldst_store"
+        self._log.report_unknown(
+            "ordinary_remote_memory_access",
+            f"a plain {verb} touched rank {buffer.rank}'s {buffer.name}; no protocol says what request that makes",
+            "If such accesses are meant, set `remote_scalar_access: true` in the case or profile.",
+        )
+        return "unknown_device_action"
+
+
+def _operand_and_update(dtype: DType, op: str, function: Callable[[int], int]) -> tuple[Content, AccessPath, Update]:
+    size, full = dtype.size, (1 << 8 * dtype.size) - 1
+    operand = concrete((function(0) & full).to_bytes(size, "little"))
+    if op == "sum" and dtype.kind != "float":  # as an atomic move, so that equal additions are seen to be alike
+        return operand, "uncached", update_of(Atomic(op, dtype))
+
+    def combine(old: Content, _: Content) -> Content:
+        value = plain_value(old)
+        return to_content(function(value) & full, size) if isinstance(value, int) and size_of(old) == size else old
+
+    return operand, "uncached", Update(f"{op}:{dtype.name}", size, combine, pure=False)

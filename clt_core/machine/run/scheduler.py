@@ -1,174 +1,163 @@
-"""Chooses which core runs next, parks the ones that poll, and decides when nothing more can happen."""
+"""Chooses which core runs next, and decides what happens when all of them sleep.
+
+A core may have to sleep in the middle of a load, deep inside a handler. So each turn runs on a greenlet, which the core
+keeps for as long as it sleeps.
+"""
 
 from __future__ import annotations
 
+import enum
 import random
 from collections import deque
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
 
-from clt_core.errors import KernelFault
-from clt_core.ir.bound_case import BoundCaseIR
-from clt_core.machine.memory.global_memory import Buffer, Listeners
-from clt_core.machine.record.recorder import Recorder
-from clt_core.machine.waits.parking import has_news
+import greenlet
 
-if TYPE_CHECKING:
-    from clt_core.machine.run.core import Core
+from clt_core.machine.waits.tracker import Blocked
 
-STEPS_PER_ACTION = 20  # or an endless loop of moves would fill memory long before it met the step limit
 _SLICES = (20, 300, 100_000)  # instructions in one turn; a random schedule uses them all, the others the last
-_PROBE_PASSES = 12  # enough to see a loop that alternates between a few buffers come back to one state
-_SHARED_PASSES = 4096
-_RESUMED_STEPS_PER_ACTION = 50  # what an action costs a resumed loop: it takes as long as that many instructions
-_LARGEST_LEAP = 1 << 60
+_SINGLE_PASSES = 12  # how often a repeating loop is resumed for one pass, before it gets more and more
+_MOST_PASSES = 8192
+_STEPS_PER_PASS = 1000  # what such a pass costs, of the budget that all repeating loops share
+
+
+class State(enum.Enum):
+    READY = "it is in a queue for its turn"
+    RUNNING = "it has its turn"
+    STALLED = "its scalar pipe waits for an event or for other cores"
+    ASLEEP = "it waits inside a read or write of global memory; `Task.reason` says why"
+    FINISHED = "it has returned"
+
+
+class Task:
+    """One core, as the scheduler sees it. `turn(instructions)` runs it, and returns the state that it is then in."""
+
+    turn: Callable[[int], State]
+
+    def __init__(self, scheduler: Scheduler, rank: int) -> None:
+        self._scheduler, self.rank = scheduler, rank
+        self.state = State.STALLED
+        self.reason = Blocked.FLAG
+        self.sleeps = 0
+        self.resumed = 0  # how often in a row it was resumed with no news
+        self.starved = False  # it was resumed while a decision held another core back
+        self.passes = 0  # what `block` is to return
+        self.changes_at_sleep = 0
+        self.suspended: greenlet.greenlet | None = None
+
+    def wake(self) -> None:
+        if self.state is State.ASLEEP or self.state is State.STALLED:
+            self.resumed = 0
+            self._scheduler.enqueue(self)
+
+    def pause(self) -> None:
+        self._scheduler.enqueue(self, last=True)
+        self._scheduler.suspend(self)
+
+    def block(self, reason: Blocked) -> int:
+        self.state, self.reason, self.passes = State.ASLEEP, reason, 0
+        self.sleeps += 1
+        self._scheduler.suspend(self)
+        return self.passes
 
 
 class Scheduler:
-    def __init__(self, case: BoundCaseIR, recorder: Recorder, seed: int) -> None:
-        self._limits = case.limits
-        self._recorder = recorder
+    """Owns the queues of ready cores, the sleepers, and the seed's schedule.
+
+    Seed 0 takes the cores in turn. Of each four seeds after it, one puts a rank far ahead, one puts it far behind, and
+    two are random.
+    """
+
+    def __init__(self, ranks: int, seed: int, steps: int, changes: Callable[[], int]) -> None:
+        """`changes` counts the writes that have changed memory."""
         self._random = random.Random(seed) if seed else None
-        chosen = seed // 4 % case.ranks
+        chosen = seed // 4 % ranks
         self._ahead = chosen if seed % 4 == 1 else None
         self._behind = chosen if seed % 4 == 2 else None
         self._adversarial = seed % 4 in (1, 2)
-        self._queues: tuple[deque[Core], ...] = (deque(), deque(), deque())
-        self._ready: set[Core] = set()
-        self.parked: dict[Core, list[tuple[Buffer, int, int]]] = {}
-        self._listeners: dict[Buffer, Listeners[Core]] = {}
-        self._results: dict[Core, Any] = {}  # of cores that have returned, and wait for their pipes
-        self._probes: dict[Core, list[object]] = {}
-        self._spinning: set[Core] = set()
-        self._budget = self._limits.steps
+        self._queues: tuple[deque[Task], ...] = (deque(), deque(), deque())
+        self._asleep: dict[Task, None] = {}
+        self._changes = changes
+        self._budget = steps
+        self._main = greenlet.getcurrent()
+        self._spare: greenlet.greenlet | None = None
         self.out_of_budget = False
-        self.current: Core | None = None
+        self.cut_short = False  # a decision was dropped that a looping core might yet have made possible
+        self.current: Task | None = None
 
-    def wake(self, core: Core, *, last: bool = False) -> None:
-        for buffer, start, end in self.parked.pop(core, ()):
-            self._listeners[buffer].remove(start, end, core)
-        core.parking.flags = []
-        if core not in self._ready:
-            self._ready.add(core)
-            # A core that used up its slice goes last, or an adversarial schedule would starve what it waits for.
-            self._queues[2 if last or core.rank == self._behind else 0 if core.rank == self._ahead else 1].append(core)
+    def enqueue(self, task: Task, *, last: bool = False) -> None:
+        self._asleep.pop(task, None)
+        task.state = State.READY
+        # A core that used up its slice goes last, or an adversarial schedule would starve what it waits for.
+        is_last = (last and self._adversarial) or task.rank == self._behind
+        self._queues[2 if is_last else 0 if task.rank == self._ahead else 1].append(task)
 
-    def written(self, buffer: Buffer, offset: int, length: int) -> None:
-        listeners = self._listeners.get(buffer)
-        if listeners:
-            for core in listeners.overlapping(offset, offset + length):
-                # Two cores that send the same flag in every pass would otherwise wake each other for ever.
-                if any(flag.has_news() for flag in core.parking.flags):
-                    self._forget_idling(core)
-                    self.wake(core)
+    def suspend(self, task: Task) -> None:
+        if task.state is State.ASLEEP:
+            self._asleep[task], task.changes_at_sleep = None, self._changes()
+        task.suspended = greenlet.getcurrent()
+        self._main.switch()
 
-    def run(self, finished: Callable[[Core, Any], None], tick: Callable[[], None]) -> None:
+    def run(self, tick: Callable[[], None]) -> None:
         """Until no core can go on. A KernelFault is `current`'s."""
-        while True:
-            queue = next(filter(None, self._queues), None)
-            if queue is None:
-                if not self._resume_parked():
-                    return
-                continue
+        while any(self._queues) or self._resume_sleepers():
+            queue = next(filter(None, self._queues))
             if self._random:
                 queue.rotate(self._random.randrange(min(len(queue), 64)))
-            core = self.current = queue.popleft()
-            self._ready.remove(core)
-            self._turn(core, finished)
+            task = self.current = queue.popleft()
+            task.state = State.RUNNING
+            if task.suspended is not None:
+                worker, task.suspended = task.suspended, None
+            else:
+                worker, self._spare = self._spare or greenlet.greenlet(self._take_turns), None
+            worker.switch()
             tick()
 
-    def _turn(self, core: Core, finished: Callable[[Core, Any], None]) -> None:
-        pipes = core.pipes
-        steps, actions = core.steps, self._recorder.count
-        if pipes.held:
-            pipes.drain()
-        if not core.stalled and core not in self._results:
-            jittery = self._random and not self._adversarial
-            core.step_limit = core.steps + (self._random.choice(_SLICES) if self._random and jittery else _SLICES[-1])
-            try:
-                next(core.thread.generator)
-            except StopIteration as stop:
-                self._results[core] = stop.value
-                core.poller.finish(stuck=False)
-                pipes.submit(pipes.scalar, pipes.barrier_all, "return")
-            else:
-                if core in self._probes and core.parking.proven_idle:
-                    self._budget -= core.steps - steps + _RESUMED_STEPS_PER_ACTION * (self._recorder.count - actions)
-                self._suspend(core)
-        if core in self._results and not core.stalled:
-            self._forget_idling(core)
-            self._budget = self._limits.steps
-            finished(core, self._results.pop(core))
+    def close(self) -> None:
+        """Unwinds the cores that never woke."""
+        for task in (*self._asleep, *(task for queue in self._queues for task in queue)):
+            if task.suspended is not None:
+                task.suspended.throw()
+                task.suspended = None
+        if self._spare is not None:
+            self._spare.throw()
 
-    def _suspend(self, core: Core) -> None:
-        core.thread.compact()
-        parking = core.parking
-        if self._recorder.count > self._limits.actions:
-            raise KernelFault(
-                "action_limit",
-                f"the run passed {self._limits.actions} actions; raise that with --set limits.actions=N",
-            )
-        if core.stalled:
-            return
-        if parking.flags and not has_news(parking.flags):
-            spans = self.parked[core] = []
-            for seen in parking.flags:
-                offset, length = seen.span
-                spans.append((seen.read.buffer, offset, offset + length))
-                self._listeners.setdefault(seen.read.buffer, Listeners()).add(offset, offset + length, core)
-        elif core.effort - core.waited_at > self._limits.steps and not parking.allowance:
-            raise KernelFault(
-                "step_limit",
-                f"the core ran {self._limits.steps} instructions without waiting on anything "
-                f"(each action counts as {STEPS_PER_ACTION}); if that is meant, raise it with --set limits.steps=N",
-            )
-        else:
-            self.wake(core, last=core.step_limit >= 0 and self._adversarial)
+    def _take_turns(self) -> None:
+        while True:
+            task = self.current
+            assert task is not None
+            state = task.turn(self._random.choice(_SLICES) if self._random and not self._adversarial else _SLICES[-1])
+            task.state = state
+            if state is State.READY:
+                self.enqueue(task, last=True)
+            if self._spare is not None:
+                return
+            self._spare = greenlet.getcurrent()
+            self._main.switch()
 
-    def _forget_idling(self, core: Core) -> None:
-        if self._probes:
-            self._probes.pop(core, None)
-            self._spinning.discard(core)
-
-    def _resume_parked(self) -> bool:
-        """Every core waits. Wake those that may yet get on; False if none may."""
-        return self._resume_uncertain() or self._resume_counting()
-
-    def _resume_uncertain(self) -> bool:
-        """Those that were parked before a whole pass had been idle, or that have a write still to see."""
-        woken = False
-        for core in list(self.parked):
-            parking = core.parking
-            unseen = [seen for seen in parking.flags if seen.has_news()]
-            if unseen or not parking.proven_idle:
-                core.passes.step(unseen)
-                self.wake(core)
-                woken = True
-        return woken
-
-    def _resume_counting(self) -> bool:
-        """Loops that may also end by a counter or the clock get more and more passes, within one shared budget."""
-        candidates = [core for core in self.parked if core not in self._spinning and core.parking.may_end_by_itself()]
-        woken = False
-        for core in candidates:
-            probes = self._probes.setdefault(core, [])
-            passes = 1 if len(probes) < _PROBE_PASSES else 4 ** (len(probes) - _PROBE_PASSES + 1)
-            state = (core.thread.fingerprint(), core.local_changes) if passes == 1 else len(probes)
-            if core.parking.timed:
-                core.clock_skew = min(16 * core.clock_skew + 1, _LARGEST_LEAP)
-                passes = 1 if core.clock_skew < _LARGEST_LEAP else passes
-            elif state in probes:
-                self._spinning.add(core)
-                continue
-            if passes > _SHARED_PASSES and woken:
-                continue  # long runs go to one core at a time, so that one of them can reach its end
-            if self._budget <= 0:
-                self.out_of_budget = True
-                break
-            passes = min(passes, 2 * _SHARED_PASSES)
-            probes.append(state)
-            core.parking.allowance = passes - 1
-            core.waited()
-            self.wake(core)
-            woken = True
-        return woken
+    def _resume_sleepers(self) -> bool:
+        """Every core sleeps. Resumes those that may yet get on, the most harmless first; False if none may."""
+        sleepers: dict[Blocked, list[Task]] = {reason: [] for reason in Blocked}
+        for task in self._asleep:
+            sleepers[task.reason].append(task)
+        repeating, held, timed = sleepers[Blocked.REPEATING], sleepers[Blocked.DECISION], sleepers[Blocked.TIMED]
+        changes = self._changes()
+        tasks = [task for task in sleepers[Blocked.ECHOING] if task.changes_at_sleep != changes]
+        tasks = tasks or [task for task in repeating if task.resumed < _SINGLE_PASSES]
+        if not tasks and held:
+            self.cut_short |= bool(repeating or timed)
+            tasks = held[:1]
+        passes = 1
+        tasks = tasks or timed[:1]
+        if not tasks and repeating:
+            tasks = [min(repeating, key=lambda task: task.resumed)]
+            passes = min(4 ** (tasks[0].resumed - _SINGLE_PASSES + 1), _MOST_PASSES)
+            self.out_of_budget = self._budget <= 0
+            if self.out_of_budget:
+                return False
+            self._budget -= passes * _STEPS_PER_PASS
+        for task in tasks:
+            task.starved |= bool(held) and task.reason is not Blocked.DECISION
+            task.passes, task.resumed = passes, task.resumed + 1
+            self.enqueue(task)
+        return bool(tasks)

@@ -74,7 +74,7 @@ def read_yaml(path: str | Path, schema_name: str | Path | None) -> YamlFile:
     schema = _schema_bytes(schema_name)
     file = YamlFile(path, decode(data, path))
     key = _cache_key(data, schema)
-    if (cached := cache.fetch(key)) is not None:
+    if (cached := cache.cache_fetch(key)) is not None:
         file.update(json.loads(cached))
         return file
     value = file._root.value
@@ -88,7 +88,7 @@ def read_yaml(path: str | Path, schema_name: str | Path | None) -> YamlFile:
         rules = json.loads(schema)
         _refuse_newer(file, rules)
         validate(file, rules)
-    cache.keep(key, json.dumps(file).encode())
+    cache.cache_keep(key, json.dumps(file).encode())
     return file
 
 

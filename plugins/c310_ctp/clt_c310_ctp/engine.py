@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from clt_c310_ctp.records import Network, Transaction
-from clt_c310_ctp.wire import SLOT, WIRE, EvidenceError
-from clt_core.plugin import DTYPES, Content, DType, EdgeKind, Location, concrete, known_bytes
+from clt_c310_ctp.wire import SLOT, WIRE
+from clt_core.plugin import DTYPES, Content, DType, EdgeKind, EvidenceError, Location, concrete, known_bytes
 
 _STRONG = 2
 _Atomic = tuple[str, DType] | None

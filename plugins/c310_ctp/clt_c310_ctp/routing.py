@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from clt_c310_ctp.geometry import channel_of, eid
 from clt_c310_ctp.records import Network, Route
-from clt_c310_ctp.wire import EvidenceError, Notify, Request, Sge, Token
-from clt_core.plugin import Location
+from clt_c310_ctp.wire import Notify, Request, Sge, Token
+from clt_core.plugin import EvidenceError, Location
 
 
 def resolve(network: Network, rank: int, queue: int, request: Request, doorbell: int) -> Route:

@@ -8,9 +8,9 @@ from typing import Any
 from clt_c310_ctp.codes import HINTS
 from clt_c310_ctp.geometry import SEND_RINGS
 from clt_c310_ctp.notes import Recorded, read_notes
-from clt_c310_ctp.wire import SLOT, SQE_BYTES, EvidenceError
+from clt_c310_ctp.wire import SLOT, SQE_BYTES
 from clt_c310_ctp.witnesses import Witnesses, library_call
-from clt_core.plugin import Diagnostic, Run
+from clt_core.plugin import Diagnostic, EvidenceError, Run
 
 # part: what is missing without it
 _DRAIN_STEPS = {

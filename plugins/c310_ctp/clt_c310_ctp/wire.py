@@ -6,7 +6,7 @@ import struct
 from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
-from clt_core.plugin import DTYPES, Content, DType, KernelFault, cut, from_content, known
+from clt_core.plugin import DTYPES, Content, DType, EvidenceError, KernelFault, cut, from_content, known
 
 WIRE = "urma_ctp"
 SLOT = 64
@@ -45,14 +45,6 @@ SQE_FIELDS: _Table = {
 _REDUCE_FIELDS: _Table = {"reduce data type": (296, 4), "reduce operation": (300, 4)}
 SGE_FIELDS: _Table = {"length": (0, 32), "local address": (64, 64)}
 NOTIFY_FIELDS: _Table = {"token id": (0, 20), "token value": (32, 32), "address": (64, 64), "value": (128, 64)}
-
-
-class EvidenceError(Exception):
-    """Why a request cannot be recovered. `code` is the diagnostic's."""
-
-    def __init__(self, code: str, message: str) -> None:
-        super().__init__(message)
-        self.code = code
 
 
 class Flags(NamedTuple):

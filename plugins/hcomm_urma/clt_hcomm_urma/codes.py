@@ -10,6 +10,10 @@ _CODES = {
         "A scalar store to a ring or a doorbell never left the cache.",
         "Scalar stores stay in the core's cache: flush their lines before the device reads them.",
     ),
+    "missing_publication_evidence": (
+        "The doorbell may ring before the request is in the ring.",
+        "Wait for the copy into the ring (an MTE3 to scalar event) before the doorbell.",
+    ),
     "missing_doorbell_evidence": (
         "A request was written to a ring, but no valid doorbell submitted it.",
         "Write the queue number and the new head to the doorbell, as one 8-byte word.",

@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from clt_core.plugin import Fabric, Layout, Location, MemoryEvent, known_bytes
+from clt_core.plugin import EvidenceError, Fabric, Layout, Location, MemoryEvent, known_bytes
 from clt_hcomm_urma import tables
 from clt_hcomm_urma.codes import ASSUMPTIONS, HINTS
 from clt_hcomm_urma.options import read_options
 from clt_hcomm_urma.send_queue import SendQueue, place
 from clt_hcomm_urma.snapshot import Snapshot
 from clt_hcomm_urma.synthetic import synthetic_links
-from clt_hcomm_urma.wire import DOORBELL_BYTES, EvidenceError, decode_doorbell
+from clt_hcomm_urma.wire import DOORBELL_BYTES, decode_doorbell
 
 
 def bind(given: Mapping[str, Any], layout: Layout) -> Mapping[str, Any]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import struct
 from typing import Literal, NamedTuple
 
-from clt_core.plugin import Content, cut, known_bytes
+from clt_core.plugin import Content, EvidenceError, cut, known_bytes
 
 WIRE = "hns_roce_v2"
 WQE_BYTES = 48
@@ -29,14 +29,6 @@ WQE_FIELDS = {
 _WQE = struct.Struct("<6IQ2IQ")
 _VERBS: dict[int, Literal["read", "write"]] = {3: "write", 5: "read"}
 _OPCODE, _OWNER, _SIGNALLED = 0x1F, 0x80, 0x100
-
-
-class EvidenceError(Exception):
-    """Why a request cannot be recovered. `code` is the diagnostic's."""
-
-    def __init__(self, code: str, message: str) -> None:
-        super().__init__(message)
-        self.code = code
 
 
 class WorkRequest(NamedTuple):

@@ -7,7 +7,6 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from clt_core.analysis.flow_graph import Graph
 from clt_core.builtin.export.documents import encode
 from clt_core.builtin.export.folders import write_folder
 from clt_core.builtin.export.ns3_ub import manifest, tasks
@@ -16,8 +15,8 @@ from clt_core.builtin.export.ns3_ub.mapping import TopologyMapping, place, read_
 from clt_core.builtin.export.ns3_ub.network import build
 from clt_core.builtin.export.ns3_ub.user_network import read_network
 from clt_core.builtin.export.options import require_complete
-from clt_core.errors import InputError
-from clt_core.ir.run import Run
+from clt_core.plugin import InputError, Run
+from clt_core.plugin.analysis import Graph
 
 _SETTING = re.compile(r'\s*(default|global)\s+(\S+)\s+"(.*)"\s*(#.*)?')
 _WINDOWS = ("ns3::UbLdstThread::StoreOutstanding", "ns3::UbLdstThread::LoadOutstanding")

@@ -6,11 +6,11 @@ import re
 from pathlib import Path
 from typing import Any
 
-from clt_core.analysis.flow_graph import Graph, digest
 from clt_core.builtin.export.documents import damaged, decode
 from clt_core.builtin.export.ns3_ub import manifest
 from clt_core.builtin.export.times import SimulatedTimes
-from clt_core.errors import InputError
+from clt_core.plugin import InputError
+from clt_core.plugin.analysis import Graph, digest
 
 _EVENT = re.compile(r"\[(\d{1,12})\.(\d{6})us\].*?\b(?:MEM Task|WQE) (Starts|Completes),.*?taskId: (\d{1,10})\s*")
 

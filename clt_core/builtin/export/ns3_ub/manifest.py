@@ -10,10 +10,10 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
-from clt_core.analysis.flow_graph import Graph, digest
 from clt_core.builtin.export.ns3_ub.mapping import TopologyMapping
 from clt_core.builtin.export.ns3_ub.network import Network
 from clt_core.builtin.export.ns3_ub.tasks import Task
+from clt_core.plugin.analysis import Graph, digest
 
 FILE = "manifest.json"
 FORMAT = "ns3_manifest"

@@ -12,7 +12,7 @@ import attrs
 
 from clt_core.builtin.export.ns3_ub.units import duration, rate
 from clt_core.builtin.export.options import choice, integer, refuse_unknown
-from clt_core.errors import InputError
+from clt_core.plugin import InputError
 
 SHAPES = ("mesh", "switch", "clos")
 
@@ -114,7 +114,7 @@ def _named(name: str) -> dict[str, tuple[Any, str]]:
         return {"topology": ("directory", "--topology"), "directory": (path, "--topology")}
     if not path.exists():
         raise InputError(f"--topology {name}: not {', '.join(SHAPES)}, a mapping file or an ns-3-ub case directory")
-    from clt_core.support.yaml_input import read_yaml
+    from clt_core.plugin import read_yaml
 
     file = read_yaml(path, "topology")
     data = {"topology": "directory" if "directory" in file else "mesh", **file}

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 import attrs
 
 from clt_core.builtin.export.ns3_ub.mapping import TopologyMapping
-from clt_core.errors import InputError
+from clt_core.plugin import InputError
 
 NODE_COLUMNS = ("nodeId", "nodeType", "portNum", "forwardDelay")
 LINK_COLUMNS = ("nodeId1", "portId1", "nodeId2", "portId2", "bandwidth", "delay")

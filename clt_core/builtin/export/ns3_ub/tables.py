@@ -13,7 +13,7 @@ from pathlib import Path
 import attrs
 
 from clt_core.builtin.export.options import integer
-from clt_core.errors import InputError
+from clt_core.plugin import InputError
 
 _SEPARATORS = ",;\t|"
 _SPREADSHEET_ERROR = re.compile(r"#N/A|#[A-Z/0]+[!?]")

@@ -12,10 +12,9 @@ from collections.abc import Iterable
 
 import attrs
 
-from clt_core.analysis.flow_graph import Graph, Validation, counted, crosses_network, totals
 from clt_core.builtin.export.ns3_ub.mapping import TopologyMapping
-from clt_core.errors import InputError
-from clt_core.ir.collective_trace import Request
+from clt_core.plugin import InputError
+from clt_core.plugin.analysis import Graph, Request, Validation, counted, crosses_network, totals
 
 LARGEST_TASK = 2**31 - 1  # the size is parsed as a signed 32-bit number
 MEMORY_TASKS_PER_NODE = 32_768  # two segments a task, numbered in 16 bits; one more never completes

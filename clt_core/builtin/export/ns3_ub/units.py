@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from decimal import Decimal
 
-from clt_core.errors import InputError
+from clt_core.plugin import InputError
 
 _QUANTITY = re.compile(r"([0-9]{1,20}(?:\.[0-9]{0,20})?|\.[0-9]{1,20})\s*(\S*)")
 _RATE_UNIT = re.compile(r"([kmgt]?)(i?)(b)(its?|ytes?)?(?:ps|/s)", re.IGNORECASE)

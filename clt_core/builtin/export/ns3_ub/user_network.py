@@ -19,7 +19,7 @@ from clt_core.builtin.export.ns3_ub.network import (
 from clt_core.builtin.export.ns3_ub.tables import Row, read_table, read_text
 from clt_core.builtin.export.ns3_ub.units import duration, rate
 from clt_core.builtin.export.options import choice
-from clt_core.errors import InputError
+from clt_core.plugin import InputError
 
 _OPTIONAL_NODE_COLUMNS = ("forwardDelay", "systemId", "allocationDelay")
 _NO_METRIC = 2**31 - 1

@@ -6,8 +6,7 @@ from collections.abc import Iterable
 from typing import Any, get_args
 
 from clt_core.builtin.export.timeline import Category, Slice, Timeline, site_names, slice_name
-from clt_core.ir.collective_trace import CollectiveTraceIR
-from clt_core.ir.run import Traffic
+from clt_core.plugin.analysis import CollectiveTraceIR, Traffic
 
 MOST_SLICES = 120_000  # about 4 MB of page, and a redraw in well under a second
 _CATEGORIES = get_args(Category)

@@ -12,13 +12,11 @@ from collections.abc import Iterable
 from importlib import resources
 from pathlib import Path
 
-from clt_core.analysis.flow_graph import Graph
 from clt_core.builtin.export import times
 from clt_core.builtin.export.report.charts import heat_maps, timeline_data
 from clt_core.builtin.export.timeline import lay_out
-from clt_core.ir.diagnostic import Diagnostic, Place
-from clt_core.ir.run import Run, Summary
-from clt_core.support.files import printable, write_atomically
+from clt_core.plugin import Diagnostic, Place, Run, printable, write_atomically
+from clt_core.plugin.analysis import Graph, Summary, coverage, open_timings
 
 _PLACES_SHOWN = 8
 _UNITS = ("B", "KiB", "MiB", "GiB", "TiB", "PiB")
@@ -69,7 +67,11 @@ def _tag(name: str, *children: str, kind: str = "", style: str = "") -> _Markup:
 def _header(summary: Summary) -> _Markup:
     verdict, artifact = summary.collective.verdict, summary.artifact
     errors = sum(found.severity == "error" and found.suppressed is None for found in summary.diagnostics)
-    ordering = ("ordering checked", "good" if summary.ok else "") if summary.checked else ("ordering not checked", "")
+    is_covered = summary.ok and summary.timings is not None and not summary.timings.open
+    ordering = (
+        f"checked {coverage(summary.timings)}" if summary.checked else "ordering not checked",
+        "good" * is_covered,
+    )
     result = (f"{summary.collective.name or 'result'} {verdict}", {"proved": "good", "wrong": "bad"}.get(verdict, ""))
     badges = [
         (f"{result[0]} for this schedule only", "") if verdict == "proved" and errors else result,
@@ -125,12 +127,13 @@ def _sizes(graph: Graph) -> _Markup:
 
 
 def _findings(summary: Summary) -> _Markup:
+    gaps = [_tag("p", line, kind="quiet") for line in open_timings(summary.timings)]
     if not summary.diagnostics:
         advice = "" if summary.checked else " clt check also looks for races."
-        return _tag("p", f"None.{advice}", kind="quiet")
+        return _tag("div", _tag("p", f"None.{advice}", kind="quiet"), *gaps)
     order = ("error", "warning", "note")
     ranked = sorted(summary.diagnostics, key=lambda found: (found.suppressed is not None, order.index(found.severity)))
-    return _tag("div", *map(_finding, ranked))
+    return _tag("div", *map(_finding, ranked), *gaps)
 
 
 def _finding(found: Diagnostic) -> _Markup:
@@ -138,6 +141,7 @@ def _finding(found: Diagnostic) -> _Markup:
         found.severity,
         f"{found.count:,} times" if found.count > 1 else "",
         f"seed {found.seed}" if found.seed is not None else "",
+        f"--replay {found.replay}" if found.replay else "",
         f"suppressed: {found.suppressed}" if found.suppressed is not None else "",
     ]
     places = [_place(place) for place in found.places]

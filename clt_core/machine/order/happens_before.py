@@ -7,10 +7,10 @@ clock by rank answers nearly every query, and steers an exact search for the res
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 Fenced: TypeAlias = Mapping[str, int]
-"""For each pipe that writes global memory, the action up to which a core knows that its writes have finished."""
+"""For each pipe that accesses global memory, the action up to which a core knows that its work has finished."""
 
 NOTHING_FENCED: Fenced = {}
 OUTSIDE = -1  # the instance of a moment that belongs to no core: a host's or a queue's
@@ -51,46 +51,47 @@ class Moment:
         self.learnt = learnt
 
 
-class Write(Moment):
-    """A write of global memory. `before` holds the cells that it replaced, while it could be a flag's."""
+class Operation(Moment):
+    """A read or write of global memory, about which one can ask whether it has finished."""
 
-    __slots__ = ("atomic", "before", "pipe", "seen_by")
+    __slots__ = ("pipe", "seen_by")
 
-    pipe: str | None  # None for a write that finishes before anything later issues
-    atomic: bool
-    before: list[Any] | None
-    seen_by: tuple[int, int] | None  # (rank, launch) of a wait that it released
+    pipe: str | None  # None if it finishes before anything later issues
+    seen_by: tuple[int, int] | None  # (rank, launch) of a core that knew of it when it returned
 
 
-class HostWrite(Write):
-    """`table` is the segment's offset if the bytes are a table, whose loads need no record."""
+class Landing(Moment):
+    """What a core learns from some atoms of a longer write: those, and whatever came before the write."""
 
-    __slots__ = ("table",)
+    __slots__ = ("atoms",)
 
-    def __init__(self, action: int, rank: int, launch: int, learnt: Learnt | None, table: int | None = None) -> None:
-        super().__init__(action, OUTSIDE, rank, launch, NOTHING_FENCED, -1, learnt)
-        self.pipe, self.atomic, self.before, self.seen_by, self.table = None, False, None, None, table
+    def __init__(self, write: Moment, atoms: frozenset[int]) -> None:
+        super().__init__(
+            write.action, write.instance, write.rank, write.launch, write.fenced, write.issued, write.learnt
+        )
+        self.atoms = atoms
 
 
 class Learnt:
     """A link in a core's chain. `horizon` packs, by rank, the latest action that the chain reaches."""
 
-    __slots__ = ("earlier", "horizon", "latest", "moments")
+    __slots__ = ("earlier", "horizon", "moments")
 
-    def __init__(self, earlier: Learnt | None, moments: Sequence[Moment], horizon: int, latest: int) -> None:
+    def __init__(self, earlier: Learnt | None, moments: Sequence[Moment], horizon: int) -> None:
         self.earlier = earlier
         self.moments = moments
         self.horizon = horizon
-        self.latest = latest
 
 
 class Ordering:
+    """Builds the cores' chains of knowledge, and answers happens-before questions from them."""
+
     def __init__(self, ranks: int) -> None:
         self._lanes = min(ranks, _MOST_LANES)
         self._guards = sum(1 << _LANE_BITS * (lane + 1) - 1 for lane in range(self._lanes))
 
     def learn(self, earlier: Learnt | None, moments: Sequence[Moment]) -> Learnt:
-        horizon, latest = (earlier.horizon, earlier.latest) if earlier else (0, -1)
+        horizon = earlier.horizon if earlier else 0
         merged = earlier
         for moment in moments:
             if moment.learnt is not None and moment.learnt is not merged:
@@ -100,44 +101,42 @@ class Ordering:
             behind = moment.action - (horizon >> shift & _LANE_MASK)
             if behind > 0:
                 horizon += behind << shift
-            latest = max(latest, moment.action)
-        return Learnt(earlier, moments, horizon, latest)
+        return Learnt(earlier, moments, horizon)
 
     def _lane_maximum(self, left: int, right: int) -> int:
+        """The maximum of every lane at once. A lane's spare top bit survives the subtraction where left >= right."""
         ahead = (left | self._guards) - right & self._guards
         keep = ahead - (ahead >> _LANE_BITS - 1)
         return right ^ (left ^ right) & keep
 
-    def precedes(self, write: Write, moment: Moment) -> bool:
-        """Whether `write` has finished, in every schedule, before `moment` starts."""
-        if write.action < 0 or _knows(moment, write) or seen_in_earlier_launch(write, moment):
+    def precedes(self, first: Operation, moment: Moment, atom: int | None = None) -> bool:
+        """Whether `first`, or just that atom of it, has finished before `moment` starts, under every timing."""
+        if first.action < 0 or _knows(moment, first, atom):
             return True
-        if write.rank == moment.rank and write.launch < moment.launch and write.instance != OUTSIDE:
+        if first.seen_by is not None and first.seen_by[0] == moment.rank and first.seen_by[1] < moment.launch:
             return True
-        shift = write.rank % self._lanes * _LANE_BITS
+        if first.rank == moment.rank and first.launch < moment.launch and first.instance != OUTSIDE:
+            return True
+        shift = first.rank % self._lanes * _LANE_BITS
         pending = [moment.learnt]
         visited = set()
         while pending:
             link = pending.pop()
-            if link is None or link.horizon >> shift & _LANE_MASK < write.action or link in visited:
+            if link is None or link.horizon >> shift & _LANE_MASK < first.action or link in visited:
                 continue
             visited.add(link)
             pending.append(link.earlier)
             for other in link.moments:
-                if other.action >= write.action:
-                    if _knows(other, write):
+                if other.action >= first.action:
+                    if _knows(other, first, atom):
                         return True
                     pending.append(other.learnt)
         return False
 
 
-def seen_in_earlier_launch(write: Write, moment: Moment) -> bool:
-    return write.seen_by is not None and write.seen_by[0] == moment.rank and write.seen_by[1] < moment.launch
-
-
-def _knows(moment: Moment, write: Write) -> bool:
-    if moment.action == write.action:
-        return True
-    if moment.instance != write.instance or write.instance == OUTSIDE:
+def _knows(moment: Moment, first: Operation, atom: int | None) -> bool:
+    if moment.action == first.action:
+        return type(moment) is not Landing or atom in moment.atoms
+    if moment.instance != first.instance or first.instance == OUTSIDE:
         return False
-    return write.action <= (moment.issued if write.pipe is None else moment.fenced.get(write.pipe, -1))
+    return first.action <= (moment.issued if first.pipe is None else moment.fenced.get(first.pipe, -1))

@@ -1,37 +1,13 @@
-"""How the core's chip-neutral handlers are declared, and what they share."""
+"""What the chip-neutral handlers share: reading and checking their operands."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
 from typing import Any
 
-import attrs
-
-from clt_core.errors import IntrinsicFault
-from clt_core.plugin.device import CallSite, Handler
-from clt_core.values.scalars import Scalar, known
+from clt_core.plugin import CallSite, IntrinsicFault, Scalar, known
 
 Function = Callable[..., Any]
-
-
-@attrs.frozen
-class NeutralHandler(Handler):
-    """It states its signature and its options, so that a dialect's mistakes are found when the dialect is loaded."""
-
-    signature: str = "any (...)"
-    required: tuple[str, ...] = ()
-    optional: tuple[str, ...] = ()
-
-
-def neutral(
-    signature: str, *, required: str = "", optional: str = "", pure: bool = False
-) -> Callable[[Callable[[CallSite], Function]], NeutralHandler]:
-    """Turns a `bind` function into the handler of the same name. Option names are separated by spaces."""
-
-    def declare(bind: Callable[[CallSite], Function]) -> NeutralHandler:
-        return NeutralHandler(bind.__name__, bind, pure, signature, tuple(required.split()), tuple(optional.split()))
-
-    return declare
 
 
 def pipe_reader(site: CallSite) -> Callable[[Scalar], str]:

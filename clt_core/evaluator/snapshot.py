@@ -1,0 +1,122 @@
+"""A running thread's state at one instruction, to tell whether a pass of a loop changed anything."""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Iterator
+from typing import Any
+
+from clt_core.evaluator.contract import Recurrence, Site
+from clt_core.evaluator.function import FILE_PREFIX
+from clt_core.evaluator.private import PrivateMemory
+from clt_core.evaluator.scope import FrameLayout
+from clt_core.evaluator.segments import COPIED, FRESH, KNOWN
+from clt_core.values.content import Traced, untraced
+from clt_core.values.lanes import same_content
+from clt_core.values.scalars import Register, from_content
+from clt_core.values.watched import Unknown, Watched, plain
+
+_Frame = tuple[FrameLayout, list[Any], list[Any]]  # the live values, and the bounds of each pass counter
+
+
+class ThreadSnapshot:
+    """The live SSA values of every frame, and a copy of private memory."""
+
+    __slots__ = ("_frames", "_memory")
+
+    def __init__(self, frames: list[_Frame], memory: PrivateMemory) -> None:
+        self._frames = frames
+        self._memory = memory.clone()
+
+    def recurrence(self, earlier: ThreadSnapshot) -> Recurrence | None:
+        """How this state repeats an earlier one at the same site; None if it differs in a way that may matter."""
+        found = Recurrence()
+        for (layout, values, bounds), (_, old_values, _) in zip(self._frames, earlier._frames):
+            for counter, limits, old, new in zip(layout.counters, bounds, old_values, values):
+                if counter is not None and type(old) is type(new) is int and old != new:
+                    if not counter.in_one_stretch(old, new, limits):
+                        return None
+                    found.tally |= counter.escapes
+                    if counter.passes_left(new, limits) is not None:
+                        found.running_out.add(counter)
+                elif not _compare(old, new, found):
+                    return None
+        return found if _same_memory(earlier._memory, self._memory, found) else None
+
+    def restore(self, memory: PrivateMemory) -> None:
+        """Private memory becomes as it was. Only bytes that were then uninitialised can differ."""
+        memory.restore_from(self._memory)
+
+
+def take_snapshot(site: Site, memory: PrivateMemory) -> ThreadSnapshot | None:
+    """To be called while the thread executes the instruction at `site`. None if its frames cannot be told apart."""
+    frames: list[_Frame] = []
+    frame, at = inspect.currentframe(), site
+    while frame is not None:
+        if frame.f_code.co_filename.startswith(FILE_PREFIX):
+            if at.point is None or at.point.layout is None or at.caller is None:
+                return None  # deep recursion shares its sites
+            layout, variables = at.point.layout(), frame.f_locals
+            values = [variables.get(name) for name in layout.variables]
+            frames.append((layout, values, layout.bounds_in(variables)))
+            at = at.caller
+        frame = frame.f_back
+    return ThreadSnapshot(frames, memory) if at.point is None else None
+
+
+def _compare(old: Any, new: Any, found: Recurrence) -> bool:
+    """False if they differ. Where provenance is involved, the pair is left for the machine to judge."""
+    if old is new:
+        return True
+    if type(old) is tuple and type(new) is tuple:
+        return all(_compare(first, second, found) for first, second in zip(old, new))
+    if type(old) is Register and type(new) is Register:
+        if old.content is None or new.content is None:
+            return False
+        for content, replaced in ((old.content, found.replaced), (new.content, found.carried)):
+            replaced += [from_content([piece]) for piece in content if type(piece[0]) is Traced]
+        return same_content(untraced(old.content), untraced(new.content))
+    found.replaced.append(old)
+    first, second = plain(old), plain(new)
+    if type(first) is Unknown and type(second) is Unknown:
+        same = (first.bits, first.mask, first.content) == (second.bits, second.mask, second.content)
+    else:
+        same = first == second
+    if not same and type(new) is Watched:
+        found.changed.append(new)
+        return True
+    found.carried.append(new)
+    return bool(same)
+
+
+def _same_memory(old: PrivateMemory, new: PrivateMemory, found: Recurrence) -> bool:
+    if old.globals.keys() - new.globals.keys() or len(old.stack.state) != len(new.stack.state):
+        return False
+    for start, size in _differing(old, new):
+        segment = old.find(start, size)
+        at = start - segment.base
+        if all(state in (FRESH, COPIED) for state in segment.state[at : at + size]) and old.statics.fill is None:
+            continue  # the pass can have made no use of these bytes as they were
+        before, after = old.read_content(start, size), new.read_content(start, size)
+        if size <= 8:
+            if not _compare(from_content(before), from_content(after), found):
+                return False
+        elif not _compare(Register(before), Register(after), found):
+            return False
+    return True
+
+
+def _differing(old: PrivateMemory, new: PrivateMemory) -> Iterator[tuple[int, int]]:
+    """(address, size) of everything that is not held in the same way in both."""
+    for memory, other in ((new, old), (old, new)):
+        for size, table in memory.cells.items():
+            if table != other.cells[size]:
+                yield from ((at, size) for at, value in table.items() if other.cells[size].get(at) != value)
+        yield from ((at, cell[0]) for at, cell in memory.odd.items() if other.odd.get(at) != cell)
+    for segment in (new.stack, *new.globals.values()):
+        before = old.stack if segment is new.stack else old.find(segment.base, 0)
+        if segment.state != before.state or segment.data != before.data:
+            for at, states in enumerate(zip(before.state, segment.state)):
+                changed = states[0] != states[1] or before.data[at : at + 1] != segment.data[at : at + 1]
+                if changed and KNOWN in states:
+                    yield segment.base + at, 1

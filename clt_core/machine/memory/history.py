@@ -1,0 +1,98 @@
+"""The writes to some bytes that a core has looked at, in the order in which they landed in this execution."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from collections.abc import Callable, Iterable, Iterator
+
+from clt_core.machine.memory.ranges import Ranges, clip, content_of
+from clt_core.machine.memory.writes import Run, Write
+from clt_core.values.content import cut
+
+
+class History:
+    """Owns the list of writes to `[start, end)` of one buffer, and rebuilds what the bytes hold if some are missing."""
+
+    __slots__ = ("_atom_size", "_base", "_memory", "end", "sleepers", "spans", "start", "writes")
+
+    def __init__(self, memory: Ranges[Write], start: int, end: int, address: int, atom_size: int) -> None:
+        """`address` is the buffer's: atoms are aligned in the address space."""
+        self._memory, self.start, self.end = memory, start, end
+        self._base, self._atom_size = address % atom_size, atom_size
+        self.writes: list[Write] = []
+        self.spans: set[tuple[int, int]] = set()  # of those writes, without repeats
+        self.sleepers: dict[Callable[[], None], None] = {}  # to call at the next write
+        found: set[Write] = set()
+        cells = memory.read(start, end - start)
+        while cells:
+            write = cells.pop()[4]
+            if write.before is not None and write not in found:
+                found.add(write)
+                cells += clip(write.before, start, end)
+        for write in sorted(found, key=lambda write: write.action):
+            self.append(write)
+
+    def append(self, write: Write) -> None:
+        self.writes.append(write)
+        self.spans.update(self.spans_of(write))
+        if self.sleepers:
+            sleepers, self.sleepers = self.sleepers, {}
+            for wake in sleepers:
+                wake()
+
+    def position_of(self, write: Write) -> int:
+        return bisect_left(self.writes, write.action, key=lambda each: each.action)
+
+    def spans_of(self, write: Write) -> list[tuple[int, int]]:
+        start, end = self.start, self.end
+        return [(max(run.start, start), min(run.end, end)) for run in write.runs if run.start < end and run.end > start]
+
+    def atoms_in(self, start: int, end: int) -> range:
+        return range((self._base + start) // self._atom_size, (self._base + end - 1) // self._atom_size + 1)
+
+    def atoms_of(self, write: Write) -> Iterable[int]:
+        return dict.fromkeys(atom for span in self.spans_of(write) for atom in self.atoms_in(*span))
+
+    def bytes_of(self, atom: int) -> tuple[int, int]:
+        start = atom * self._atom_size - self._base
+        return max(start, self.start), min(start + self._atom_size, self.end)
+
+    def before(self, index: int, start: int, end: int) -> Ranges[Write]:
+        """What `[start, end)` held before the write at `index` and those after it."""
+        later = []
+        for position in range(index, len(self.writes)):
+            write = self.writes[position]
+            if write.overlaps(start, end):
+                later.append(write)
+                if write.covers(start, end):
+                    break
+        current = self._memory.read(start, end - start)
+        held = Ranges(end, current[0][2], current[0][4])
+        held.put(current)
+        for write in reversed(later):
+            held.put(clip(write.before or (), start, end))
+        return held
+
+    def without(self, index: int, missing: Callable[[Write, int], bool]) -> Ranges[Write]:
+        """What the bytes hold if, of the writes from `index` on, the `missing` atoms have not landed."""
+        held = self.before(index, self.start, self.end)
+        for write in self.writes[index:]:
+            for atom in self.atoms_of(write):
+                if not missing(write, atom):
+                    land(write, held, *self.bytes_of(atom))
+        return held
+
+
+def land(write: Write, held: Ranges[Write], start: int, end: int) -> None:
+    """Makes the write again, on `[start, end)` of `held`."""
+    for low, high, run in _clipped(write, start, end):
+        content = cut(run.content, low - run.start, high - low)
+        if write.update is not None:
+            content = write.update.combine(content_of(held.read(low, high - low)), content)
+        held.write(low, content, write)
+
+
+def _clipped(write: Write, start: int, end: int) -> Iterator[tuple[int, int, Run]]:
+    for run in write.runs:
+        if run.start < end and run.end > start:
+            yield max(run.start, start), min(run.end, end), run

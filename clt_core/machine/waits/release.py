@@ -1,0 +1,63 @@
+"""Finds the oldest writes that would make a fruitless pass go another way."""
+
+from __future__ import annotations
+
+from clt_core.machine.memory.history import History
+from clt_core.machine.waits.evaluation import Evaluation, Values, WordValues
+from clt_core.machine.waits.journal import Event, Test, Word, looks_in
+from clt_core.machine.waits.visibility import Part
+from clt_core.values.watched import Watched
+
+
+class Release:
+    """Owns the search for one pass. It lets writes land in order, and goes on from there when more have been made."""
+
+    def __init__(self, events: list[Event]) -> None:
+        self.looks = looks_in(events)
+        self._tests = [event for event in events if type(event) is Test]
+        self._words = [word for look in self.looks for word in look.words.values() if word.steers or word.leaf.pinned]
+        self._tried: dict[Part, None] = {}
+        self._values: dict[Word, WordValues] = {}
+        self._built_at: dict[Word, int] = {}
+
+    @property
+    def histories(self) -> list[History]:
+        return list({look.history: None for look in self.looks})
+
+    def find(self) -> list[Part]:
+        """As few parts as will do, or none if every write so far leaves the pass as it is."""
+        for part in self.unseen():
+            if part not in self._tried:
+                self._tried[part] = None
+                if self._goes_another_way(set(self._tried)):
+                    needed = set(self._tried)
+                    for spare in list(self._tried)[-2::-1]:
+                        if self._goes_another_way(needed - {spare}):
+                            needed.remove(spare)
+                    return list(needed)
+        return []
+
+    def unseen(self) -> list[Part]:
+        """The parts that could change a word that the pass used, in the order in which they were written."""
+        parts: dict[Part, None] = {}
+        for word in self._words:
+            look = word.look
+            if self._built_at.get(word) != len(look.history.writes):
+                self._built_at[word] = len(look.history.writes)
+                if len(look.pending) > len(look.shown) or look.made < len(look.history.writes):
+                    word.value()
+                    first = look.history.position_of(look.pending[0][0]) if look.pending else look.made
+                    self._values[word] = WordValues(word, first)
+            if word in self._values:
+                parts.update((part, None) for part in self._values[word].parts if not look.has_seen(part))
+        return sorted(parts, key=lambda part: (part[0].action, part[1]))
+
+    def _goes_another_way(self, landed: set[Part]) -> bool:
+        def leaf_values(leaf: Watched) -> Values | None:
+            word = leaf.observation
+            if type(word) is not Word or word not in self._values:
+                return None
+            return self._values[word].given(lambda part: part in landed or word.look.has_seen(part))
+
+        evaluation = Evaluation(leaf_values)
+        return any(evaluation.differs(test.formula) for test in self._tests)
