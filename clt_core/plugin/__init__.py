@@ -17,11 +17,24 @@ if TYPE_CHECKING:
     from clt_core.plugin import testing
     from clt_core.plugin.device import Atomic, CallSite, Core, Decoder, Handler, LocalBuffer, Move, handler
     from clt_core.plugin.dialect import Dialect
-    from clt_core.plugin.extensions import Check, Command, Compiler, Exporter, MendedModule, Mender, Profile, Workload
+    from clt_core.plugin.expectations import Collective
+    from clt_core.plugin.extensions import (
+        Check,
+        Command,
+        Compiler,
+        Exporter,
+        MendedModule,
+        Mender,
+        Profile,
+        System,
+        Workload,
+    )
     from clt_core.plugin.hookspecs import hookimpl
     from clt_core.plugin.queues import Fabric, Layout, Location, MemoryEvent, Recognizer
+    from clt_core.plugin.starters import Starter
     from clt_core.support.cache import cache_fetch, cache_keep
     from clt_core.support.files import printable, replace_directory, write_atomically
+    from clt_core.support.text import read_text
     from clt_core.support.yaml_input import YamlFile, parse_size, read_yaml
     from clt_core.values.content import Content, concrete, cut, merged
     from clt_core.values.dtypes import DTYPES, DType
@@ -37,6 +50,7 @@ __all__ = [
     "Atomic",
     "CallSite",
     "Check",
+    "Collective",
     "Command",
     "Compiler",
     "Content",
@@ -72,6 +86,8 @@ __all__ = [
     "Scalar",
     "SendRing",
     "Severity",
+    "Starter",
+    "System",
     "Trap",
     "Underdetermined",
     "Unknown",
@@ -94,6 +110,7 @@ __all__ = [
     "merged",
     "parse_size",
     "printable",
+    "read_text",
     "read_yaml",
     "reduce_lanes",
     "replace_directory",
@@ -120,7 +137,10 @@ __getattr__ = lazy_exports(
         "clt_core.llvm.vendor_syntax": "VendorConvention VendorSyntax",
         "clt_core.plugin.device": "Atomic CallSite Core Decoder Handler LocalBuffer Move handler",
         "clt_core.plugin.dialect": "Dialect",
-        "clt_core.plugin.extensions": "Check Command Compiler Exporter MendedModule Mender Profile Workload",
+        "clt_core.plugin.extensions": "Check Command Compiler Exporter MendedModule Mender Profile System Workload",
+        "clt_core.plugin.expectations": "Collective",
+        "clt_core.plugin.starters": "Starter",
+        "clt_core.support.text": "read_text",
         "clt_core.plugin.hookspecs": "hookimpl",
         "clt_core.plugin.queues": "Fabric Layout Location MemoryEvent Recognizer",
         "clt_core.plugin.testing": "testing",

@@ -29,6 +29,14 @@ class Workload:
 
 
 @attrs.frozen
+class System:
+    """A machine and its network: a YAML file that `--system` names by `id`."""
+
+    id: str
+    path: Path
+
+
+@attrs.frozen
 class Check:
     """An analysis of a finished run. `codes` holds what `clt explain` says of each code that it can report."""
 

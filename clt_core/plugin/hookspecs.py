@@ -11,8 +11,10 @@ import pluggy
 if TYPE_CHECKING:
     from clt_core.plugin.device import Decoder, Handler
     from clt_core.plugin.dialect import Dialect
-    from clt_core.plugin.extensions import Check, Command, Compiler, Exporter, Mender, Profile, Workload
+    from clt_core.plugin.expectations import Collective
+    from clt_core.plugin.extensions import Check, Command, Compiler, Exporter, Mender, Profile, System, Workload
     from clt_core.plugin.queues import Recognizer
+    from clt_core.plugin.starters import Starter
 
 hookspec = pluggy.HookspecMarker("clt")
 hookimpl = pluggy.HookimplMarker("clt")
@@ -51,6 +53,21 @@ def clt_profiles() -> Iterable[Profile]:
 @hookspec
 def clt_workloads() -> Iterable[Workload]:
     """Cases that can be run by name."""
+
+
+@hookspec
+def clt_collectives() -> Iterable[Collective]:
+    """What a case can expect of a kernel."""
+
+
+@hookspec
+def clt_starters() -> Iterable[Starter]:
+    """Starter cases that `clt init` writes for a family of kernels."""
+
+
+@hookspec
+def clt_systems() -> Iterable[System]:
+    """Machines and networks on which `clt time` estimates a run."""
 
 
 @hookspec

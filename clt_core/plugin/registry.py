@@ -16,8 +16,10 @@ from clt_core.plugin import hookspecs
 if TYPE_CHECKING:
     from clt_core.plugin.device import Decoder, Handler
     from clt_core.plugin.dialect import Dialect
-    from clt_core.plugin.extensions import Check, Command, Compiler, Exporter, Mender, Profile, Workload
+    from clt_core.plugin.expectations import Collective
+    from clt_core.plugin.extensions import Check, Command, Compiler, Exporter, Mender, Profile, System, Workload
     from clt_core.plugin.queues import Recognizer
+    from clt_core.plugin.starters import Starter
 
 PLUGIN_GROUP = "clt"
 COMMAND_GROUP = "clt.commands"
@@ -123,6 +125,18 @@ class Registry:
     @property
     def workloads(self) -> Mapping[str, Workload]:
         return self._index("workloads")
+
+    @property
+    def collectives(self) -> Mapping[str, Collective]:
+        return self._index("collectives")
+
+    @property
+    def starters(self) -> Mapping[str, Starter]:
+        return self._index("starters")
+
+    @property
+    def systems(self) -> Mapping[str, System]:
+        return self._index("systems")
 
     @property
     def recognizers(self) -> Mapping[str, Recognizer]:
