@@ -124,6 +124,9 @@ class Fabric(Protocol):
     ) -> int:
         """The device writes a completion entry or an index. A wait that it releases gets a `queue_credit` edge."""
 
+    def notify(self, rank: int, *, after: Sequence[tuple[int, EdgeKind]], queue: str) -> int:
+        """The device signals a rank's host. A case's `wait_for_notifies` makes the host wait for it."""
+
     def note(self, action: int, data: Mapping[str, object]) -> None:
         """Attach plain JSON data to an action; it appears in the trace's `notes`."""
 

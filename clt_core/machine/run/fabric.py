@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import copy
-from collections import Counter
+from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Mapping, Sequence
 from typing import Literal
 
@@ -47,6 +47,7 @@ class DeviceFabric:
         self._writes: Counter[Agent] = Counter()
         self._transport = ""
         self.unconfirmed: set[int] = set()
+        self.notifies: defaultdict[int, deque[Moment]] = defaultdict(deque)  # by rank: those that no host has consumed
 
     def for_transport(self, transport: str) -> DeviceFabric:
         """The same fabric, for a recognizer whose requests go by this name."""
@@ -186,6 +187,13 @@ class DeviceFabric:
         write = self._act("queue_completion", after[0][0], after, (), queue, [])
         self._land(write, location, content)
         return write.action
+
+    def notify(self, rank: int, *, after: Dependencies, queue: str) -> int:
+        if not after:
+            raise ValueError("a notify needs at least one action that causes it")
+        signal = self._act("queue_completion", after[0][0], after, (), queue, [])
+        self.notifies[rank].append(signal)
+        return signal.action
 
     def note(self, action: int, data: Mapping[str, object]) -> None:
         self._recorder.notes.append(Note(action, data))
