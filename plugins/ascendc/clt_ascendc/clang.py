@@ -16,7 +16,7 @@ import attrs
 
 from clt_core.plugin import InputError
 
-OLDEST = 15  # opaque pointers, and _Float16
+OLDEST = 17  # arithmetic on __bf16
 NEWEST = 22  # CLT's LLVM reads nothing newer
 ZIG = (sys.executable, "-m", "ziglang", "clang")
 

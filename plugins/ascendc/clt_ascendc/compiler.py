@@ -28,7 +28,9 @@ _FLAGS = shlex.split(
     # The scalar unit has no vectors. Unrolling would only turn one source line into many sites.
     "-fno-vectorize -fno-slp-vectorize -fno-unroll-loops -fno-jump-tables "
     # A loop that polls for ever is a hang to be found, not undefined behaviour to be optimised away.
-    "-fno-finite-loops -Werror=return-type"
+    "-fno-finite-loops -Werror=return-type -flax-vector-conversions=none "
+    # The vendor's compiler takes both of these.
+    "-Wno-c++11-narrowing -Wno-missing-template-arg-list-after-template-kw -Wno-unknown-warning-option -Wno-psabi"
 )
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from clt_ascendc.chips import Chip
+from clt_ascendc.unsupported import name_unsupported_calls
 from clt_ascendc.vector_functions import define_vector_functions
 
 _KERNEL_SECTION = ' section "ascendc.kernel"'  # what `__global__` expands to
@@ -18,7 +19,7 @@ def retarget(module: str, chip: Chip, route: str) -> str:
     module = module.replace(_KERNEL_SECTION, "")
     module = re.sub(r"\A; ModuleID = .*\n", "", module)
     module = re.sub(r'"target-cpu"="[^"]*"', f'"target-cpu"="{chip.cpu}"', _HOST_ATTRIBUTE.sub("", module))
-    module = define_vector_functions(module)
+    module = name_unsupported_calls(define_vector_functions(module))
 
     number = 1 + max(map(int, re.findall(r"^!(\d+) = ", module, re.MULTILINE)), default=-1)
     lines = [f"!clt.route = !{{!{number}}}", f'!{number} = !{{!"clt-route: {route}"}}']

@@ -9,6 +9,10 @@
 #include "basic/queue.h"
 #include "basic/sync_all.h"
 #include "basic/system.h"
+
+#if __NPU_ARCH__ == 3510
+#include "reg/reg.h"
+#endif
 #include "basic/vector.h"
 
 #if __NPU_ARCH__ == 2201

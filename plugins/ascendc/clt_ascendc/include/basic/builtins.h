@@ -2,6 +2,7 @@
 #pragma once
 
 #include "intrinsics.h"
+#include "missing.h"
 
 // Like a true builtin, one leaves no call and no frame, whatever the optimisation level.
 #define ASCENDC_BUILTIN inline __attribute__((always_inline, nodebug))

@@ -11,6 +11,7 @@
 #define __ubuf__ __attribute__((address_space(6)))
 #define __aicore__
 #define __vector__
+#define __no_simd_vf_fusion__
 // `clt compile` turns this section into the kernel annotation.
 #define __global__ __attribute__((section("ascendc.kernel"), noinline))
 // Every global variable is private to its core.
@@ -24,28 +25,24 @@
 #endif
 
 using half = _Float16;
+using float16_t = half;
+using bfloat16_t = __bf16;
+using float32_t = float;
 
-struct bfloat16_t {
-  uint16_t bits;
-
-  bfloat16_t() = default;
-  constexpr bfloat16_t(float value) : bits(NearestEven(__builtin_bit_cast(uint32_t, value))) {}
-  constexpr operator float() const { return __builtin_bit_cast(float, uint32_t{bits} << 16); }
-
- private:
-  static constexpr uint16_t NearestEven(uint32_t wide) {
-    const bool isNan = (wide & 0x7FFFFFFF) > 0x7F800000;
-    return isNan ? wide >> 16 | 0x40 : (wide + 0x7FFF + (wide >> 16 & 1)) >> 16;
-  }
-};
-
-#if __NPU_ARCH__ == 3510
-// These can be moved, but not computed with.
+// The scalar unit can move these, but only the vector pipe computes with them. The 4-bit types come two to a byte.
 struct fp8_e4m3fn_t { uint8_t bits; };
 struct fp8_e5m2_t { uint8_t bits; };
 struct fp8_e8m0_t { uint8_t bits; };
 struct hifloat8_t { uint8_t bits; };
-#endif
+struct fp4x2_e2m1_t { uint8_t bits; };
+struct fp4x2_e1m2_t { uint8_t bits; };
+struct int4b_t { uint8_t bits; };
+using float8_e4m3_t = fp8_e4m3fn_t;
+using float8_e5m2_t = fp8_e5m2_t;
+using float8_e8m0_t = fp8_e8m0_t;
+using float4_e2m1x2_t = fp4x2_e2m1_t;
+using float4_e1m2x2_t = fp4x2_e1m2_t;
+using int4x2_t = int4b_t;
 
 enum pipe_t { PIPE_S, PIPE_V, PIPE_M, PIPE_MTE1, PIPE_MTE2, PIPE_MTE3, PIPE_ALL, PIPE_FIX = 10 };
 enum event_t : int { EVENT_ID0, EVENT_ID1, EVENT_ID2, EVENT_ID3, EVENT_ID4, EVENT_ID5, EVENT_ID6, EVENT_ID7 };
@@ -63,6 +60,8 @@ template <class Left, class Right> constexpr auto max(Left a, Right b) {
 }
 
 namespace AscendC {
+using ::int4b_t;
+
 namespace Std {
 using namespace ::std;
 }
