@@ -2,24 +2,18 @@
 
 from __future__ import annotations
 
-import contextlib
 import gc
 import inspect
 import json
 import sys
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
 from clt_core.cli import options
-
-if TYPE_CHECKING:
-    from clt_core.machine.run.execution import Progress
-
-_QUIET_SECONDS = 1.0
+from clt_core.cli.progress import progress_shown
 
 
 def check(
@@ -61,7 +55,7 @@ def check(
         settings=options.parse_settings(settings), link=link or (), llvm_link=llvm_link, replay=replay,
     )  # fmt: skip
     search = None if schedules is None else Search(schedules, explore, require_all_timings)
-    with _progress_bar() as progress:
+    with progress_shown() as progress:
         summary = perform(target, given, search, progress).summary
     gc.freeze()  # or Python spends minutes at exit collecting what a large run made
     if sarif:
@@ -83,30 +77,3 @@ def _without(function: Callable[..., None], *names: str) -> inspect.Signature:
 
 
 run.__signature__ = _without(check, "schedules", "explore", "require_all_timings", "sarif")  # type: ignore[attr-defined]
-
-
-@contextlib.contextmanager
-def _progress_bar() -> Iterator[Progress | None]:
-    """Appears on a terminal once a run has taken a second."""
-    if not sys.stderr.isatty():
-        yield None
-        return
-    due = time.monotonic() + _QUIET_SECONDS
-    with contextlib.ExitStack() as stack:
-        bars: list[Any] = []
-
-        def update(finished: int, cores: int, actions: int) -> None:
-            nonlocal due
-            if time.monotonic() < due and not (bars and finished == cores):
-                return
-            due = time.monotonic() + 0.1
-            if not bars:
-                from rich.console import Console
-                from rich.progress import Progress as Bar
-
-                bars.append(stack.enter_context(Bar(console=Console(stderr=True), transient=True)))
-                bars.append(bars[0].add_task(""))
-            text = f"{finished} of {cores} cores, {actions:,} actions" + (", building the trace" * (finished == cores))
-            bars[0].update(bars[1], completed=finished, total=cores, description=text)
-
-        yield update

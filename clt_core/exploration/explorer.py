@@ -32,7 +32,7 @@ _WORK = 50_000
 _WORK_OF_AN_EXECUTION = 40
 _INSTRUCTIONS_PER_UNIT = 500
 _FEWEST_EXECUTIONS = 2
-_LIMITS = ("step_limit", "action_limit")
+_LIMITS = ("step_limit", "action_limit", "call_depth_limit")
 
 
 class Explorer:
@@ -137,7 +137,7 @@ class Explorer:
         self._open.update((each.alternative.site, f"{each.alternative.reason}; {why}") for each in remaining)
         places: Counter[tuple[str, str]] = Counter()
         for (site, reason), count in self._open.items():
-            places[where(stack_of(site)) if site else "the kernel", reason] += count
+            places[where(stack_of(site)) if site is not None else "the kernel", reason] += count
         still_open = tuple(OpenTiming(*place, count) for place, count in places.items())
         return Timings("partial" if still_open else "all", self._executions, still_open)
 

@@ -80,11 +80,15 @@ class Mender:
 
 @attrs.frozen
 class Compiler:
-    """Lets a case's artifact be a source file: `compile(source, dialect id, options)` returns IR text."""
+    """Lets a case's artifact be a source file: `compile(source, dialect id, options)` returns IR text.
+
+    If it `takes_entries`, the options also hold `entries`: the names of the kernels that the case launches.
+    """
 
     id: str
     suffixes: tuple[str, ...]
     compile: Callable[[Path, str, Mapping[str, Any]], str]
+    takes_entries: bool = False
 
 
 @attrs.frozen

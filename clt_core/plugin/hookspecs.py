@@ -11,7 +11,7 @@ import pluggy
 if TYPE_CHECKING:
     from clt_core.plugin.device import Decoder, Handler
     from clt_core.plugin.dialect import Dialect
-    from clt_core.plugin.expectations import Collective
+    from clt_core.plugin.expectations import Collective, Function
     from clt_core.plugin.extensions import Check, Command, Compiler, Exporter, Mender, Profile, System, Workload
     from clt_core.plugin.queues import Recognizer
     from clt_core.plugin.starters import Starter
@@ -58,6 +58,11 @@ def clt_workloads() -> Iterable[Workload]:
 @hookspec
 def clt_collectives() -> Iterable[Collective]:
     """What a case can expect of a kernel."""
+
+
+@hookspec
+def clt_functions() -> Iterable[Function]:
+    """Functions that the expressions of cases and profiles can call."""
 
 
 @hookspec

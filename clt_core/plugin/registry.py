@@ -16,7 +16,7 @@ from clt_core.plugin import hookspecs
 if TYPE_CHECKING:
     from clt_core.plugin.device import Decoder, Handler
     from clt_core.plugin.dialect import Dialect
-    from clt_core.plugin.expectations import Collective
+    from clt_core.plugin.expectations import Collective, Function
     from clt_core.plugin.extensions import Check, Command, Compiler, Exporter, Mender, Profile, System, Workload
     from clt_core.plugin.queues import Recognizer
     from clt_core.plugin.starters import Starter
@@ -129,6 +129,10 @@ class Registry:
     @property
     def collectives(self) -> Mapping[str, Collective]:
         return self._index("collectives")
+
+    @property
+    def functions(self) -> Mapping[str, Function]:
+        return self._index("functions")
 
     @property
     def starters(self) -> Mapping[str, Starter]:

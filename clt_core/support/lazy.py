@@ -1,19 +1,32 @@
-"""Internal: exports that are imported on first use, so that `clt --help` and light plugins start quickly."""
+"""Internal: public names that are imported on first use, so that `clt --help` and light plugins start quickly."""
 
 from __future__ import annotations
 
+import ast
 import importlib
-from collections.abc import Callable, Mapping
+import sys
+from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 
-def lazy_exports(package: str, names_by_module: Mapping[str, str]) -> Callable[[str], Any]:
-    """A module `__getattr__` for these names, given as a space-separated list for each module."""
-    modules = {name: module for module, names in names_by_module.items() for name in names.split()}
+def lazy_exports(module: str, file: str) -> tuple[list[str], Callable[[str], Any]]:
+    """A module's `__all__` and `__getattr__`, from the imports of the stub file beside it.
+
+    This is the scheme of the `lazy_loader` package, which only takes names from a package's own submodules.
+    """
+    stub = ast.parse(Path(file).with_suffix(".pyi").read_bytes())
+    homes = {
+        name.name: str(line.module) for line in stub.body if isinstance(line, ast.ImportFrom) for name in line.names
+    }
 
     def find(name: str) -> Any:
-        if name not in modules:
-            raise AttributeError(f"module {package!r} has no attribute {name!r}")
-        return getattr(importlib.import_module(modules[name]), name)
+        if name not in homes:
+            raise AttributeError(f"module {module!r} has no attribute {name!r}")
+        if homes[name] == module:
+            return importlib.import_module(f"{module}.{name}")
+        value = getattr(importlib.import_module(homes[name]), name)
+        setattr(sys.modules[module], name, value)
+        return value
 
-    return find
+    return sorted(homes), find

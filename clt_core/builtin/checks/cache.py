@@ -6,6 +6,7 @@ memory as it was at the fill, and a store reaches memory only at the flush, whic
 
 from __future__ import annotations
 
+import itertools
 from bisect import bisect_left
 from collections.abc import Iterator
 
@@ -14,7 +15,7 @@ import attrs
 from clt_core.builtin.checks.analysis import Analysis, Tally, name_bytes
 from clt_core.builtin.checks.conflicts import spans_of
 from clt_core.plugin import Diagnostic, Severity
-from clt_core.plugin.analysis import LOCAL_BUFFER, Access, Pair
+from clt_core.plugin.analysis import LOCAL_BUFFER, Access, Pair, Span, joined, without
 
 Line = tuple[int, str, int]  # owner, region, number
 _FLUSH = "a write-back and invalidation of that line"
@@ -26,8 +27,20 @@ class _Stay:
 
     line: Line
     fill: int  # action
-    store: Access | None = None  # the first that dirtied it
     flush: int = -1  # action
+    stores: list[Access] = attrs.field(factory=list)
+
+    @property
+    def store(self) -> Access | None:
+        """The one that dirtied it."""
+        return self.stores[0] if self.stores else None
+
+    def stored(self) -> list[Span]:
+        return joined(sorted(span for store in self.stores for span in spans_of(store)))
+
+    def only_repeats(self, other: _Stay) -> bool:
+        """Whether it stores just what `other` stores, so that either copy of the line is as good as the other."""
+        return all(store.detail == "unchanged" for store in self.stores) and self.stored() == other.stored()
 
 
 @attrs.frozen
@@ -104,8 +117,8 @@ class _Cache:
                 if stay is None or (access.action in self._refreshed and stay.store is None):
                     stay = cache[line] = _Stay(line, access.action)
                     self.stays.append(stay)
-                if mode != "read" and stay.store is None:
-                    stay.store = access
+                if mode != "read":
+                    stay.stores.append(access)
                 self._stays_of.setdefault(index, []).append(stay)
         if self._analysis.case.write_back_at_return:
             for instance, cache in caches.items():
@@ -176,10 +189,21 @@ class _Cache:
         for (hazard, _), landed in zip(unrefreshed, analysis.landed_before_waits([pair for _, pair in unrefreshed])):
             if not landed:
                 yield hazard, []
-        # A waiter can sit out any delay, but not a flush that itself depends on the wait.
-        for (hazard, _), circular in zip(flushed_later, analysis.order.finishes_before([p for _, p in flushed_later])):
-            if circular:
-                yield hazard, []
+        yield from ((hazard, []) for hazard in self._circular(flushed_later))
+
+    def _circular(self, flushed_later: list[tuple[_Hazard, Pair]]) -> list[_Hazard]:
+        """A waiter can sit out any delay, but not flushes that wait, through one another, for its own wait to end."""
+        analysis = self._analysis
+        held = [each for each in flushed_later if analysis.waits_between(each[0].access.action, each[1][1])]
+        links = list(itertools.product(range(len(held)), repeat=2))
+        answers = analysis.order.finishes_before([(held[first][1][0], held[second][1][1]) for first, second in links])
+        links = list(itertools.compress(links, answers))
+        while True:  # what is left has a way in and a way out
+            inside = {first for first, _ in links} & {second for _, second in links}
+            kept = [link for link in links if inside.issuperset(link)]
+            if len(kept) == len(links):
+                return [held[number][0] for number in sorted(inside)]
+            links = kept
 
     def needs_of_shared_lines(self) -> Iterator[_Need]:
         """Writing a dirty line back undoes whatever else was written to that line since it was filled."""
@@ -188,28 +212,36 @@ class _Cache:
         dirty: dict[tuple[int, str], list[int]] = {}
         for owner, region, number in sorted({stay.line for stay in self.stays if stay.store}):
             dirty.setdefault((owner, region), []).append(number)
-        newest: dict[Line, _Stay] = {}
-        since: dict[Line, list[int]] = {}  # the writes that bypassed the cache since that stay began
+        # For each line: the latest stays, which all store the same; those before them; and the writes since then
+        # that bypassed the cache.
+        newest: dict[Line, list[_Stay]] = {}
+        older: dict[Line, list[_Stay]] = {}
+        since: dict[Line, list[int]] = {}
         for index, (mode, owner, region) in enumerate(zip(*map(accesses.column, ("mode", "owner", "region")))):
             if mode not in ("write", "atomic") or (numbers := dirty.get((owner, region))) is None:
                 continue
             access = accesses[index]
             for stay in self._stays_of.get(index, ()):
-                previous = newest.get(stay.line)
-                if previous is not stay:
-                    if previous:
-                        yield from self._apart(previous, access.action, stay.fill, self._end(stay))
-                    for write in since.pop(stay.line, ()):
-                        yield from self._apart(stay, write, write, write)
-                    newest[stay.line] = stay
+                if stay.stores[0].action != access.action:
+                    continue
+                line, alike = stay.line, newest.get(stay.line)
+                if alike and stay.only_repeats(alike[0]) and line not in since:
+                    alike.append(stay)
+                else:
+                    older[line], newest[line] = alike or [], [stay]
+                for previous in older[line]:
+                    yield from self._apart(previous, access.action, stay.fill, self._end(stay))
+                for write in since.pop(line, ()):
+                    yield from self._apart(stay, write, write, write)
             if index in self._stays_of:
                 continue
             for run in self._lines(access):
                 for number in numbers[bisect_left(numbers, run.start) : bisect_left(numbers, run.stop)]:
                     line = (owner, region, number)
                     since.setdefault(line, []).append(access.action)
-                    if line in newest:
-                        yield from self._apart(newest[line], access.action, access.action, access.action)
+                    for stay in newest.get(line, ()):
+                        if access.detail != "unchanged" or without(spans_of(access), stay.stored()):
+                            yield from self._apart(stay, access.action, access.action, access.action)
 
     def _end(self, stay: _Stay) -> int:
         """An unflushed line is reported for that; here it counts as written back when its core returns."""
@@ -218,7 +250,9 @@ class _Cache:
 
     def _apart(self, stay: _Stay, write: int, start: int, end: int) -> Iterator[_Need]:
         assert stay.store
-        pairs = [(self._end(stay), start), (end, stay.fill)]
+        # A line whose last store another core has seen is clean again.
+        seen = [wait for wait in self._released_by.get(stay.stores[-1].action, ()) if wait < start]
+        pairs = [(self._end(stay), start), (end, stay.fill), *((wait, start) for wait in seen)]
         yield _Hazard("shared line", stay.store, write, stay), pairs
 
 

@@ -93,6 +93,20 @@ class Lookup:
         targets = self.trace.edges.column("target")
         return self.trace.edges[bisect_left(targets, action) : bisect_right(targets, action)]
 
+    def waits_between(self, first: int, last: int) -> bool:
+        """Whether the core of `first` waits for another after it, and no later than `last`."""
+        waits = self._waits_for_others.get(self.instance[first], [])
+        return bisect_right(waits, first) < bisect_right(waits, last)
+
+    @cached_property
+    def _waits_for_others(self) -> dict[int, list[int]]:
+        waits: dict[int, list[int]] = {}
+        instance = self.instance
+        for source, target, order in zip(*map(self.trace.edges.column, ("source", "target", "order"))):
+            if instance[source] != instance[target] and order != "none":
+                waits.setdefault(instance[target], []).append(target)
+        return waits
+
     def releasers(self, wait: int) -> list[int]:
         """The writes that released a wait. A marker follows its write directly."""
         sources = [edge.source for edge in self.edges_into(wait) if self._is_release(edge)]

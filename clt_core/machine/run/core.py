@@ -13,7 +13,7 @@ from clt_core.evaluator.program import Program
 from clt_core.ir.bound_case import BoundCaseIR, RankLaunch
 from clt_core.ir.collective_trace import Instance, Leftover
 from clt_core.ir.core_execution import PathRun, SsaValue
-from clt_core.machine.memory.global_memory import TABLE_WORD, GlobalMemory
+from clt_core.machine.memory.global_memory import TABLE_WORD, GlobalMemory, TableWritten
 from clt_core.machine.memory.local_buffer import LocalMemory, VectorOperation
 from clt_core.machine.memory.registers import Registers
 from clt_core.machine.memory.scalar_cache import CacheLines, ScalarCache
@@ -21,6 +21,7 @@ from clt_core.machine.order.cross_core import CrossCoreFlags
 from clt_core.machine.order.happens_before import Learnt, Moment
 from clt_core.machine.order.pipes import Pipe, Pipes, Step
 from clt_core.machine.record.recorder import CoreLog, Recorder
+from clt_core.machine.run.limits import StepBudget
 from clt_core.machine.run.moves import Mover, prepare
 from clt_core.machine.run.port import Port, Watches
 from clt_core.machine.run.scalar_access import LocalAccess, ScalarPort, Tables
@@ -37,7 +38,6 @@ from clt_core.values.scalars import from_content, known, to_content
 from clt_core.values.watched import Scalar, Watched, plain
 
 CoreStatus = Literal["returned", "waiting", "fault", "not_started"]
-STEPS_PER_ACTION = 20  # or an endless loop of moves would fill memory long before it met the step limit
 
 
 @attrs.frozen
@@ -84,7 +84,7 @@ class Core:
         self, chip: Chip, who: Instance, plan: RankLaunch, flags: CrossCoreFlags, learnt: Learnt | None, task: Task
     ) -> None:
         case, dialect = chip.case, chip.dialect
-        self.who, self.task, self._entry, self._limits = who, task, plan.entry, case.limits
+        self.who, self.task, self._entry = who, task, plan.entry
         self.launch, self.rank, self.block, self.sub_block = who.launch, who.rank, who.block, who.sub_block
         self.blocks, self.sub_blocks, self.parameter_table = plan.blocks, plan.sub_blocks, plan.parameter_table
         number = who.block * plan.sub_blocks + who.sub_block
@@ -97,7 +97,7 @@ class Core:
         self._window = range(case.system_base + dialect.window_local, case.system_base + dialect.window_stack)
         self._result: list[Any] = []  # of the entry, once it has returned
         self._signals: list[Moment] = []
-        self._last_wait: tuple[int, int, Learnt | None] = (0, 0, learnt)  # its effort, sleeps and knowledge then
+        self._budget = StepBudget(case.limits, (0, learnt))
 
         self.log = log = CoreLog(chip.recorder, who)
         self.thread = chip.program.start(self, plan.entry, plan.arguments)
@@ -129,22 +129,20 @@ class Core:
                 self._submit(pipes.scalar, pipes.barrier_all, "return")
             else:
                 self.thread.compact()
-                self._check_limits()
+                if not self.stalled:
+                    self._spend_steps()
         return State.STALLED if self.stalled else State.FINISHED if self._result else State.READY
 
-    def _check_limits(self) -> None:
-        limits, effort = self._limits, self.steps + STEPS_PER_ACTION * len(self.log.actions)
-        if self.log.recorder.count > limits.actions:
-            message = f"the run passed {limits.actions} actions; raise that with --set limits.actions=N"
-            raise KernelFault("action_limit", message)
-        if self._last_wait[1:] != (self.task.sleeps, self.pipes.learnt):
-            self._last_wait = effort, self.task.sleeps, self.pipes.learnt
-        elif effort - self._last_wait[0] > limits.steps and not self.stalled:
-            raise KernelFault(
-                "step_limit",
-                f"the core ran {limits.steps} instructions without waiting on anything "
-                f"(each action counts as {STEPS_PER_ACTION}); if that is meant, raise it with --set limits.steps=N",
-            )
+    def _spend_steps(self) -> None:
+        task, tables = self.task, self._scalar.tables_read
+        try:
+            self._budget.spend(self.steps, len(self.log.actions), (task.sleeps, self.pipes.learnt))
+        except KernelFault:
+            if tables:  # it may be waiting for a flag that the host has preset
+                raise TableWritten(*min(tables)) from None
+            raise
+        task.runs_on = self._budget.runs_on(self.tracker.journal.tests, reads_tables=bool(tables))
+        self._scalar.watch_tables(self._budget.is_long)
 
     def retire(self, status: CoreStatus) -> CoreRecord:
         """Frees its parts too. Some refer to each other, and the cycle collector is off."""

@@ -23,6 +23,7 @@ from clt_core.machine.run.deadlock import Stuck, describe_deadlock
 from clt_core.machine.run.fabric import DeviceFabric
 from clt_core.machine.run.host import Host
 from clt_core.machine.run.lessons import Lessons
+from clt_core.machine.run.limits import RunBudget
 from clt_core.machine.run.port import Watches
 from clt_core.machine.run.proof import Snapshots, judge
 from clt_core.machine.run.scalar_access import Tables
@@ -68,6 +69,7 @@ class Execution:
     ) -> None:
         """If `thorough`, the cores keep what is needed to compare this execution with others."""
         self.case, self.dialect, self.timing = case, dialect, timing
+        self._budget = RunBudget(case)
         texts = {name: text.format(atom_size=dialect.atom_size) for name, text in ASSUMPTIONS.items()}
         self.recorder = recorder = Recorder(dialect.address_bits, {**texts, **dialect.assumptions})
         recorder.assumptions.update((assumed.name, assumed.text) for assumed in case.assumptions)
@@ -128,11 +130,10 @@ class Execution:
 
     def _run_cores(self, progress: Progress | None) -> None:
         """A core that cannot go on ends the whole execution."""
-        total = sum(plan.blocks * plan.sub_blocks for launch in self.case.launches for plan in launch.ranks)
         for host in self._hosts:
             host.start_next_launch()
         try:
-            self.scheduler.run(lambda: progress(len(self.records), total, self.recorder.count) if progress else None)
+            self.scheduler.run(functools.partial(self._between_turns, progress))
         except KernelFault as fault:
             assert self.scheduler.current is not None
             core = self._running[self.scheduler.current]
@@ -141,6 +142,13 @@ class Execution:
             self.recorder.report(fault.code, message, (self.recorder.place(core.who, core.site),))
             is_trap = isinstance(fault, Trap) or fault.code == "trap"
             self.stop = Stop(core.who, core.site, fault.code, is_trap, core.task.starved)
+
+    def _between_turns(self, progress: Progress | None, task: Task) -> None:
+        actions, returned = self.recorder.count, len(self.records)
+        if progress:
+            progress(returned, self._budget.cores, actions)
+        if task.state is not State.FINISHED:
+            self._budget.check(actions, returned + self.waits.advances, self._running[task].site, runs_on=task.runs_on)
 
     def _start_core(
         self, who: Instance, plan: RankLaunch, flags: CrossCoreFlags, learnt: Learnt | None, launch: int
@@ -155,6 +163,7 @@ class Execution:
         state = core.take_turn(instructions)
         if state is State.FINISHED:
             moment = core.pipes.moment(core.pipes.scalar, core.log.actions[-1])
+            self._budget.core_returned(moment.launch, len(core.log.actions))
             self._retire(core, "returned")
             self._hosts[moment.rank].core_returned(moment)
         return state

@@ -14,7 +14,7 @@ from clt_core.machine.waits.journal import Look
 class Lessons:
     """Each restart follows a new lesson, and a kernel has only so many to give, so the restarts end."""
 
-    written_tables: set[tuple[str, int]] = attrs.field(factory=set)  # (region, segment): host data that a core writes
+    written_tables: set[tuple[str, int]] = attrs.field(factory=set)  # (region, segment): host data that is no constant
     data_reads: set[Site] = attrs.field(factory=set)  # they race, but never steer: they see memory as it is
 
     def learn_data_reads(self, looks: Iterable[Look], steering: set[Site]) -> bool:

@@ -97,6 +97,13 @@ class ScalarPort:
         self._case, self._log, self._recorder, self._pipes = case, log, log.recorder, pipes
         self._port, self._tracker, self._cache, self._tables = port, tracker, cache, tables
         self.loaded_tables = False  # since the core's last operation
+        self.tables_read: set[tuple[str, int]] = set()  # since `watch_tables`
+
+    def watch_tables(self, closely: bool) -> None:
+        """Begins `tables_read` again. Unless `closely`, it leaves out the words that the rank has loaded before."""
+        self.tables_read = set()
+        if closely:
+            self._tables.forget()
 
     def read(self, address: int, size: int, path: AccessPath) -> Content:
         found = self._locate(address, size, "scalar_load", "a load")
@@ -108,6 +115,7 @@ class ScalarPort:
         if is_own and self._tables.hold(buffer, cells) and not self._port.watches.on(buffer, "read", offset, size):
             buffer.folded.update(range(offset // TABLE_WORD, (offset + size - 1) // TABLE_WORD + 1))
             self.loaded_tables = True
+            self.tables_read.update((buffer.name, cell[4].table) for cell in cells)  # type: ignore[attr-defined]
             if size <= TABLE_WORD:
                 self._tables.words[size][address] = known(from_content(content_of(cells)), "a table")
             return content_of(cells)

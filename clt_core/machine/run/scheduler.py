@@ -41,6 +41,7 @@ class Task:
         self.sleeps = 0
         self.resumed = 0  # how often in a row it was resumed with no news
         self.starved = False  # it was resumed while a decision held another core back
+        self.runs_on = False  # it keeps its turn
         self.passes = 0  # what `block` is to return
         self.changes_at_sleep = 0
         self.suspended: greenlet.greenlet | None = None
@@ -77,6 +78,7 @@ class Scheduler:
         self._adversarial = seed % 4 in (1, 2)
         self._queues: tuple[deque[Task], ...] = (deque(), deque(), deque())
         self._asleep: dict[Task, None] = {}
+        self._running_on: Task | None = None
         self._changes = changes
         self._budget = steps
         self._main = greenlet.getcurrent()
@@ -98,20 +100,24 @@ class Scheduler:
         task.suspended = greenlet.getcurrent()
         self._main.switch()
 
-    def run(self, tick: Callable[[], None]) -> None:
+    def run(self, tick: Callable[[Task], None]) -> None:
         """Until no core can go on. A KernelFault is `current`'s."""
-        while any(self._queues) or self._resume_sleepers():
-            queue = next(filter(None, self._queues))
-            if self._random:
-                queue.rotate(self._random.randrange(min(len(queue), 64)))
-            task = self.current = queue.popleft()
+        while self._running_on or any(self._queues) or self._resume_sleepers():
+            task = self.current = self._running_on or self._next_in_line()
+            self._running_on, task.runs_on = None, False
             task.state = State.RUNNING
             if task.suspended is not None:
                 worker, task.suspended = task.suspended, None
             else:
                 worker, self._spare = self._spare or greenlet.greenlet(self._take_turns), None
             worker.switch()
-            tick()
+            tick(task)
+
+    def _next_in_line(self) -> Task:
+        queue = next(filter(None, self._queues))
+        if self._random:
+            queue.rotate(self._random.randrange(min(len(queue), 64)))
+        return queue.popleft()
 
     def close(self) -> None:
         """Unwinds the cores that never woke."""
@@ -128,7 +134,9 @@ class Scheduler:
             assert task is not None
             state = task.turn(self._random.choice(_SLICES) if self._random and not self._adversarial else _SLICES[-1])
             task.state = state
-            if state is State.READY:
+            if state is State.READY and task.runs_on:
+                self._running_on = task
+            elif state is State.READY:
                 self.enqueue(task, last=True)
             if self._spare is not None:
                 return

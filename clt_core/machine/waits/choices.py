@@ -210,7 +210,7 @@ class ChoiceFinder:
             if isinstance(event, Look):
                 look = event
                 continue
-            reading = event.latest_clock() if event.site and not (look and look.hurried) else None
+            reading = event.latest_clock() if event.site is not None and not (look and look.hurried) else None
             if reading is None or reading.sleeps or reading.index in done:
                 continue
             assert event.site is not None and event.site.point is not None

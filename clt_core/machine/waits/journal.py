@@ -169,6 +169,7 @@ class Journal:
     def __init__(self, pipes: Pipes, steering_sites: set[Site]) -> None:
         self._pipes, self._steering_sites = pipes, steering_sites
         self.events: list[Event] = []
+        self.tests = 0  # of undone passes too
         self._carried: dict[Write, list[Word]] = {}  # the words behind what the core has written to global memory
         self._copying_to: Write | None = None
         self._polled: set[Site] = set()
@@ -176,6 +177,7 @@ class Journal:
 
     def tested(self, condition: Watched, site: Site) -> None:
         self.events.append(Test(condition, site))
+        self.tests += 1
         for leaf in newly_steering(condition):
             if type(leaf.observation) is Word:
                 word = leaf.observation

@@ -69,6 +69,7 @@ class Shared:
     newest: set[Site]
     steering: set[Site] = attrs.field(factory=set)
     tries: dict[Site, int] = attrs.field(factory=dict)
+    advances: int = 0  # how often a core has gone beyond the part of a buffer that it had used
 
 
 @attrs.define
@@ -105,6 +106,7 @@ class Tracker:
         self._untested: list[tuple[Look, set[Part]]] = []  # looks that saw such parts, and have not steered yet
         self._recent: dict[Place, list[tuple[Look, int]]] = {}  # since its last progress, with their journal positions
         self._data_reads: dict[Site, tuple[Buffer, int]] = {}
+        self._reached: dict[Buffer, tuple[int, int]] = {}  # its lowest and highest offsets
         self._streaks: dict[Place, int] = {}
         self._allowance = 0  # repeated looks that it may make before it sleeps again
         self._blind = False  # and these are shown nothing new
@@ -120,6 +122,7 @@ class Tracker:
     def read_data(self, buffer: Buffer, offset: int) -> None:
         """A read of bytes on which nothing can branch. Data from a new place is progress."""
         self.reads += 1
+        self._reach(buffer, offset)
         if self._recent and self._data_reads.get(self._log.site) != (buffer, offset):
             self._recent = {}
         self._data_reads[self._log.site] = buffer, offset
@@ -127,6 +130,7 @@ class Tracker:
     def next_write(self, buffer: Buffer, start: int, end: int) -> WriteName:
         """Its name. The core sleeps while a decision puts another core's atomic update first."""
         name = self.agent, self.writes
+        self._reach(buffer, start)
         while decision := self._script.holder(name, buffer.id, start, end, self._sleeper.wake):
             if self._sleeper.block(Blocked.DECISION):
                 self._script.drop(decision)
@@ -156,6 +160,7 @@ class Tracker:
     def look(self, pipe: Pipe, buffer: Buffer, offset: int, extent: int, atomic: str = "") -> Look:
         """The core's next action reads bytes that may be a flag. It may sleep first."""
         site = self._log.site
+        self._reach(buffer, offset)
         look = Look(self.journal, site, buffer, offset, buffer.history(offset, offset + extent))
         look.atomic, place = atomic, (look.history, offset)
         checkpoint = self._checkpoints.take() if self._may_wait_at(site) else None
@@ -175,6 +180,12 @@ class Tracker:
         self.journal.events.append(look)
         self.reads += 1
         return look
+
+    def _reach(self, buffer: Buffer, offset: int) -> None:
+        low, high = self._reached.get(buffer) or (offset + 1, offset)
+        if not low <= offset <= high:
+            self._reached[buffer] = min(low, offset), max(high, offset)
+            self._shared.advances += 1
 
     def _may_wait_at(self, site: Site) -> bool:
         if not site_info(site).loops:

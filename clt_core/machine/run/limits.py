@@ -1,0 +1,157 @@
+"""Stops an execution that will not end or will not fit, early enough to say why."""
+
+from __future__ import annotations
+
+import os
+import resource
+import sys
+
+from clt_core.errors import InputError, KernelFault
+from clt_core.evaluator.contract import Site
+from clt_core.ir.bound_case import BoundCaseIR, Launch, Limits
+from clt_core.ir.diagnostic import Frame
+from clt_core.support.yaml_input.spelling import parse_size
+
+STEPS_PER_ACTION = 20  # or an endless loop of moves would fill memory long before it met the step limit
+MEMORY_VARIABLE = "CLT_MAX_MEMORY"
+_LONG_TURN = 50_000  # instructions
+_TURNS_OF_A_TABLE_READER = 3
+_FEWEST_STALE_ACTIONS = 750_000
+_SHARE_OF_STALE_ACTIONS = 64  # raising `limits.actions` raises that bound too
+_ACTIONS_BETWEEN_MEASUREMENTS = 50_000
+_ROOM_FOR_THE_TRACE = 0.6  # the share of memory that executing may take
+# Lower bounds, so that nothing that would fit is refused.
+_BYTES_PER_RUNNING_CORE = 8 << 10
+_BYTES_PER_ACTION = 100
+_ACTIONS_PER_CORE = 2
+
+
+class StepBudget:
+    """Owns the count of what one core has done since it last waited."""
+
+    def __init__(self, limits: Limits, waits: object) -> None:
+        self._limit = limits.steps
+        self._waits = waits
+        self._start = self._long_turns = self._tests = 0
+        self.is_long = False  # the core has gone for long without a wait
+
+    def spend(self, steps: int, actions: int, waits: object) -> None:
+        """After a turn, with the core's totals. `waits` is anything that changes when it waits."""
+        effort = steps + STEPS_PER_ACTION * actions
+        if waits != self._waits:
+            self._waits, self._start, self._long_turns = waits, effort, 0
+        self.is_long = effort - self._start > _LONG_TURN
+        self._long_turns += self.is_long
+        if effort - self._start > self._limit:
+            raise KernelFault(
+                "step_limit",
+                f"the core ran {self._limit} instructions without waiting on anything "
+                f"(each action counts as {STEPS_PER_ACTION}); if that is meant, raise it with --set limits.steps=N",
+            )
+
+    def runs_on(self, tests: int, *, reads_tables: bool) -> bool:
+        """Whether to leave the core running, so that an endless loop costs the time of one core and not of all.
+
+        A core that `tests` what it reads may need the others to get on, and a table may turn out to hold a flag.
+        """
+        has_tested, self._tests = tests != self._tests, tests
+        return self.is_long and not has_tested and (not reads_tables or self._long_turns > _TURNS_OF_A_TABLE_READER)
+
+
+class RunBudget:
+    """Owns the limits on a whole execution: its actions, its memory, and how long it may go round in circles."""
+
+    def __init__(self, case: BoundCaseIR) -> None:
+        self._case, self._most_actions = case, case.limits.actions
+        self._most_stale = max(_FEWEST_STALE_ACTIONS, self._most_actions // _SHARE_OF_STALE_ACTIONS)
+        self._memory = _memory_allowed()
+        self._advances = self._actions_at_advance = self._measured_at = 0
+        self._its_actions = self._its_cores = 0  # of the first launch, so far
+        self.cores = sum(map(_cores_of, case.launches))
+        at_once = max(map(_cores_of, case.launches))
+        what = f"{case.ranks} ranks with {self.cores:,} cores in all their launches"
+        self._require_room(what, self.cores * _ACTIONS_PER_CORE, at_once * _BYTES_PER_RUNNING_CORE)
+
+    def core_returned(self, launch: int, actions: int) -> None:
+        """An operation that the host splits into pieces is estimated from its first piece."""
+        launches = self._case.launches
+        if launch != 1 or launches[0].last_piece:
+            return
+        self._its_actions, self._its_cores = self._its_actions + actions, self._its_cores + 1
+        if self._its_cores == _cores_of(launches[0]):
+            pieces = sum(not each.last_piece for each in launches)
+            self._require_room(f"{pieces:,} pieces like the first", pieces * self._its_actions, 0)
+
+    def _require_room(self, what: str, actions: int, other_bytes: int) -> None:
+        size = actions * _BYTES_PER_ACTION + other_bytes
+        options = []
+        if actions > self._most_actions:
+            options.append(f"--set limits.actions={2 * actions} (it is {self._most_actions})")
+        if size > self._memory:
+            options.append(f"more than the {_gib(self._memory)} that CLT may use here, which {MEMORY_VARIABLE} sets")
+        if options:
+            raise InputError(
+                f"this run cannot fit: {what} make at least {actions:,} actions and take at least {_gib(size)}. "
+                f"Try fewer ranks, blocks or launches, or a smaller size. To run it as it is takes "
+                f"{' and '.join(options)}."
+            )
+
+    def check(self, actions: int, advances: int, site: Site, *, runs_on: bool) -> None:
+        """Between turns. `advances` grows when a core returns, or reaches memory that it has not reached before."""
+        if advances != self._advances:
+            self._advances, self._actions_at_advance = advances, actions
+        if actions > self._most_actions:
+            problem = f"the run passed {self._most_actions} actions"
+            raise KernelFault("action_limit", f"{problem}{_loop(site)}; raise that with --set limits.actions=N")
+        if actions - self._actions_at_advance > self._most_stale and not runs_on:
+            raise KernelFault(
+                "action_limit",
+                f"in {self._most_stale} actions no core returned or reached any new memory{_loop(site)}. If that loop "
+                f"does end, allow ten times as many with --set limits.actions="
+                f"{10 * self._most_stale * _SHARE_OF_STALE_ACTIONS}",
+            )
+        if actions - self._measured_at > _ACTIONS_BETWEEN_MEASUREMENTS:
+            self._measured_at = actions
+            if _memory_used() > _ROOM_FOR_THE_TRACE * self._memory:
+                raise KernelFault(
+                    "action_limit",
+                    f"after {actions} actions the trace would outgrow the {_gib(self._memory)} that CLT may use "
+                    f"here{_loop(site)}. Try a smaller case, or allow more with {MEMORY_VARIABLE}",
+                )
+
+
+def _cores_of(launch: Launch) -> int:
+    return sum(plan.blocks * plan.sub_blocks for plan in launch.ranks)
+
+
+def _loop(site: Site | None) -> str:
+    """Names the outermost loop around an instruction."""
+    found = ""
+    while site is not None and site.point is not None:
+        if site.point.loops:
+            found = f", while this core went round the loop that holds {_position(site.point.frame)}"
+        site = site.caller
+    return found
+
+
+def _position(frame: Frame) -> str:
+    if frame.source:
+        return f"{os.path.basename(frame.source[-1].file)}:{frame.source[-1].line}"
+    return f"block {frame.block} of {frame.function}"
+
+
+def _memory_allowed() -> int:
+    if MEMORY_VARIABLE in os.environ:
+        return parse_size(os.environ[MEMORY_VARIABLE], MEMORY_VARIABLE)
+    installed = os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")
+    cap = resource.getrlimit(resource.RLIMIT_AS)[0]
+    return installed if cap == resource.RLIM_INFINITY else min(cap, installed)
+
+
+def _memory_used() -> int:
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    return peak if sys.platform == "darwin" else peak << 10
+
+
+def _gib(size: int) -> str:
+    return f"{size / (1 << 30):,.1f} GiB"
