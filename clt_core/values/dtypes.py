@@ -48,3 +48,11 @@ DTYPES: dict[str, DType] = {
         *(DType(name, 1, "opaque") for name in ("float8_e4m3", "float8_e5m2", "float8_e8m0", "hifloat8")),
     )
 }
+
+LANE_TYPES: dict[str, DType] = {
+    **DTYPES,
+    # Memory holds these two to a byte. As lanes they are unpacked, each into the low half of a byte.
+    "int4": DType("int4", 1, "signed"),
+    "float4_e2m1": DType("float4_e2m1", 1, "opaque"),
+    "float4_e1m2": DType("float4_e1m2", 1, "opaque"),
+}

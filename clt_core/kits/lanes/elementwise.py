@@ -1,0 +1,108 @@
+"""Arithmetic, logic, comparisons and conversions, lane by lane."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from clt_core.errors import IntrinsicFault
+from clt_core.kits.lanes.arrays import Lanes, first_origin, spread
+from clt_core.kits.lanes.operation import Operation
+from clt_core.values.content import Content
+from clt_core.values.dtypes import DTYPES, DType
+from clt_core.values.lanes import REDUCTIONS, reduce_lanes
+from clt_core.values.numeric import COMPARISONS, OPERATIONS, Function
+from clt_core.values.rounding import ROUNDINGS, bits_type, converted, numbers_of, numpy_type
+
+_FLAG = DTYPES["uint8"]
+_LOGIC = ("and", "or", "xor", "not")
+
+
+def apply(op: str, dtype: DType, *operands: Content) -> Content:
+    """`op` is `and`, `or`, `xor`, `not` or a key of `numeric.OPERATIONS`. All operands and the result are of `dtype`."""
+    return operation_for(op, dtype, len(operands))(*operands)
+
+
+def apply_function(
+    name: str,
+    function: Function,
+    dtype: DType | Sequence[DType],
+    operands: Sequence[Content],
+    result: DType | None = None,
+) -> Content:
+    """A pure numpy `function` that works lane by lane. Operands may differ in type; the result has the first's."""
+    dtypes = [dtype] * len(operands) if isinstance(dtype, DType) else dtype
+    return _numeric(name, function, dtypes, result or dtypes[0])(*operands)
+
+
+def compare(relation: str, dtype: DType, left: Content, right: Content) -> Content:
+    """Flags. `relation` is `eq`, `ne`, `lt`, `le`, `gt` or `ge`."""
+    return _comparison(relation, dtype)(left, right)
+
+
+def convert(
+    source: DType, result: DType, content: Content, rounding: str = "even", saturate: bool | None = None
+) -> Content:
+    """`rounding` is `even`, `away`, `floor`, `ceiling`, `zero` or `odd`. See `rounding.converted` for the rest."""
+    return _conversion(source, result, rounding, saturate)(content)
+
+
+@functools.cache
+def operation_for(op: str, dtype: DType, operands: int) -> Operation:
+    if op in _LOGIC:
+        return Operation(op, functools.partial(_logic, op), [dtype.size] * operands, dtype.size)
+    if op not in OPERATIONS or dtype.kind == "opaque":
+        raise IntrinsicFault(f"there is no vector operation {op!r} on {dtype.name}")
+    exact = functools.partial(reduce_lanes, op, dtype) if op in REDUCTIONS else None
+    return _numeric(op, OPERATIONS[op], [dtype] * operands, dtype, exact)
+
+
+@functools.cache
+def _comparison(relation: str, dtype: DType) -> Operation:
+    return _numeric("a comparison", COMPARISONS[relation], [dtype, dtype], _FLAG)
+
+
+@functools.cache
+def _conversion(source: DType, result: DType, rounding: str, saturate: bool | None) -> Operation:
+    if rounding not in ROUNDINGS:
+        raise IntrinsicFault(f"CLT cannot convert with the rounding {rounding!r}; it has {', '.join(ROUNDINGS)}")
+
+    def kernel(lanes: Lanes) -> Lanes:
+        return spread(converted(lanes.bits, source, result, rounding, saturate), [lanes])
+
+    return Operation("a conversion", kernel, [source.size], result.size)
+
+
+def _numeric(
+    name: str,
+    function: Function,
+    dtypes: Sequence[DType],
+    result: DType,
+    exact: Callable[..., Content | None] | None = None,
+) -> Operation:
+    result_type, result_bits = numpy_type(result), bits_type(result.size)
+
+    def kernel(*operands: Lanes) -> Lanes:
+        with np.errstate(all="ignore"):
+            numbers = function(*[numbers_of(operand.bits, dtype) for operand, dtype in zip(operands, dtypes)])
+            return spread(numbers.astype(result_type, copy=False).view(result_bits), operands)
+
+    return Operation(name, kernel, [dtype.size for dtype in dtypes], result.size, exact)
+
+
+def _logic(op: str, left: Lanes, right: Lanes | None = None) -> Lanes:
+    """Bit by bit, since a lane of a comparison's result may hold both known and undefined bits."""
+    if right is None:
+        return left._replace(bits=~left.bits)
+    bits = {"and": np.bitwise_and, "or": np.bitwise_or, "xor": np.bitwise_xor}[op](left.bits, right.bits)
+    if left.unknown is None and right.unknown is None:
+        return Lanes(bits)
+    (left_unknown, left_marks), (right_unknown, right_marks) = left.filled(), right.filled()
+    unknown = left_unknown | right_unknown
+    if op == "and":
+        unknown &= (left.bits | left_unknown) & (right.bits | right_unknown)
+    elif op == "or":
+        unknown &= ~bits
+    return Lanes(bits, unknown, left_marks | right_marks, first_origin((left, right)))

@@ -1,0 +1,109 @@
+"""Exact arithmetic on numpy arrays of one element type. Integers wrap, and floats follow IEEE 754 with subnormals."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from clt_core.values.rounding import Array, bits_type
+
+Function = Callable[..., Any]
+
+
+def _is_integer(numbers: Array) -> bool:
+    return numbers.dtype.kind in "iu"
+
+
+def _bits(numbers: Array) -> Array:
+    return numbers.view(bits_type(numbers.itemsize))
+
+
+def _extreme(choose: Function, of_equals: Function) -> Function:
+    """A NaN wins, and +0 counts as more than -0."""
+
+    def function(a: Array, b: Array) -> Any:
+        if _is_integer(a):
+            return choose(a, b)
+        return np.where(a == b, of_equals(_bits(a), _bits(b)).view(a.dtype), choose(a, b))
+
+    return function
+
+
+def _divide(a: Array, b: Array) -> Any:
+    """Integer quotients are cut towards zero, and a division by zero sets every bit."""
+    if not _is_integer(a):
+        return a / b
+    return np.where(b == 0, ~np.zeros_like(a), (a - np.fmod(a, b)) // b)
+
+
+def _precisely(function: Function) -> Function:
+    """Computes in float64, and rounds once."""
+    return lambda *operands: function(*(each.astype(np.float64) for each in operands)).astype(operands[0].dtype)
+
+
+def _multiply_add(a: Array, b: Array, c: Array) -> Any:
+    """Fused. The product is exact in float64, and the sum is rounded to odd there so that the last rounding is right."""
+    if _is_integer(a):
+        return a * b + c
+    product, addend = a.astype(np.float64) * b.astype(np.float64), c.astype(np.float64)
+    total = product + addend
+    part = total - product
+    error = (product - (total - part)) + (addend - part)
+    inexact = np.isfinite(total) & (error != 0) & (total.view(np.int64) & 1 == 0)
+    return np.where(inexact, np.nextafter(total, np.copysign(np.inf, error)), total).astype(c.dtype)
+
+
+def _multiply_high(a: Array, b: Array) -> Any:
+    wide = object if a.itemsize == 8 else np.dtype(f"{a.dtype.kind}8")
+    return (a.astype(wide) * b.astype(wide) >> 8 * a.itemsize).astype(a.dtype)
+
+
+def _shift_right_rounded(a: Array, count: Array) -> Any:
+    one = a.dtype.type(1)
+    return (a >> count) + np.where(count > 0, a >> count - one & one, 0).astype(a.dtype)
+
+
+OPERATIONS: dict[str, Function] = {
+    "sum": np.add,
+    "subtract": np.subtract,
+    "multiply": np.multiply,
+    "divide": _divide,
+    "max": _extreme(np.maximum, np.bitwise_and),
+    "min": _extreme(np.minimum, np.bitwise_or),
+    "multiply_add": _multiply_add,
+    "multiply_high": _multiply_high,
+    "carry": lambda a, b: _bits(a + b) < _bits(a),
+    "borrow": lambda a, b: _bits(a) < _bits(b),
+    "shift_left": np.left_shift,
+    "shift_right": np.right_shift,
+    "shift_right_rounded": _shift_right_rounded,
+    "abs": np.abs,
+    "negate": np.negative,
+    "relu": lambda a: np.where(a <= 0, np.zeros_like(a), a),
+    "leaky_relu": lambda a, slope: np.where(a < 0, a * slope, a),
+    "exp": _precisely(np.exp),
+    "ln": _precisely(np.log),
+    "sqrt": _precisely(np.sqrt),
+    "rsqrt": _precisely(lambda a: 1 / np.sqrt(a)),
+    "reciprocal": _precisely(np.reciprocal),
+}
+
+COMPARISONS: dict[str, Function] = {
+    "eq": np.equal,
+    "ne": np.not_equal,
+    "lt": np.less,
+    "le": np.less_equal,
+    "gt": np.greater,
+    "ge": np.greater_equal,
+}
+
+
+def identity_of(op: str, dtype: np.dtype[Any]) -> Array:
+    """What `sum`, `max` or `min` gives for no lanes at all."""
+    if op == "sum":
+        return np.zeros((), dtype)
+    if dtype.kind in "iu":
+        return np.array(np.iinfo(dtype).min if op == "max" else np.iinfo(dtype).max, dtype)
+    return np.array(-np.inf if op == "max" else np.inf).astype(dtype)
