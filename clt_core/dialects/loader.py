@@ -12,7 +12,7 @@ from clt_core.dialects.neighbours import Neighbours
 from clt_core.dialects.resolve import ALIAS, selectors_for
 from clt_core.dialects.selectors import SelectorReader, require_member
 from clt_core.plugin.device import Decoder, Handler
-from clt_core.plugin.dialect import ControlRegister, Dialect
+from clt_core.plugin.dialect import ControlRegister, Dialect, Selector
 from clt_core.support.providers import install_advice, package_for
 from clt_core.support.yaml_input import KeyPath, YamlFile, read_yaml, suggestion
 
@@ -29,21 +29,37 @@ def load_dialect(path: str | Path, *, handlers: Iterable[Handler] = (), decoders
     Pass the handlers and decoders of the calling plugin. Any other must come from the core or an installed plugin.
     """
     file = read_yaml(path, "dialect")
+    handlers, decoders = tuple(handlers), tuple(decoders)
     sources = _Sources(file, handlers, decoders)
     base: Dialect | None = sources.find("dialects", file["extends"], ["extends"]) if "extends" in file else None
+    if file.get("part"):
+        raise file.error(["part"], "this is only a part of a dialect; name the file that includes it")
     fields = _fields(file, base)
+    if base and fields.get("id", base.id) != base.id:
+        fields.setdefault("aliases", ())  # the chip's names go on meaning the dialect that it extends
     dialect = attrs.evolve(base, **fields) if base else Dialect(selectors=(), **fields)
-    _check_references(file, dialect)
-    reader = SelectorReader(file, dialect, sources.find)
-    selectors = tuple(map(reader.read, range(len(file.get("selectors", ())))))
-    dialect = attrs.evolve(
-        dialect, selectors=selectors + dialect.selectors, assumptions={**dialect.assumptions, **reader.assumptions}
-    )
-    for index, selector in enumerate(selectors):
+    files = [file, *(_part(file, index) for index in range(len(file.get("include", ()))))]
+    for part in files[1:]:
+        dialect = attrs.evolve(dialect, **_fields(part, dialect))
+    selectors: list[tuple[YamlFile, int, Selector]] = []
+    for each in files:
+        _check_references(each, dialect)
+        reader = SelectorReader(each, dialect, _Sources(each, handlers, decoders).find, extends=base is not None)
+        selectors += [(each, index, reader.read(index)) for index in range(len(each.get("selectors", ())))]
+        dialect = attrs.evolve(dialect, assumptions={**dialect.assumptions, **reader.assumptions})
+    dialect = attrs.evolve(dialect, selectors=(*(selector for _, _, selector in selectors), *dialect.selectors))
+    for each, index, selector in selectors:
         if selector.handler == ALIAS and not selectors_for(dialect, selector.options["to"], aliases=False):
             message = f"no selector with a handler matches {selector.options['to']}; `clt plugins` lists them"
-            raise file.error(["selectors", index, "options", "to"], message)
+            raise each.error(["selectors", index, "options", "to"], message)
     return dialect
+
+
+def _part(file: YamlFile, index: int) -> YamlFile:
+    part = read_yaml(file.path.parent / file["include"][index], "dialect")
+    if not part.get("part") or "include" in part or "extends" in part:
+        raise file.error(["include", index], "an included file says `part: true`, and has no `include` or `extends`")
+    return part
 
 
 class _Sources:
@@ -69,7 +85,7 @@ class _Sources:
 
 def _fields(file: YamlFile, base: Dialect | None) -> dict[str, Any]:
     fields = {key: file[key] for key in _PLAIN_KEYS if key in file}
-    fields |= {key: tuple(file[key]) for key in ("target_cpus", "in_order_pipes") if key in file}
+    fields |= {key: tuple(file[key]) for key in ("target_cpus", "in_order_pipes", "aliases") if key in file}
     for group, names in _GROUPED_KEYS.items():
         fields |= {names[key]: value for key, value in file.get(group, {}).items()}
     tables: dict[str, Mapping[Any, Any]] = {
@@ -77,6 +93,7 @@ def _fields(file: YamlFile, base: Dialect | None) -> dict[str, Any]:
         "registers": {name: ControlRegister(**entry) for name, entry in file.get("registers", {}).items()},
         "assumptions": {name: " ".join(text.split()) for name, text in file.get("assumptions", {}).items()},
         "scopes": file.get("scopes", {}),
+        "vector_unit": file.get("vector_unit", {}),
         "protocols": file.get("protocols") or {},
     }
     return fields | {key: {**getattr(base, key, {}), **table} for key, table in tables.items()}

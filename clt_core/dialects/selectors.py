@@ -25,7 +25,10 @@ def require_member(file: YamlFile, keys: KeyPath, what: str, name: object, names
 class SelectorReader:
     """`assumptions` gains one for each selector that an extension adds, so that a trace shows what it relied on."""
 
-    def __init__(self, file: YamlFile, dialect: Dialect, find: Callable[[str, str, KeyPath], Any]) -> None:
+    def __init__(
+        self, file: YamlFile, dialect: Dialect, find: Callable[[str, str, KeyPath], Any], *, extends: bool
+    ) -> None:
+        self._extends = extends
         self._file = file
         self._dialect = dialect
         self._find = find
@@ -109,7 +112,7 @@ class SelectorReader:
         names = tuple(entry.get("assumes", ()))
         for name in names:
             require_member(self._file, (*keys, "assumes"), "assumption", name, self._dialect.assumptions)
-        if "assumes" in entry or "extends" not in self._file:
+        if "assumes" in entry or not self._extends:
             return names
         name = f"added_selector:{pattern}"
         self.assumptions[name] = (

@@ -57,3 +57,5 @@ class Dialect:
     assumptions: Mapping[str, str] = attrs.field(factory=dict)  # name: text
     protocols: Mapping[str, str] = attrs.field(factory=dict)  # name in a case: recognizer id
     atom_size: int = 512  # the aligned bytes that land whole and are read whole
+    aliases: tuple[str, ...] = ()  # other names by which users know the chip
+    vector_unit: Mapping[str, Any] = attrs.field(factory=dict)  # for the core's `vector_*` handlers

@@ -44,7 +44,7 @@ def _precisely(function: Function) -> Function:
 
 
 def _multiply_add(a: Array, b: Array, c: Array) -> Any:
-    """Fused. The product is exact in float64, and the sum is rounded to odd there so that the last rounding is right."""
+    """Fused. The product is exact in float64, and the sum is rounded to odd there so that it is rounded once."""
     if _is_integer(a):
         return a * b + c
     product, addend = a.astype(np.float64) * b.astype(np.float64), c.astype(np.float64)

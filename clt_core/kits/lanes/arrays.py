@@ -132,7 +132,7 @@ def content_of(lanes: Lanes, what: str) -> Content:
 
 
 def numbers(content: Content, dtype: DType, what: str) -> Array:
-    """The lanes' values, on which the execution then depends. Stops the core if one is unknown; `what` names the use."""
+    """The values, on which the execution then depends. Stops the core if one is unknown; `what` names the use."""
     content = list(content)
     lanes = lanes_of(content, dtype.size)
     if lanes.unknown is not None and lanes.unknown.any():

@@ -10,6 +10,7 @@ import numpy as np
 from clt_core.errors import IntrinsicFault
 from clt_core.kits.lanes.arrays import Lanes, first_origin, spread
 from clt_core.kits.lanes.operation import Operation
+from clt_core.values.algebra import convert_lanes, multiply_lanes
 from clt_core.values.content import Content
 from clt_core.values.dtypes import DTYPES, DType
 from clt_core.values.lanes import REDUCTIONS, reduce_lanes
@@ -21,7 +22,7 @@ _LOGIC = ("and", "or", "xor", "not")
 
 
 def apply(op: str, dtype: DType, *operands: Content) -> Content:
-    """`op` is `and`, `or`, `xor`, `not` or a key of `numeric.OPERATIONS`. All operands and the result are of `dtype`."""
+    """`op` is `and`, `or`, `xor`, `not` or a key of `numeric.OPERATIONS`. Operands and result are of `dtype`."""
     return operation_for(op, dtype, len(operands))(*operands)
 
 
@@ -55,7 +56,11 @@ def operation_for(op: str, dtype: DType, operands: int) -> Operation:
         return Operation(op, functools.partial(_logic, op), [dtype.size] * operands, dtype.size)
     if op not in OPERATIONS or dtype.kind == "opaque":
         raise IntrinsicFault(f"there is no vector operation {op!r} on {dtype.name}")
-    exact = functools.partial(reduce_lanes, op, dtype) if op in REDUCTIONS else None
+    exact: Callable[..., Content] | None = None
+    if op in REDUCTIONS:
+        exact = functools.partial(reduce_lanes, op, dtype)
+    elif op == "multiply":
+        exact = functools.partial(multiply_lanes, dtype)
     return _numeric(op, OPERATIONS[op], [dtype] * operands, dtype, exact)
 
 
@@ -72,7 +77,15 @@ def _conversion(source: DType, result: DType, rounding: str, saturate: bool | No
     def kernel(lanes: Lanes) -> Lanes:
         return spread(converted(lanes.bits, source, result, rounding, saturate), [lanes])
 
-    return Operation("a conversion", kernel, [source.size], result.size)
+    def exact(content: Content) -> Content | None:
+        is_followed = source != result and all(
+            each.name in DTYPES and each.kind != "opaque" for each in (source, result)
+        )
+        if not is_followed or saturate not in (None, result.kind != "float"):
+            return None
+        return convert_lanes(content, source, result, rounding)
+
+    return Operation("a conversion", kernel, [source.size], result.size, exact)
 
 
 def _numeric(

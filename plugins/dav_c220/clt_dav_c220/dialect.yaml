@@ -1,5 +1,6 @@
 version: 1
 id: ascend-dav-c220-vec/v1
+aliases: [c220, 910B, 910C, A2, A3, dav-2201]
 target_cpus: [dav-c220-vec]
 intrinsic_prefix: llvm.hivm.
 data_layout: e-i1:8:32-i8:8:32-i16:16:32-i64:64-f16:16:32-v16:16-v32:32-n64-S64
