@@ -48,10 +48,12 @@ class SendRing(Generic[Request]):
         pitch: int | None = None,
         head: int = 0,
         doorbell_modulus: int = _HEAD_MODULUS,
+        head_modulus: int = _HEAD_MODULUS,
         report: Callable[[str, str, int], None],
     ) -> None:
         self._fabric, self._name, self._start, self._report = fabric, name, start, report
         self._depth, self._size, self._pitch, self._modulus = depth, slot_size, pitch or slot_size, doorbell_modulus
+        self._head_modulus = head_modulus
         self.next = head  # the first index that the device has not served
         self._stores: dict[int, list[int]] = {}  # by slot
         self._heads: deque[tuple[int, int]] = deque()  # (value, action) of head updates that a request may yet need
@@ -149,7 +151,7 @@ class SendRing(Generic[Request]):
         """The requests that a head update now covers, each with that update. It may come before the doorbell."""
         while self._unsettled and self._heads:
             (request, _, end, _), (value, action) = self._unsettled[0], self._heads[0]
-            if (value - end) % _HEAD_MODULUS > self.next - end + len(self._stores):
+            if (value - end) % self._head_modulus > self.next - end + len(self._stores):
                 self._heads.popleft()
             else:
                 self._unsettled.popleft()

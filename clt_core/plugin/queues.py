@@ -111,12 +111,13 @@ class Fabric(Protocol):
         queue: str,
         wire: str,
         atomic: tuple[str, DType] | None = None,
+        function: Callable[[int], int] | None = None,
     ) -> int:
         """Perform a queued request now, and return its action. `local` may be data carried in the descriptor.
 
         It starts once `doorbell` and `after` have finished and `started_after` have started. `descriptor` lists the
-        bytes that the device fetched for it. An `atomic` other than sum, max or min stores `local` as it is.
-        The request is provisional until `confirm`.
+        bytes that the device fetched for it. An `atomic` other than sum, max or min stores `local` as it is, or,
+        given a `function`, what that makes of the word's old bits. The request is provisional until `confirm`.
         """
 
     def device_write(
@@ -137,6 +138,9 @@ class Fabric(Protocol):
         self, code: str, message: str, *, action: int | None = None, severity: Severity = "error", hint: str = ""
     ) -> None:
         """A diagnostic. An error makes the trace incomplete."""
+
+    def leave_unexplored(self, action: int, reason: str) -> None:
+        """The device made a choice that could have gone another way, so a check does not cover all timings."""
 
     def assume(self, name: str, text: str) -> None: ...
 

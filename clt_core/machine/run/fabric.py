@@ -8,6 +8,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Literal
 
 from clt_core.errors import KernelFault
+from clt_core.evaluator.contract import Site
 from clt_core.ir.bound_case import BoundCaseIR
 from clt_core.ir.collective_trace import AccessMode, ActionKind, EdgeKind, Note
 from clt_core.ir.diagnostic import Frame, Severity
@@ -23,9 +24,9 @@ from clt_core.machine.run.moves import update_of
 from clt_core.machine.run.port import Watches, data_edges, repeats_of
 from clt_core.plugin.device import Atomic
 from clt_core.plugin.queues import Location, MemoryEvent
-from clt_core.values.content import Content, is_payload, size_of
+from clt_core.values.content import Content, Undefined, concrete, is_payload, size_of
 from clt_core.values.dtypes import DType
-from clt_core.values.lanes import REDUCTIONS
+from clt_core.values.lanes import REDUCTIONS, known_bytes
 
 Dependencies = Sequence[tuple[int, EdgeKind]]
 
@@ -47,6 +48,7 @@ class DeviceFabric:
         self._writes: Counter[Agent] = Counter()
         self._transport = ""
         self.unconfirmed: set[int] = set()
+        self.unexplored: list[tuple[Site | None, str]] = []  # choices of the devices, with the reason for each
         self.notifies: defaultdict[int, deque[Moment]] = defaultdict(deque)  # by rank: those that no host has consumed
 
     def for_transport(self, transport: str) -> DeviceFabric:
@@ -158,6 +160,7 @@ class DeviceFabric:
         queue: str,
         wire: str,
         atomic: tuple[str, DType] | None = None,
+        function: Callable[[int], int] | None = None,
     ) -> int:
         source, target = (remote, local) if verb == "read" else (local, remote)
         if not isinstance(target, Location):
@@ -170,14 +173,16 @@ class DeviceFabric:
         action = write.action
         for place, size in descriptor:
             self._access(action, "read", place, size)
-        update = _update(*atomic) if atomic and length else None
+        update = _update(*atomic, function) if atomic and length else None
         if length:
             if isinstance(source, Location):
                 self._access(action, "read", source, length)
             self._land(write, target, content, update)
         peer = self._buffer(remote, length)
         kind = RequestKind(self._transport, verb, is_payload(content), update.name if update else "", queue, wire)
-        self._recorder.add_request(action, kind, peer.id, remote.offset, length, peer.region.address + remote.offset)
+        if peer.rank != self._recorder.instance_of(doorbell).rank:  # a copy within a rank is no request
+            address = peer.region.address + remote.offset
+            self._recorder.add_request(action, kind, peer.id, remote.offset, length, address)
         self.unconfirmed.add(action)
         return action
 
@@ -208,11 +213,24 @@ class DeviceFabric:
         self._recorder.incomplete |= severity == "error"
         self._recorder.report(code, message, places, severity, hint)
 
+    def leave_unexplored(self, action: int, reason: str) -> None:
+        self.unexplored.append((self._recorder.site_of(action), reason))
+
     def assume(self, name: str, text: str) -> None:
         self._recorder.assumptions.setdefault(name, text)
 
 
-def _update(op: str, dtype: DType) -> Update:
+def _update(op: str, dtype: DType, function: Callable[[int], int] | None) -> Update:
+    if function is not None:
+
+        def combine(old: Content, _: Content) -> Content:
+            data = known_bytes(old)
+            if data is None or len(data) != dtype.size:
+                return [(Undefined(f"an atomic {op} on unknown bytes"), 0, size_of(old))]
+            value = function(int.from_bytes(data, "little")) % (1 << 8 * dtype.size)
+            return concrete(value.to_bytes(dtype.size, "little"))
+
+        return Update(f"{op}:{dtype.name}", dtype.size, combine, pure=False)
     if op in REDUCTIONS:
         return update_of(Atomic(op, dtype))
     return Update(f"{op}:{dtype.name}", dtype.size, lambda old, new: new, pure=True)

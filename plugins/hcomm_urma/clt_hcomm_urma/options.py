@@ -3,22 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, Literal
 
 import attrs
 
+from clt_core.kits.options import read_options
 from clt_core.plugin import InputError, Layout
 from clt_hcomm_urma.wire import OWNER_PERIOD
 
-# name: (default, lowest, highest)
-_GEOMETRY = {
-    "depth": (OWNER_PERIOD, 2, OWNER_PERIOD),
-    "initial_head": (0, 0, 0xFFFFFFFF),
-    "queue_pairs": (1, 1, 32),
-    "wqe_size": (64, 64, 1024),
-    "service_level": (4, 0, 7),
-}
-_OTHERS = ("rma", "file", "input", "output")
+ROLES = ("input", "output")
+_GEOMETRY = ("depth", "initial_head", "queue_pairs", "wqe_size", "service_level")
 
 
 @attrs.frozen
@@ -26,7 +20,7 @@ class Buffer:
     """The registered part of a region. Without `size`, it runs to the region's end."""
 
     region: str
-    offset: int = 0
+    offset: int = attrs.field(default=0, metadata={"range": (0, 1 << 48)})
     size: int | None = None
 
     def span(self, layout: Layout, rank: int) -> tuple[int, int]:
@@ -40,51 +34,33 @@ class Buffer:
 
 @attrs.frozen
 class Options:
-    snapshot: str | None
-    buffers: Mapping[str, Buffer]  # by role: input, output
-    depth: int
-    initial_head: int
-    queue_pairs: int
-    wqe_size: int
-    service_level: int
+    rma: Literal["synthetic", "snapshot"] = "synthetic"
+    file: str | None = None
+    input: Buffer | None = None
+    output: Buffer | None = None
+    depth: int = attrs.field(default=OWNER_PERIOD, metadata={"range": (2, OWNER_PERIOD)})
+    initial_head: int = attrs.field(default=0, metadata={"range": (0, 0xFFFFFFFF)})
+    queue_pairs: int = attrs.field(default=1, metadata={"range": (1, 32)})
+    wqe_size: int = attrs.field(default=64, metadata={"range": (64, 1024)})
+    service_level: int = attrs.field(default=4, metadata={"range": (0, 7)})
+
+    @property
+    def buffers(self) -> dict[str, Buffer]:
+        return {role: buffer for role, buffer in zip(ROLES, (self.input, self.output)) if buffer}
 
 
-def read_options(given: Mapping[str, Any], layout: Layout) -> Options:
-    if unknown := sorted(set(given) - {*_GEOMETRY, *_OTHERS}):
-        raise InputError(f"unknown option {unknown[0]!r}; the options are {', '.join([*_OTHERS, *_GEOMETRY])}")
-    geometry = {name: layout.number(given.get(name, default)) for name, (default, _, _) in _GEOMETRY.items()}
-    for name, value in geometry.items():
-        _, lowest, highest = _GEOMETRY[name]
-        if not lowest <= value <= highest:
-            raise InputError(f"{name} is {value!r}; give a whole number from {lowest} to {highest}")
-        if name in ("depth", "wqe_size") and value & value - 1:
+def options_of(given: Mapping[str, Any], layout: Layout) -> Options:
+    named = {role: {"region": given[role]} for role in ROLES if isinstance(given.get(role), str)}
+    options = read_options(Options, {**given, **named}, layout.number)
+    for name, value in (("depth", options.depth), ("wqe_size", options.wqe_size)):
+        if value & value - 1:
             raise InputError(f"{name} is {value}; give a power of two")
-    buffers = {role: _buffer(role, given[role], layout) for role in ("input", "output") if role in given}
-    if not buffers:
+    if not options.buffers:
         raise InputError("no memory is registered; name a region as `input`, as `output`, or one for each")
-    return Options(_snapshot(given), buffers, **geometry)
-
-
-def _snapshot(given: Mapping[str, Any]) -> str | None:
-    source = given.get("rma", "synthetic")
-    if source == "synthetic":
-        if given.get("file"):
-            raise InputError("`file` is only read with `rma: snapshot`; set that, or remove `file`")
-        return None
-    if source != "snapshot":
-        raise InputError(f"rma is {source!r}; give synthetic or snapshot")
-    if not given.get("file") or not isinstance(given["file"], str):
+    if options.rma == "synthetic" and options.file:
+        raise InputError("`file` is only read with `rma: snapshot`; set that, or remove `file`")
+    if options.rma == "snapshot" and not options.file:
         raise InputError("`rma: snapshot` needs `file`, the path of the dumped tables")
-    if fixed := sorted(set(given) & set(_GEOMETRY)):
+    if options.file and (fixed := [name for name in _GEOMETRY if name in given]):
         raise InputError(f"{fixed[0]} comes from the snapshot; remove the option, or use `rma: synthetic`")
-    return str(given["file"])
-
-
-def _buffer(role: str, given: object, layout: Layout) -> Buffer:
-    if isinstance(given, str):
-        return Buffer(given)
-    if isinstance(given, Mapping) and isinstance(given.get("region"), str):
-        bounds = {name: layout.number(given[name]) for name in ("offset", "size") if name in given}
-        if len(given) == 1 + len(bounds) and min(bounds.values(), default=0) >= 0:
-            return Buffer(given["region"], **bounds)
-    raise InputError(f"{role} is {given!r}; give a region's name, or {{region: NAME, offset: BYTES, size: BYTES}}")
+    return options

@@ -8,7 +8,7 @@ from typing import Any
 from clt_core.plugin import EvidenceError, Fabric, Layout, Location, MemoryEvent, known_bytes
 from clt_hcomm_urma import tables
 from clt_hcomm_urma.codes import ASSUMPTIONS, HINTS
-from clt_hcomm_urma.options import read_options
+from clt_hcomm_urma.options import options_of
 from clt_hcomm_urma.send_queue import SendQueue, place
 from clt_hcomm_urma.snapshot import Snapshot
 from clt_hcomm_urma.synthetic import synthetic_links
@@ -16,12 +16,12 @@ from clt_hcomm_urma.wire import DOORBELL_BYTES, decode_doorbell
 
 
 def bind(given: Mapping[str, Any], layout: Layout) -> Mapping[str, Any]:
-    options = read_options(given, layout)
-    if options.snapshot is None:
+    options = options_of(given, layout)
+    if not options.file:
         links, queue_pairs = synthetic_links(options, layout), options.queue_pairs
         assumed = [] if "wqe_size" in given else ["roce_wqe_size"]
     else:
-        snapshot = Snapshot(options.snapshot, options, layout)
+        snapshot = Snapshot(options.file, options, layout)
         links, queue_pairs = snapshot.links, snapshot.queue_pairs
         assumed = ["rma_snapshot_rebased"] if snapshot.rebased else []
     size = tables.table_size(layout.ranks, queue_pairs)
@@ -29,7 +29,7 @@ def bind(given: Mapping[str, Any], layout: Layout) -> Mapping[str, Any]:
     for rank, own in enumerate(links):
         base = layout.address(rank, tables.INFO_REGION)
         layout.write(rank, tables.INFO_REGION, 0, tables.pack(rank, layout.ranks, queue_pairs, own, base))
-    return {"rma": "snapshot" if options.snapshot else "synthetic", "table_size": size, "assumptions": assumed}
+    return {"rma": options.rma, "table_size": size, "assumptions": assumed}
 
 
 def attach(state: Mapping[str, Any], fabric: Fabric) -> Callable[[], None]:

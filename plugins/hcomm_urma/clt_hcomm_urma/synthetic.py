@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 from clt_core.plugin import Layout
-from clt_hcomm_urma.options import Options
+from clt_hcomm_urma.options import ROLES, Options
 from clt_hcomm_urma.tables import UNREGISTERED, Link, Memory, Queue
 
 RINGS, INDICES, DOORBELLS = "rma_rings", "rma_indices", "rma_doorbells"
 _WORD_PITCH = 64  # a cache line each, so that flushing one word never touches another
-_ROLES = ("input", "output")
 
 
 def synthetic_links(options: Options, layout: Layout) -> list[dict[int, Link]]:
@@ -19,8 +18,8 @@ def synthetic_links(options: Options, layout: Layout) -> list[dict[int, Link]]:
     layout.add_region(RINGS, count * ring_size + _WORD_PITCH)
     layout.add_region(INDICES, count * 2 * _WORD_PITCH)
     layout.add_region(DOORBELLS, count * _WORD_PITCH)
-    local = [[_memory(options, layout, rank, role, 0) for role in _ROLES] for rank in range(layout.ranks)]
-    remote = [[_memory(options, layout, rank, role, 1) for role in _ROLES] for rank in range(layout.ranks)]
+    local = [[_memory(options, layout, rank, role, 0) for role in ROLES] for rank in range(layout.ranks)]
+    remote = [[_memory(options, layout, rank, role, 1) for role in ROLES] for rank in range(layout.ranks)]
     everyone = []
     for rank in range(layout.ranks):
         if options.initial_head:
@@ -58,4 +57,4 @@ def _memory(options: Options, layout: Layout, rank: int, role: str, remote: int)
         return UNREGISTERED
     address, size = options.buffers[role].span(layout, rank)
     # Keys differ by rank, role and side, so that one taken from the wrong row is caught.
-    return Memory(size, address, (rank + 1) << 8 | 0xA0 | 2 * _ROLES.index(role) | remote)
+    return Memory(size, address, (rank + 1) << 8 | 0xA0 | 2 * ROLES.index(role) | remote)

@@ -180,8 +180,8 @@ def test_each_queue_pair_is_a_queue_of_its_own(post):
     assert names == ["roce:0>1#0", "roce:0>1#1"]
 
 
-def test_two_blocks_on_one_queue_race(post):
-    assert "data_race" in findings(post(blocks=2, check=True))
+def test_two_blocks_on_one_queue_lose_a_request(post):
+    assert "missing_doorbell_evidence" in findings(post(blocks=2, check=True))
 
 
 @pytest.mark.parametrize("posts", [1, 3])
