@@ -65,6 +65,15 @@ def choose_linker(tool: str | Path | None, sha256: str | None) -> Linker | None:
     return None if tool is None else pin_linker(tool, sha256)
 
 
+def _runs_without_channels(target: str | Path, overrides: Mapping[str, Any]) -> bool:
+    """Whether the case is sound by itself, and only lacks the protocol whose options the extraction sets."""
+    try:
+        case = plugin.run_case(target, **overrides).bound_case
+    except InputError:
+        return False
+    return all(protocol.recognizer != RECOGNIZER for protocol in case.protocols)
+
+
 def extract(
     target: str | Path, overrides: Mapping[str, Any], linker: Linker | None, *, allow_fixture: bool, require_drain: bool
 ) -> tuple[dict[str, Any], str]:
@@ -78,7 +87,7 @@ def extract(
     try:
         run = run_with(linker)
     except InputError as error:
-        if f"{RECOGNIZER}.evidence" in str(error):
+        if _runs_without_channels(target, overrides):
             raise InputError(
                 f"{target}: the case has no CTP channels. Add `protocols: {{{RECOGNIZER}: {{buffers: [REGION]}}}}`."
             ) from None

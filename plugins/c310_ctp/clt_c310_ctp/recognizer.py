@@ -12,7 +12,7 @@ from clt_c310_ctp import geometry as at
 from clt_c310_ctp.geometry import Geometry
 from clt_c310_ctp.jetty import Jetty
 from clt_c310_ctp.notes import leave_notes
-from clt_c310_ctp.options import Options, read_options
+from clt_c310_ctp.options import options_of
 from clt_c310_ctp.records import Network
 from clt_c310_ctp.tables import build_tables, region_sizes
 from clt_c310_ctp.wire import CQE_BYTES, SLOT
@@ -22,14 +22,14 @@ _WORD = 4
 
 
 def bind(given: Mapping[str, Any], layout: Layout) -> Mapping[str, Any]:
-    options = read_options(given, layout.number)
+    options = options_of(given, layout.number)
     registered = build_tables(Geometry(options, layout.ranks), layout)
     entities = [layout.address(rank, at.CHANNELS) for rank in range(layout.ranks)]
     return {"options": attrs.asdict(options), "registered": registered, "entities": entities}
 
 
 def attach(state: Mapping[str, Any], fabric: Fabric) -> Callable[[], None]:
-    geometry = Geometry(Options(**state["options"]), fabric.case.ranks)
+    geometry = Geometry(options_of(state["options"]), fabric.case.ranks)
     return _Switch(Network(fabric, geometry, state["registered"], state["entities"])).finish
 
 

@@ -37,9 +37,7 @@ def region_sizes(geometry: Geometry) -> dict[str, int]:
 def build_tables(geometry: Geometry, layout: Layout) -> list[list[tuple[int, int]]]:
     """Adds and fills the regions. Returns the (address, size) of each rank's buffers, as that rank sees them."""
     options = geometry.options
-    registered = [
-        [_registration(Span.of(buffer), layout, rank) for buffer in options.buffers] for rank in range(layout.ranks)
-    ]
+    registered = [[_registration(buffer, layout, rank) for buffer in options.buffers] for rank in range(layout.ranks)]
     for name, size in region_sizes(geometry).items():
         layout.add_region(name, size)
     for rank in range(layout.ranks):
@@ -117,9 +115,8 @@ def _write_handles(geometry: Geometry, layout: Layout, rank: int) -> None:
     ]
     data = b"".join(handle.to_bytes(8, "little") for handle in handles if handle or geometry.options.own_handles)
     layout.write(rank, at.HANDLES, 0, data)
-    if geometry.options.handles is not None:
-        span = Span.of(geometry.options.handles)
-        layout.write(rank, span.region, span.offset, data)
+    if place := geometry.options.handles:
+        layout.write(rank, place.region, place.offset, data)
 
 
 def _write_history(geometry: Geometry, layout: Layout, rank: int) -> None:

@@ -9,6 +9,7 @@ from support.queue_kernels import alltoall_traffic, compiled, edges, findings, f
 import clt_c310_ctp
 import clt_core
 from clt_core.plugin import InputError
+from clt_core.plugin.registry import installed
 
 WORKLOAD = "c310-ctp-alltoall"
 SOURCE = Path(clt_c310_ctp.__file__).parent / "kernels" / "alltoall_ctp.cpp"
@@ -50,7 +51,7 @@ def test_the_workload_at_64_ranks():
 
 
 def test_the_plain_dialect_has_no_protocol():
-    assert not clt_core.plugin.registry.installed().dialects["ascend-dav-c310-vec/v1"].protocols
+    assert not installed().dialects["ascend-dav-c310-vec/v1"].protocols
 
 
 def test_write_read_and_notify(calls):
@@ -173,14 +174,14 @@ def test_ranks_may_all_see_their_window_at_one_address(calls):
 @pytest.mark.parametrize(
     ("options", "text"),
     [
-        ({"buffers": []}, "list of the registered regions"),
+        ({"buffers": []}, "list the registered regions"),
         ({"buffers": ["nowhere"]}, "nowhere"),
         ({"buffers": [{"region": "window", "offset": "4KiB"}]}, "does not fit"),
-        ({"buffers": [{"region": "window", "length": 4}]}, "buffers is"),
+        ({"buffers": [{"region": "window", "length": 4}]}, "unknown option .length."),
         ({"depth": 4}, "unknown option 'depth'"),
         ({"sq_depth": 6}, "power of two"),
         ({"channels": 0}, "from 1 to 256"),
-        ({"queue_per": "core"}, "channel or peer or rank"),
+        ({"queue_per": "core"}, "channel, peer, rank"),
         ({"own_handles": "no thanks"}, "true or false"),
         ({"handles": {"region": "flags", "offset": 56}}, "outside the region"),
     ],

@@ -1,6 +1,5 @@
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from clt_c310_ctp.wire import Entry, EvidenceError, Flags, Notify, Sge, Token, decode_request, decode_sqe, encode_cqe
 from clt_core.plugin import concrete, known_bytes
