@@ -19,6 +19,7 @@ _BUILT_IN = {
     "check": "Run, and look for races, hazards and synchronisation faults.",
     "inspect": "Show a module's entries, arguments, call graph and intrinsics.",
     "init": "Write a commented starter case for a kernel.",
+    "time": "Estimate how long a run takes on a system, and what limits it.",
     "sweep": "Run many sizes, rank counts and block counts; print one table.",
     "explain": "Say what a diagnostic code means, and how to mend it.",
     "workloads": "List the installed workloads.",
@@ -104,6 +105,7 @@ def _clt(
 
 
 def main() -> None:
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # numpy would start a thread for each processor, in vain
     for name in ("stdout", "stderr"):
         if getattr(sys, name) is None:  # started with that descriptor closed
             setattr(sys, name, open(os.devnull, "w"))  # noqa: SIM115

@@ -13,7 +13,7 @@ from clt_core.exploration import findings
 from clt_core.exploration.replay import token_of
 from clt_core.exploration.search import Search
 from clt_core.exploration.worklist import Candidate, Explored, Worklist
-from clt_core.findings.runner import Findings, run_checks
+from clt_core.findings.runner import Findings, run_checks, with_advice
 from clt_core.findings.wording import where
 from clt_core.ir.diagnostic import Diagnostic
 from clt_core.ir.run import OpenTiming, Run, Timings
@@ -90,6 +90,7 @@ class Explorer:
         if execution.status in ("deadlock", "fault"):
             self._open[execution.stop and execution.stop.site, "an execution stopped before its end"] += 1
         self._open.update((each.site, each.reason) for each in explored.choices.unexplored)
+        self._open.update(execution.fabric.unexplored)
         self._worklist.add(explored, origin)
 
     def _teaches_nothing(self, execution: Execution, origin: Candidate) -> bool:
@@ -116,6 +117,7 @@ class Explorer:
         has_failed_passes = bool(execution.wait_results.failed)
         run = lower(simulation, execution, failed_passes=has_failed_passes)
         found = [*run.summary.diagnostics, *run_checks(run, self._registry)]
+        found = [with_advice(each, run, self._registry) for each in found]
         errors = [each for each in found if self._findings.would_fail([each])]
         if errors and (waits := findings.time_outs(execution)):
             found = [findings.unsafe_timeout(execution.recorder.place(*waits[0], "the wait that gives up"), errors)]

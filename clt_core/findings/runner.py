@@ -40,6 +40,12 @@ def run_checks(run: Run, registry: Registry) -> list[Diagnostic]:
     return findings
 
 
+def with_advice(found: Diagnostic, run: Run, registry: Registry) -> Diagnostic:
+    """A plugin that knows the kernel's library can say what to do in that library's terms."""
+    advice = [check.advise(found, run) for check in registry.checks.values() if check.advise]
+    return attrs.evolve(found, hint=" ".join(filter(None, [*advice, found.hint])))
+
+
 class Findings:
     """Owns the findings of all the executions of one check. A finding that several of them make is kept once."""
 

@@ -17,6 +17,8 @@ from clt_core.ir.collective_trace import (
 )
 from clt_core.ir.diagnostic import Diagnostic as Diagnostic, Frame as Frame, Place as Place, Severity as Severity
 from clt_core.ir.run import Run as Run
+from clt_core.kits import lanes as lanes
+from clt_core.kits.options import read_options as read_options
 from clt_core.kits.send_ring import EvidenceError as EvidenceError, Posting as Posting, SendRing as SendRing
 from clt_core.llvm.vendor_syntax import VendorConvention as VendorConvention, VendorSyntax as VendorSyntax
 from clt_core.plugin import testing as testing
@@ -59,7 +61,12 @@ from clt_core.support.files import (
     write_atomically as write_atomically,
 )
 from clt_core.support.text import read_text as read_text
-from clt_core.support.yaml_input import YamlFile as YamlFile, parse_size as parse_size, read_yaml as read_yaml
+from clt_core.support.yaml_input import (
+    YamlFile as YamlFile,
+    parse_size as parse_size,
+    read_yaml as read_yaml,
+    suggestion as suggestion,
+)
 from clt_core.values.algebra import (
     convert_lanes as convert_lanes,
     multiply_lanes as multiply_lanes,

@@ -26,10 +26,12 @@ from clt_core.ir.collective_trace import (
     Instance as Instance,
     Leftover as Leftover,
     Request as Request,
+    Site as Site,
     Wait as Wait,
 )
+from clt_core.ir.request_flow import RequestFlowIR as RequestFlowIR
 from clt_core.ir.run import Summary as Summary, Traffic as Traffic
-from clt_core.plugin.registry import installed_exporters as installed_exporters
+from clt_core.plugin.registry import installed_exporters as installed_exporters, installed_systems as installed_systems
 from clt_core.store.formats import RUN_FILES as RUN_FILES
 from clt_core.store.runs import load_run as load_run
 from clt_core.values.spans import Span as Span, common as common, joined as joined, spans as spans, without as without

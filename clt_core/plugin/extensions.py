@@ -38,11 +38,15 @@ class System:
 
 @attrs.frozen
 class Check:
-    """An analysis of a finished run. `codes` holds what `clt explain` says of each code that it can report."""
+    """An analysis of a finished run. `codes` holds what `clt explain` says of each code that it can report.
+
+    `advise(finding, run)` is shown every finding of a check, and may return words to put before its hint.
+    """
 
     id: str
     run: Callable[[Run], Iterable[Diagnostic]]
     codes: Mapping[str, str] = attrs.field(factory=dict)
+    advise: Callable[[Diagnostic, Run], str | None] | None = None
 
 
 @attrs.frozen

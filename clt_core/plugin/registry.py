@@ -167,3 +167,7 @@ def installed() -> Registry:
 
 def installed_exporters() -> Mapping[str, Exporter]:
     return installed().exporters
+
+
+def installed_systems() -> Mapping[str, System]:
+    return installed().systems

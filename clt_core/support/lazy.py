@@ -16,16 +16,14 @@ def lazy_exports(module: str, file: str) -> tuple[list[str], Callable[[str], Any
     This is the scheme of the `lazy_loader` package, which only takes names from a package's own submodules.
     """
     stub = ast.parse(Path(file).with_suffix(".pyi").read_bytes())
-    homes = {
-        name.name: str(line.module) for line in stub.body if isinstance(line, ast.ImportFrom) for name in line.names
-    }
+    imports = [line for line in stub.body if isinstance(line, ast.ImportFrom)]
+    homes = {name.name: str(line.module) for line in imports for name in line.names}
 
     def find(name: str) -> Any:
         if name not in homes:
             raise AttributeError(f"module {module!r} has no attribute {name!r}")
-        if homes[name] == module:
-            return importlib.import_module(f"{module}.{name}")
-        value = getattr(importlib.import_module(homes[name]), name)
+        home = importlib.import_module(homes[name]) if homes[name] != module else None
+        value = getattr(home, name) if hasattr(home, name) else importlib.import_module(f"{homes[name]}.{name}")
         setattr(sys.modules[module], name, value)
         return value
 

@@ -55,7 +55,12 @@ def find_cache_hazards(analysis: Analysis) -> Iterator[Diagnostic]:
     if analysis.case.automatic_cache_maintenance or "cached" not in analysis.trace.accesses.column("path"):
         return
     cache = _Cache(analysis)
-    needs = [*cache.needs_of_conflicts(), *cache.needs_of_waits(), *cache.needs_of_shared_lines()]
+    needs = [
+        *cache.needs_of_conflicts(),
+        *cache.needs_of_tests(),
+        *cache.needs_of_waits(),
+        *cache.needs_of_shared_lines(),
+    ]
     answers = iter(analysis.order.finishes_before([pair for _, pairs in needs for pair in pairs]))
     hazards = [hazard for hazard, pairs in needs if not any([next(answers) for _ in pairs])]  # noqa: C419
     blamed = {hazard.stay for hazard in hazards}
@@ -82,7 +87,9 @@ class _Cache:
         self.stays: list[_Stay] = []
         self._stays_of: dict[int, list[_Stay]] = {}  # by the index of a cached access
         waits = analysis.trace.waits
-        self._refreshed = {action for action, yes in zip(waits.column("action"), waits.column("refreshed")) if yes}
+        self._single_tests = {mark.action for mark in analysis.trace.marks if mark.kind == "steers"}
+        refreshed = {action for action, yes in zip(waits.column("action"), waits.column("refreshed")) if yes}
+        self._refreshed = refreshed - self._single_tests
         self._released_by: dict[int, list[int]] = {}
         for action, writer in zip(waits.column("action"), waits.column("writer")):
             if writer >= 0 and analysis.instance[action] != analysis.instance[writer]:
@@ -153,6 +160,22 @@ class _Cache:
             for stay in stays_of.get(first, ()):
                 if self._touches(later, stay.line) and not self._has_seen(earlier, later):
                     yield from self._written_back(earlier, stay, later.action)
+
+    def needs_of_tests(self) -> Iterator[_Need]:
+        """A load that decides a branch may see any write that is still undecided, but must see those before it."""
+        analysis = self._analysis
+        found: list[tuple[_Hazard, Pair]] = []
+        for test in sorted(self._single_tests):
+            for load, stay in self._cached(test):
+                for writer in analysis.writers_seen_by(test) if stay.fill != test else ():
+                    is_in_this_cache = analysis.instance[writer] == analysis.instance[test] and any(
+                        self._cached(writer)
+                    )
+                    if not is_in_this_cache and all(each.detail != "unchanged" for each in analysis.accesses(writer)):
+                        found.append((_Hazard("stale", load, writer, stay), (writer, test)))
+        for (hazard, _), landed in zip(found, analysis.landed_before_waits([pair for _, pair in found])):
+            if landed:
+                yield hazard, [(hazard.other, hazard.stay.fill)]
 
     def _has_seen(self, store: Access, later: Access) -> bool:
         """A store that released a wait of another core has left its cache."""

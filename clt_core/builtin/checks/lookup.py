@@ -107,6 +107,9 @@ class Lookup:
                 waits.setdefault(instance[target], []).append(target)
         return waits
 
+    def writers_seen_by(self, read: int) -> list[int]:
+        return [edge.source for edge in self.edges_into(read) if edge.kind == "data"]
+
     def releasers(self, wait: int) -> list[int]:
         """The writes that released a wait. A marker follows its write directly."""
         sources = [edge.source for edge in self.edges_into(wait) if self._is_release(edge)]

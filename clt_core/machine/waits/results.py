@@ -13,7 +13,7 @@ from clt_core.machine.memory.scalar_cache import ScalarCache
 from clt_core.machine.memory.writes import HostWrite, Write
 from clt_core.machine.order.happens_before import Ordering
 from clt_core.machine.record.recorder import CoreLog
-from clt_core.machine.record.sites import site_info
+from clt_core.machine.record.sites import LoopSite, site_info
 from clt_core.machine.waits.evaluation import Evaluation, Values, WordValues
 from clt_core.machine.waits.failed_passes import failed_passes
 from clt_core.machine.waits.journal import Event, Look, Test, Word, looks_in
@@ -86,12 +86,14 @@ class WaitCollector:
             sources = [part for word in words for part in word.sources()] + inherited.pop(look, [])
             if look in failed.successors:
                 inherited[failed.successors[look]] = [part for part in sources if part[0].update is not None]
-            if words and (sources or look in failed.successors or _has_waited(look, words)):
+            is_wait = words and (sources or look in failed.successors or _has_waited(look, words))
+            loops = _polling_loops(look, words) if look.cached else []
+            if is_wait:
                 releasers = self._releasers(words, sources, atoms_seen)
                 rows = [self._row(word, tests) for word in words]
-                refreshed = _is_refreshed(look, words, cache)
+                refreshed = not loops or cache is None or cache.invalidated_within(look.buffer, look.offset, loops)
                 self._results.waits.append(FoundWait(look.read.action, look.buffer, rows, releasers, refreshed))
-            else:
+            if not is_wait or (look.cached and not loops):  # the cache check tells a single test from a poll by this
                 self._exempt(look, "steers", [(word.start, word.end) for word in words])
             self._exempt(look, "unused", self._unused_spans(look, words))
 
@@ -173,10 +175,6 @@ def _has_waited(look: Look, words: list[Word]) -> bool:
     )
 
 
-def _is_refreshed(look: Look, words: list[Word], cache: ScalarCache | None) -> bool:
-    if cache is None or not look.cached:
-        return True
+def _polling_loops(look: Look, words: list[Word]) -> list[LoopSite]:
     loops = [loop for word in words for loop in word.loops]
-    if not loops and (look.idle_passes or look.repeats):
-        loops = list(site_info(look.site).loops)
-    return not loops or cache.invalidated_within(look.buffer, look.offset, loops)
+    return list(site_info(look.site).loops) if not loops and (look.idle_passes or look.repeats) else loops

@@ -1,0 +1,1 @@
+"""Generated synchronisation protocols, with a brute-force interpreter that shares no code with CLT."""
