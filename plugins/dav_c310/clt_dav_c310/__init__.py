@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from clt_core.plugin import Decoder, Dialect, Handler, Mender, Profile, Workload, hookimpl, load_dialect
+from clt_core.plugin import Decoder, Dialect, Handler, Mender, Profile, System, Workload, hookimpl, load_dialect
 from clt_dav_c310 import carry, predicates, vector
 from clt_dav_c310.decoders import DECODERS
 from clt_dav_c310.mend import MENDER
@@ -43,3 +43,8 @@ def clt_profiles() -> list[Profile]:
 @hookimpl
 def clt_workloads() -> list[Workload]:
     return [Workload(path.stem, path) for path in sorted(_HERE.glob("workloads/*.yaml"))]
+
+
+@hookimpl
+def clt_systems() -> list[System]:
+    return [System(path.stem, path) for path in sorted(_HERE.glob("systems/*.yaml"))]

@@ -1,6 +1,7 @@
 version: 1
 id: ascend-dav-c310-vec/v1
 target_cpus: [dav-c310-vec]
+aliases: [c310, "950", A5, dav-3510]
 intrinsic_prefix: llvm.hivm.
 data_layout: e-i1:8:32-i8:8:32-i16:16:32-i64:64-f16:16:32-v16:16-v32:32-n8:16:32:64-S64
 local_buffer: {address_space: 6, size: 256KiB}  # Ascend C keeps the top 8 KiB, but kernels can reach it
