@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Sequence
 
-from clt_core.binding.expressions import ExpressionError
+from clt_core.binding.arithmetic import ExpressionError
 from clt_core.plugin.dialect import Dialect
 
 _MOST_BITS = 47
 _WIDEST_GAP = 1 << 33  # wider than any 32-bit offset reaches
 _NARROWEST_GAP = 1 << 12
+_HEAP_GAP = 1 << 30
 _ALIGNMENT = 2 << 20
 
 
@@ -47,6 +49,14 @@ class AddressSpace:
         """Narrow the gaps until these regions take at most half of the space; protocols may add more."""
         while self._gap > _NARROWEST_GAP and sum(sizes) + 2 * self._gap * len(sizes) > (self._end - self._next) // 2:
             self._gap //= 2
+
+    def allocate_together(self, name: str, sizes: Sequence[int]) -> list[int]:
+        """Addresses for the regions of one heap. Their distances depend on the sizes alone."""
+        gap = min(self._gap, _HEAP_GAP)
+        alignment = min(_ALIGNMENT, gap)
+        offsets = list(itertools.accumulate((size + -size % alignment + gap for size in sizes), initial=0))
+        start = self.allocate(name, offsets.pop())
+        return [start + offset for offset in offsets]
 
     def allocate(self, name: str, size: int) -> int:
         alignment = min(_ALIGNMENT, self._gap)

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import importlib
 from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 import attrs
 
@@ -12,11 +15,11 @@ from clt_core.binding.arguments import evaluate_arguments, fit_arguments
 from clt_core.binding.artifacts import load_module
 from clt_core.binding.chip import choose_dialect, dialects_for, named_dialect, target_cpu
 from clt_core.binding.contents import address_of, form_of
-from clt_core.binding.expectation import find_buffer, read_expectation, require_input
+from clt_core.binding.expectation import Expectations
 from clt_core.binding.item import Item
 from clt_core.binding.launches import LaunchPlan, launch_warnings, plan_launches
 from clt_core.binding.memory import Memory
-from clt_core.binding.overrides import Overrides, apply_overrides, refuse_unused
+from clt_core.binding.overrides import Overrides, apply_overrides, naming_options, refuse_unused
 from clt_core.binding.protocols import bind_protocols
 from clt_core.binding.scope import Scope
 from clt_core.binding.spec import CaseSpec, load_spec
@@ -45,6 +48,11 @@ def bind(target: str | Path, overrides: Overrides, registry: Registry) -> Bindin
     """`target` is a case file or a workload's name. Raises InputError."""
     spec = load_spec(target, overrides.profile, registry)
     apply_overrides(spec, overrides)
+    with naming_options(spec):
+        return _bind(spec, overrides, registry)
+
+
+def _bind(spec: CaseSpec, overrides: Overrides, registry: Registry) -> Binding:
     plans = plan_launches(spec)
     named = named_dialect(spec, plans[0].scope(), registry)
     module = load_module(spec, plans, overrides, named, registry)
@@ -83,6 +91,8 @@ def _entry(spec: CaseSpec, plan: LaunchPlan, rank: int, module: Module) -> str:
 
 
 class _Binder:
+    """Turns the plans of a case into its IR."""
+
     def __init__(self, spec: CaseSpec, plans: Sequence[LaunchPlan], kernel: StaticKernelIR, dialect: Dialect) -> None:
         self._spec = spec
         self._plans = plans
@@ -96,7 +106,10 @@ class _Binder:
         spec, scope, keys = self._spec, self._scope, self._spec.keys
         protocols = bind_protocols(spec, self._plans, self._memory, self._dialect, registry)
         writes = self._memory.initialise()
-        launches = tuple(self._launch(plan, by_rank, writes) for plan, by_rank in zip(self._plans, entries))
+        expectations = Expectations(self._memory, registry.collectives or _not_registered())
+        launches = tuple(
+            self._launch(plan, by_rank, writes, expectations) for plan, by_rank in zip(self._plans, entries)
+        )
         return BoundCaseIR(
             name=spec.name,
             dialect=self._dialect.id,
@@ -116,7 +129,7 @@ class _Binder:
             suppressions=tuple(Suppression(**{"site": "*", **item.value}) for item in spec.lists["suppress"]),
             limits=scope.context.budget.for_execution(),
             assumptions=self._assumptions(),
-            diagnostics=launch_warnings(spec, self._plans),
+            diagnostics=(*launch_warnings(spec, self._plans), *expectations.notes()),
             parameters=self._parameters(),  # last, since it lists those that the rest has read
         )
 
@@ -127,22 +140,21 @@ class _Binder:
         return self._scope.integer(item, dialect.window_size, (1 << dialect.address_bits) - dialect.window_size)
 
     def _launch(
-        self, plan: LaunchPlan, entries: Sequence[str], writes: Mapping[tuple[int, int], tuple[HostWrite, ...]]
+        self,
+        plan: LaunchPlan,
+        entries: Sequence[str],
+        writes: Mapping[tuple[int, int], tuple[HostWrite, ...]],
+        expectations: Expectations,
     ) -> Launch:
-        written = plan.scope().chosen(plan.keys["expect"]) if "expect" in plan.keys else None
-        item = written if written and written.value is not None and plan.is_last_piece else None
-        expect = read_expectation(item, plan.scope()) if item else None
+        expect, buffers = expectations.bind(plan)
         ranks = []
         for rank, entry in enumerate(entries):
-            scope = plan.scope(rank)
-            launch = attrs.evolve(self._call(plan, rank, entry), host_writes=writes[plan.number, rank])
-            if item and expect:
-                source, result = (find_buffer(item, role, expect, scope, self._memory) for role in ("input", "output"))
-                if source and plan.context.numbers["operation"] == 1:  # a later one may start from an earlier result
-                    require_input(item, source, self._memory.allocation(rank, source.region).init, expect, scope)
-                launch = attrs.evolve(launch, input=source, output=result)
-            ranks.append(launch)
-        return Launch(plan.number, tuple(ranks), expect, plan.is_last_piece)
+            call = plan.scope(rank).once(("call", entry), partial(self._call, plan, rank, entry))
+            ranks.append(attrs.evolve(call, host_writes=writes[plan.number, rank], **buffers[rank]))
+        written = plan.keys.get("host_barrier")
+        barrier = plan.scope().choice(written, ("none", "before", "after", "both")) if written else "none"
+        before, after = barrier in ("before", "both"), barrier in ("after", "both")
+        return Launch(plan.number, tuple(ranks), expect, plan.is_last_piece, before, after)
 
     def _call(self, plan: LaunchPlan, rank: int, entry: str) -> RankLaunch:
         scope, args = plan.scope(rank), plan.keys.get("args")
@@ -152,7 +164,8 @@ class _Binder:
         given = evaluate_arguments(args, scope)
         arguments = fit_arguments(self._spec, args, given, self._kernel.signatures[entry], self._dialect.local_space)
         table = _parameter_table(plan.keys["parameter_table"], scope) if "parameter_table" in plan.keys else None
-        return RankLaunch(entry, blocks, arguments, sub_blocks, table)
+        notifies = scope.integer(plan.keys["wait_for_notifies"]) if "wait_for_notifies" in plan.keys else 0
+        return RankLaunch(entry, blocks, arguments, sub_blocks, table, notifies=notifies)
 
     def _core_ids(self, launches: Sequence[Launch]) -> tuple[int, ...] | None:
         if "core_ids" not in self._spec.keys:
@@ -184,8 +197,8 @@ class _Binder:
 
     def _parameters(self) -> dict[str, int | str | bool]:
         """Those of the first launch that are the same on every rank."""
-        known = self._scope.context.shared
-        values = {name: known[name] for name in self._spec.parameters if name in known}
+        known = self._scope.context.shared_values(self._spec.parameters)
+        values = {name: value for name, value in known.items() if isinstance(value, int | float | str)}
         return {name: str(value) if isinstance(value, float) else value for name, value in values.items()}
 
 
@@ -200,3 +213,8 @@ def _source(item: Item) -> SourceBinding:
     fragments = item["fragments"].fields if "fragments" in item.fields else {}
     patterns = {name: tuple(each.value for each in globs.listed()) for name, globs in fragments.items()}
     return SourceBinding(**{**item.value, "fragments": patterns})
+
+
+def _not_registered() -> Any:
+    """For an installation that predates the entry point."""
+    return {each.id: each for each in importlib.import_module("clt_core.builtin.collectives").clt_collectives()}

@@ -3,14 +3,19 @@
 from __future__ import annotations
 
 import math
+import mmap
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import Literal
 
 import attrs
 
+from clt_core.binding.arithmetic import entries
 from clt_core.binding.item import Item
 from clt_core.binding.scope import Scope
 from clt_core.binding.spec import existing_file
+from clt_core.binding.tables import read_array
+from clt_core.errors import InputError
 from clt_core.ir.bound_case import Segment
 from clt_core.values.dtypes import DTYPES
 
@@ -29,7 +34,7 @@ _FORMS: dict[str, set[str]] = {
     "address": {"rank", "offset"},
     "addresses": {"offset"},
     "struct": {"size", "packed"},
-    "file": {"offset", "size"},
+    "file": {"offset", "size", "row"},
     "fill": {"size", "type"},
 }
 
@@ -74,6 +79,27 @@ def scalar_bits(kind: str, item: Item, scope: Scope) -> int:
         return float_bits(FLOAT_TYPES[kind], scope.number(item), item)
     limit = 1 << 8 * SCALAR_SIZES[kind]
     return scope.integer(item, -limit // 2 if kind[0] == "i" else 0, limit - 1) % limit
+
+
+def _count(item: Item, scope: Scope) -> int:
+    item = scope.chosen(item)
+    if isinstance(item.value, list):
+        return sum(_count(each, scope) for each in item.elements)
+    try:
+        return sum(1 for _ in entries(scope.value(item)))
+    except InputError:  # it may need an address, which comes after measuring; building it reports any other cause
+        return 1
+
+
+def _table_bits(kind: str, item: Item, scope: Scope) -> list[int]:
+    """One value, or all those of a table, row after row."""
+    item = scope.chosen(item)
+    if isinstance(item.value, list):
+        return [bits for each in item.elements for bits in _table_bits(kind, each, scope)]
+    table = scope.value(item)
+    if not isinstance(table, tuple):
+        return [scalar_bits(kind, item, scope)]
+    return [scalar_bits(kind, Item(entry, item.source, item.keys), scope) for entry in entries(table)]
 
 
 def float_bits(dtype: str, number: float, item: Item) -> int:
@@ -156,7 +182,7 @@ class Builder:
         elif form == "file":
             block = self._file(item, scope)
         elif form == "bytes":
-            block = _of_bytes(_hexadecimal(item[form], scope), 1)
+            block = _of_bytes(_bytes(item[form], scope), 1)
         else:
             block = self._scalars(form, item, scope)
         if is_input:
@@ -167,16 +193,17 @@ class Builder:
         if form == "value":
             raise item.error("a value in memory needs a width; write u32, u64, f32 ... in place of `value`")
         width = SCALAR_SIZES.get(form, ADDRESS_SIZE)
-        entries = scope.chosen(item[form]).listed()
+        listed = scope.chosen(item[form]).listed()
         if self._measuring:
-            return _measured(width * (scope.ranks if form == "addresses" else len(entries)), width)
+            count = {"addresses": scope.ranks, "address": 1}.get(form) or sum(_count(each, scope) for each in listed)
+            return _measured(width * count, width)
         if form == "addresses":
             scope.context.budget.spend("table_entries", scope.ranks, item)
             values = [_address(item, form, owner, scope) for owner in range(scope.ranks)]
         elif form == "address":
             values = [address_of(item, scope)]
         else:
-            values = [scalar_bits(form, entry, scope) for entry in entries]
+            values = [bits for each in listed for bits in _table_bits(form, each, scope)]
         return _of_bytes(b"".join(value.to_bytes(width, "little") for value in values), width)
 
     def _fill(self, form: str, item: Item, scope: Scope, rest: int | None) -> Block:
@@ -206,21 +233,40 @@ class Builder:
     def _file(self, item: Item, scope: Scope) -> Block:
         path = existing_file(scope.chosen(item["file"]), scope.text(item["file"]))
         try:
-            length = path.stat().st_size
-            start = scope.integer(item["offset"], 0, length) if "offset" in item.fields else 0
-            size = scope.integer(item["size"]) if "size" in item.fields else length - start
-            if start + size > length:
-                raise item.error(
-                    f"{path} has {length} bytes, and {start + size} are needed; correct the file or `size`"
-                )
-            if self._measuring:
-                return _measured(size, 1)
-            scope.context.budget.spend("host_data", size, item)
-            with path.open("rb") as file:
-                file.seek(start)
-                return _of_bytes(file.read(size), 1)
+            data = _file_bytes(path, item, scope)
         except OSError as error:
             raise item.error(f"{path} cannot be read: {error.strerror}") from None
+        start = scope.integer(item["offset"], 0, len(data)) if "offset" in item.fields else 0
+        size = scope.integer(item["size"]) if "size" in item.fields else len(data) - start
+        if start + size > len(data):
+            raise item.error(f"{path} has {len(data)} bytes, and {start + size} are needed; correct the file or `size`")
+        if self._measuring:
+            return _measured(size, 1)
+        scope.context.budget.spend("host_data", size, item)
+        return _of_bytes(bytes(data[start : start + size]), 1)
+
+
+def _file_bytes(path: Path, item: Item, scope: Scope) -> bytes | mmap.mmap:
+    """Of a .npy file, the array's elements in C order and little-endian, unless an `offset` asks for the file's own."""
+    if path.suffix.lower() == ".npy":
+        try:
+            array = read_array(path)
+        except InputError as error:
+            raise item.error(str(error)) from None
+        if "offset" not in item.fields:
+            if "row" in item.fields:
+                row = scope.integer(item["row"], 0, len(array) - 1 if array.ndim else -1)
+                array = array[row : row + 1]
+            return bytes(array.astype(array.dtype.newbyteorder("<"), copy=False).tobytes())
+        if "row" in item.fields or scope.integer(item["offset"]) < array.offset:
+            raise item["offset"].error(
+                f"this counts from the start of {path}, whose array begins at byte {array.offset}; "
+                "remove it, and pick a part of the array with `row`"
+            )
+    elif "row" in item.fields:
+        raise item["row"].error("only a .npy file has rows; use `offset` and `size`")
+    with path.open("rb") as file:
+        return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) if path.stat().st_size else b""
 
 
 def _of_bytes(data: bytes, align: int) -> Block:
@@ -251,7 +297,9 @@ def _outside(segment: Segment, cover: Segment) -> Iterator[Segment]:
             yield Segment(segment.kind, segment.offset + low, high - low, segment.data[low:high])
 
 
-def _hexadecimal(item: Item, scope: Scope) -> bytes:
+def _bytes(item: Item, scope: Scope) -> bytes:
+    if isinstance(computed := scope.expanded(scope.chosen(item)), bytes):
+        return computed
     try:
         return bytes.fromhex(scope.text(item))
     except ValueError:

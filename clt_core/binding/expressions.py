@@ -7,126 +7,48 @@ import functools
 import operator
 import re
 import warnings
-from collections.abc import Callable
-from typing import Any, Protocol
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, Protocol, TypeVar
 
-from clt_core.support.yaml_input.spelling import WITH_UNIT, brief, size_or_none, suggestion
-from clt_core.values.dtypes import DTYPES
+from clt_core.binding.arithmetic import (
+    BINARY,
+    COMPARISONS,
+    FUNCTIONS,
+    UNARY,
+    ExpressionError,
+    Value,
+    as_integer,
+    as_number,
+    as_table,
+    bounded,
+    entries,
+    entrywise,
+)
+from clt_core.support.yaml_input.spelling import WITH_UNIT, brief, size_or_none
 
-Value = int | float | str | bool
+T = TypeVar("T")
 _LONGEST = 2000
 _DEEPEST = 60
-_MOST_BITS = 256
 _QUOTED_OR_SIZE = re.compile(rf"""('[^']*'|"[^"]*")|(?<![\w.])(?:{WITH_UNIT}|0[0-9]+)(?![\w.])""", re.I | re.ASCII)
-_DTYPE_ALIASES = {
-    **{f"{sign}{bits}": f"{name}{bits}" for sign, name in (("i", "int"), ("u", "uint")) for bits in (8, 16, 32, 64)},
-    **{f"{short}{bits}": f"float{bits}" for short in ("f", "fp") for bits in (16, 32, 64)},
-    "half": "float16",
-    "float": "float32",
-    "double": "float64",
-    "bf16": "bfloat16",
-    "bfp16": "bfloat16",
-}
-
-
-class ExpressionError(Exception):
-    """The caller knows the file and line, and adds them."""
 
 
 class Names(Protocol):
     def lookup(self, name: str) -> Value: ...
 
+    def with_indexes(self, **indexes: Value) -> Names: ...
+
     def region_named(self, word: str) -> str: ...
 
     def address(self, region: str, rank: int | None) -> int: ...
 
+    def call(self, function: str, arguments: Sequence[Value]) -> Value:
+        """A function that a plugin provides."""
+
+    def spend_entries(self, count: int) -> None:
+        """Counts the entries of a new table against the case's limit."""
+
 
 Expression = Callable[[Names], Value]
-
-
-def dtype_name(word: str) -> str:
-    """CLT's name for an element type that may be spelt as in C (`half`, `int32_t`) or briefly (`bf16`)."""
-    folded = word.strip().lower().removesuffix("_t")
-    return folded if folded in DTYPES else _DTYPE_ALIASES.get(folded, word)
-
-
-def as_number(value: Value) -> int | float:
-    if isinstance(value, str):
-        raise ExpressionError(f"{brief(value)} is text, where a number is needed")
-    return value
-
-
-def as_integer(value: Value) -> int:
-    number = as_number(value)
-    if isinstance(number, float) and not number.is_integer():
-        raise ExpressionError(f"{number} is not a whole number")
-    return int(number)
-
-
-def _divide(left: Any, right: Any) -> Any:
-    if isinstance(left, float) or isinstance(right, float):
-        return left / right
-    if left % right:
-        raise ExpressionError(f"{left} / {right} is not a whole number; round down with //, or up with ceil_div(a, b)")
-    return left // right
-
-
-def _small(exponent: Any) -> int:
-    if not 0 <= as_integer(exponent) <= _MOST_BITS:
-        raise ExpressionError(f"a shift or a power must be from 0 to {_MOST_BITS}, not {exponent}")
-    return int(exponent)
-
-
-def _on_integers(function: Callable[..., int]) -> Callable[..., int]:
-    return lambda *values: function(*map(as_integer, values))
-
-
-def _sizeof(value: Value) -> int:
-    name = dtype_name(str(value))
-    if name not in DTYPES:
-        raise ExpressionError(f"{brief(value)} is not an element type; {suggestion(name, DTYPES)}")
-    return DTYPES[name].size
-
-
-_BINARY: dict[type, Callable[[Any, Any], Any]] = {
-    ast.Add: operator.add,
-    ast.Sub: operator.sub,
-    ast.Mult: operator.mul,
-    ast.Div: _divide,
-    ast.FloorDiv: operator.floordiv,
-    ast.Mod: operator.mod,
-    ast.Pow: lambda base, exponent: base ** _small(exponent),
-    ast.LShift: lambda value, count: as_integer(value) << _small(count),
-    ast.RShift: lambda value, count: as_integer(value) >> _small(count),
-    ast.BitAnd: _on_integers(operator.and_),
-    ast.BitOr: _on_integers(operator.or_),
-    ast.BitXor: _on_integers(operator.xor),
-}
-_UNARY: dict[type, Callable[[Any], Any]] = {
-    ast.USub: operator.neg,
-    ast.UAdd: operator.pos,
-    ast.Invert: _on_integers(operator.invert),
-    ast.Not: operator.not_,
-}
-_COMPARISONS: dict[type, Callable[[Any, Any], Any]] = {
-    ast.Eq: operator.eq,
-    ast.NotEq: operator.ne,
-    ast.Lt: operator.lt,
-    ast.LtE: operator.le,
-    ast.Gt: operator.gt,
-    ast.GtE: operator.ge,
-}
-# name: (fewest arguments, most, function)
-_FUNCTIONS: dict[str, tuple[int, int, Callable[..., Any]]] = {
-    "min": (2, 16, lambda *values: min(map(as_number, values))),
-    "max": (2, 16, lambda *values: max(map(as_number, values))),
-    "abs": (1, 1, lambda value: abs(as_number(value))),
-    "ceil_div": (2, 2, _on_integers(lambda value, divisor: -(-value // divisor))),
-    "align_up": (2, 2, _on_integers(lambda value, unit: -(-value // unit) * unit)),
-    "align_down": (2, 2, _on_integers(lambda value, unit: value // unit * unit)),
-    "sizeof": (1, 1, _sizeof),
-    "starts_with": (2, 2, lambda text, start: str(text).startswith(str(start))),
-}
 
 
 def evaluate(text: str, names: Names) -> Value:
@@ -136,6 +58,14 @@ def evaluate(text: str, names: Names) -> Value:
         raise ExpressionError(f"{brief(text)} divides by zero") from None
     except OverflowError:
         raise ExpressionError(f"{brief(text)} gives a number that is too large") from None
+
+
+def is_expression(text: str) -> bool:
+    try:
+        _compile(text)
+    except (ExpressionError, OverflowError):
+        return False
+    return True
 
 
 @functools.lru_cache(maxsize=4096)
@@ -163,14 +93,9 @@ def _literal(found: re.Match[str]) -> str:
     return str(size)
 
 
-def _bounded(value: Any) -> Any:
-    if isinstance(value, int) and value.bit_length() > _MOST_BITS:
-        raise OverflowError
-    return value
-
-
 def _compare(test: Callable[[Any, Any], Any], left: Value, right: Value) -> bool:
-    if isinstance(left, str) != isinstance(right, str):
+    both_numbers = isinstance(left, int | float) and isinstance(right, int | float)
+    if not both_numbers and not (isinstance(left, str) and isinstance(right, str)):
         raise ExpressionError(f"cannot compare {brief(left)} with {brief(right)}")
     return bool(test(left, right))
 
@@ -184,17 +109,17 @@ def _build(node: ast.expr, depth: int) -> Expression:
 
     match node:
         case ast.Constant(value=int() | float() | str() as constant):
-            _bounded(constant)
+            bounded(constant)
             return lambda names: constant
         case ast.Name(id="true" | "false" as word):
             return lambda names: word == "true"
         case ast.Name(id=name):
             return lambda names: names.lookup(name)
-        case ast.BinOp() if type(node.op) in _BINARY:
-            combine, left, right = _BINARY[type(node.op)], part(node.left), part(node.right)
-            return lambda names: _bounded(combine(as_number(left(names)), as_number(right(names))))
+        case ast.BinOp() if type(node.op) in BINARY:
+            combine, left, right = BINARY[type(node.op)], part(node.left), part(node.right)
+            return lambda names: entrywise(combine, left(names), right(names))
         case ast.UnaryOp():
-            change, operand = _UNARY[type(node.op)], part(node.operand)
+            change, operand = UNARY[type(node.op)], part(node.operand)
             return lambda names: change(as_number(operand(names)))
         case ast.BoolOp():
             join, terms = all if isinstance(node.op, ast.And) else any, [part(term) for term in node.values]
@@ -202,30 +127,45 @@ def _build(node: ast.expr, depth: int) -> Expression:
         case ast.IfExp():
             condition, then, otherwise = part(node.test), part(node.body), part(node.orelse)
             return lambda names: (then if as_number(condition(names)) else otherwise)(names)
-        case ast.Compare(ops=[ast.In() | ast.NotIn() as test], comparators=[ast.List(elts=of) | ast.Tuple(elts=of)]):
-            return _membership(part(node.left), [part(member) for member in of], isinstance(test, ast.In))
-        case ast.Compare() if all(type(test) in _COMPARISONS for test in node.ops):
-            links = [(_COMPARISONS[type(test)], part(side)) for test, side in zip(node.ops, node.comparators)]
+        case ast.Compare(ops=[ast.In() | ast.NotIn() as test], comparators=[of]):
+            members = of.elts if isinstance(of, ast.List | ast.Tuple) else [of]
+            return _membership(part(node.left), [part(member) for member in members], isinstance(test, ast.In))
+        case ast.Compare() if all(type(test) in COMPARISONS for test in node.ops):
+            links = [(COMPARISONS[type(test)], part(side)) for test, side in zip(node.ops, node.comparators)]
             return _chain(part(node.left), links)
-        case ast.Subscript(value=ast.List(elts=entries)):
-            table, position = [part(entry) for entry in entries], part(node.slice)
-            return lambda names: _pick(table, as_integer(position(names)))(names)
+        case ast.Subscript(slice=ast.Slice(lower=low, upper=high, step=None)):
+            return _slice(part(node.value), part(low) if low else None, part(high) if high else None)
+        case ast.Subscript(value=ast.List(elts=listed)):  # only the entry that is picked is evaluated
+            choices, position = [part(entry) for entry in listed], part(node.slice)
+            return lambda names: _pick(choices, position(names))(names)
+        case ast.Subscript():
+            table, position = part(node.value), part(node.slice)
+            return lambda names: _pick(as_table(table(names)), position(names))
+        case ast.List():
+            rows = [part(entry) for entry in node.elts]
+            return lambda names: new_table((row(names) for row in rows), names)
+        case ast.ListComp(generators=[ast.comprehension(target=ast.Name(id=name), iter=over, ifs=tests)]):
+            return _comprehension(part(node.elt), name, part(over), [part(test) for test in tests])
+        case ast.Call(func=ast.Name(id="range"), keywords=[]) if 1 <= len(node.args) <= 3:
+            return _range([part(bound) for bound in node.args])
         case ast.Call(func=ast.Name(id="address"), args=[region, *owner], keywords=[]) if len(owner) <= 1:
             return _address(region.id if isinstance(region, ast.Name) else part(region), [part(o) for o in owner])
-        case ast.Call(func=ast.Name(id=name), keywords=[]) if name != "address":
+        case ast.Call(func=ast.Name(id=name), keywords=[]) if name not in ("address", "range"):
             return _call(name, [part(argument) for argument in node.args])
     if isinstance(node, ast.Tuple):
         raise ExpressionError("a comma is not part of a number; write 1024, 1_024 or 1.5")
     raise ExpressionError(
         "this is not arithmetic that a case allows; use numbers, names, operators, `a if test else b` and the "
-        f"functions address(region, rank), {', '.join(_FUNCTIONS)}"
+        f"functions address(region, rank), range, {', '.join(FUNCTIONS)}"
     )
 
 
 def _membership(item: Expression, members: list[Expression], wanted: bool) -> Expression:
     def test(names: Names) -> bool:
         value = item(names)
-        return any(_compare(operator.eq, value, member(names)) for member in members) == wanted
+        return (
+            any(_compare(operator.eq, value, each) for member in members for each in entries(member(names))) == wanted
+        )
 
     return test
 
@@ -243,10 +183,52 @@ def _chain(first: Expression, links: list[tuple[Callable[[Any, Any], Any], Expre
     return test
 
 
-def _pick(table: list[Expression], position: int) -> Expression:
-    if not 0 <= position < len(table):
+def _pick(table: Sequence[T], position: Value) -> T:
+    if not 0 <= as_integer(position) < len(table):
         raise ExpressionError(f"a list of {len(table)} has no entry {position}")
-    return table[position]
+    return table[int(position)]
+
+
+def _slice(table: Expression, low: Expression | None, high: Expression | None) -> Expression:
+    def part(names: Names) -> Value:
+        rows = as_table(table(names))
+        start, end = as_integer(low(names)) if low else 0, as_integer(high(names)) if high else len(rows)
+        if not 0 <= start <= end <= len(rows):
+            raise ExpressionError(f"a list of {len(rows)} has no entries {start}:{end}")
+        return rows[start:end]
+
+    return part
+
+
+def new_table(rows: Iterable[Value], names: Names) -> tuple[Value, ...]:
+    """Each row is counted as it comes, so that a table past the limit is never built."""
+    table = []
+    for row in rows:
+        names.spend_entries(max(sum(1 for _ in entries(row)), 1))
+        table.append(row)
+    return tuple(table)
+
+
+def _comprehension(entry: Expression, name: str, over: Expression, tests: list[Expression]) -> Expression:
+    def table(names: Names) -> Value:
+        values = as_table(over(names))
+        names.spend_entries(len(values) * bool(tests))
+        scopes = (names.with_indexes(**{name: value}) for value in values)
+        kept = (scope for scope in scopes if all(as_number(test(scope)) for test in tests))
+        return new_table(map(entry, kept), names)
+
+    return table
+
+
+def _range(bounds: list[Expression]) -> Expression:
+    def table(names: Names) -> Value:
+        numbers = [as_integer(bound(names)) for bound in bounds]
+        if numbers[2:] == [0]:
+            raise ExpressionError("a range cannot have a step of 0")
+        names.spend_entries(len(range(*numbers)))
+        return tuple(range(*numbers))
+
+    return table
 
 
 def _address(region: str | Expression, owner: list[Expression]) -> Expression:
@@ -258,10 +240,10 @@ def _address(region: str | Expression, owner: list[Expression]) -> Expression:
 
 
 def _call(name: str, arguments: list[Expression]) -> Expression:
-    if name not in _FUNCTIONS:
-        raise ExpressionError(f"there is no function {brief(name)}; {suggestion(name, [*_FUNCTIONS, 'address'])}")
-    fewest, most, function = _FUNCTIONS[name]
+    if name not in FUNCTIONS:
+        return lambda names: names.call(name, [argument(names) for argument in arguments])
+    fewest, most, function = FUNCTIONS[name]
     if not fewest <= len(arguments) <= most:
         wanted = fewest if fewest == most else f"{fewest} to {most}"
         raise ExpressionError(f"{name} takes {wanted} arguments, not {len(arguments)}")
-    return lambda names: _bounded(function(*(argument(names) for argument in arguments)))
+    return lambda names: bounded(function(*(argument(names) for argument in arguments)))

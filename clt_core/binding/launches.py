@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
 
 import attrs
 
+from clt_core.binding.context import Context
 from clt_core.binding.item import Item
 from clt_core.binding.limits import Budget
-from clt_core.binding.scope import Context, Scope
+from clt_core.binding.scope import Scope
 from clt_core.binding.spec import CaseSpec, Variable, parameters_of, refuse_strays, with_value
 from clt_core.ir.diagnostic import Diagnostic
 
@@ -41,17 +43,31 @@ class LaunchPlan:
 def plan_launches(spec: CaseSpec) -> list[LaunchPlan]:
     budget = Budget()
     variables = _variables(spec, spec.parameters, spec.keys)
-    outer = Scope(Context(variables, {}, budget))
+    outer = Scope(Context(variables, {}, budget, spec.functions))
     for name, item in spec.tables["limits"].items():
         budget.limits[name] = outer.integer(item, 1)
     if "ranks" not in spec.keys:
         raise spec.error("the key 'ranks' is missing; add it, or give --ranks")
     ranks = budget.check("ranks", outer.integer(spec.keys["ranks"], 1), spec.keys["ranks"])
-    operations = _operations(spec, Scope(Context(variables, {"ranks": ranks}, budget)))
+    scope = Scope(Context(variables, {"ranks": ranks}, budget, spec.functions))
+    kernels = _kernels(spec, scope)
+    continues = [scope.flag(kernel.get("continues")) for kernel in kernels]
+    if continues[0]:
+        raise kernels[0]["continues"].error("the first launch has none before it to continue; remove `continues`")
+    numbers = {"ranks": ranks, "launches": continues.count(False), "operation": 0}
     plans: list[LaunchPlan] = []
-    for number, operation in enumerate(operations, 1):
-        numbers = {"ranks": ranks, "launches": len(operations), "operation": number, "launch": len(plans) + 1}
-        plans += _pieces(spec, operation, numbers, budget)
+    earlier: dict[Item, list[LaunchPlan]] = {}
+    for kernel, goes_on, is_continued in zip(kernels, continues, [*continues[1:], False]):
+        numbers |= {"operation": numbers["operation"] + (not goes_on), "launch": len(plans) + 1}
+        pieces = earlier[kernel] = _pieces(spec, kernel, numbers, budget, earlier.get(kernel, ()))
+        plans += [
+            attrs.evolve(
+                plan,
+                is_first_piece=plan.is_first_piece and not goes_on,
+                is_last_piece=plan.is_last_piece and not is_continued,
+            )
+            for plan in pieces
+        ]
     return plans
 
 
@@ -64,7 +80,8 @@ def _variables(spec: CaseSpec, parameters: Mapping[str, Variable], keys: Mapping
     }
 
 
-def _operations(spec: CaseSpec, scope: Scope) -> list[Item]:
+def _kernels(spec: CaseSpec, scope: Scope) -> list[Item]:
+    """What the case says of each launch, before the host splits it into pieces."""
     written, budget = scope.chosen(spec.keys.get("launches", _ONE)), scope.context.budget
     if not isinstance(written.value, list):
         return [Item({}, written.source, written.keys)] * budget.check("launches", scope.integer(written, 1), written)
@@ -82,20 +99,30 @@ def _operations(spec: CaseSpec, scope: Scope) -> list[Item]:
     return operations
 
 
-def _pieces(spec: CaseSpec, operation: Item, numbers: dict[str, int], budget: Budget) -> Iterator[LaunchPlan]:
-    own = {name: with_value(spec.parameters.get(name), item) for name, item in parameters_of(operation).items()}
-    keys = {**spec.keys, **operation.fields}
+def _pieces(
+    spec: CaseSpec, kernel: Item, numbers: dict[str, int], budget: Budget, earlier: Sequence[LaunchPlan]
+) -> list[LaunchPlan]:
+    """`earlier` are the pieces of the last launch that this one repeats, whose values mostly still hold."""
+    own = {name: with_value(spec.parameters.get(name), item) for name, item in parameters_of(kernel).items()}
+    keys = {**spec.keys, **kernel.fields}
     if spec.keys.get("artifact") in spec.options:
         keys["artifact"] = spec.keys["artifact"]  # --artifact replaces every module of the case
-    variables = _variables(spec, {**spec.parameters, **own}, keys)
-    first = Context(variables, {**numbers, "piece": 0}, budget)
+    variables = earlier[0].context.variables if earlier else _variables(spec, {**spec.parameters, **own}, keys)
+
+    def context_of(piece: int) -> Context:
+        place = {**numbers, "launch": numbers["launch"] + piece, "piece": piece}
+        repeated = earlier[piece].context if piece < len(earlier) else None
+        return Context(variables, place, budget, spec.functions, repeated)
+
+    first = context_of(0)
     _apply_refusals(spec, first)
     split = keys.get("pieces", _ONE)
     pieces = int(Scope(first).guarded(split, lambda: Scope(first).lookup("pieces")))
     budget.check("launches", numbers["launch"] - 1 + pieces, split)
-    for piece in range(pieces):
-        context = Context(variables, {**numbers, "launch": numbers["launch"] + piece, "piece": piece}, budget)
-        yield LaunchPlan(context if piece else first, keys, piece == 0, piece == pieces - 1)
+    return [
+        LaunchPlan(context_of(piece) if piece else first, keys, piece == 0, piece == pieces - 1)
+        for piece in range(pieces)
+    ]
 
 
 def rank_limits(spec: CaseSpec, scope: Scope) -> tuple[int, int]:
@@ -109,7 +136,7 @@ def _apply_refusals(spec: CaseSpec, context: Context) -> None:
     if not low <= scope.ranks <= high:
         bound = spec.keys["min_ranks" if scope.ranks < low else "max_ranks"]
         raise spec.error(f"{scope.ranks} ranks cannot be launched; use {low} to {high} (the limit at {bound.place})")
-    for rule, reason in _reasons(spec.lists["refuse"], context):
+    for rule, reason in scope.once(("refuse",), lambda: list(islice(_reasons(spec.lists["refuse"], context), 1))):
         raise spec.error(f"{reason} (the rule at {rule.place})")
 
 
@@ -126,5 +153,8 @@ def _reasons(rules: Sequence[Item], context: Context) -> Iterator[tuple[Item, st
 
 
 def launch_warnings(spec: CaseSpec, plans: Sequence[LaunchPlan]) -> tuple[Diagnostic, ...]:
-    counts = Counter(reason for plan in plans for _, reason in _reasons(spec.lists["warn"], plan.context))
+    def warnings(plan: LaunchPlan) -> list[str]:
+        return plan.scope().once(("warn",), lambda: [text for _, text in _reasons(spec.lists["warn"], plan.context)])
+
+    counts = Counter(reason for plan in plans for reason in warnings(plan))
     return tuple(Diagnostic("unusual_launch", "warning", reason, count=count) for reason, count in counts.items())

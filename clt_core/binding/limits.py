@@ -6,6 +6,7 @@ from collections import Counter
 
 import attrs
 
+from clt_core.binding.arithmetic import ExpressionError
 from clt_core.binding.item import Item
 from clt_core.ir.bound_case import Limits
 
@@ -25,15 +26,16 @@ class Budget:
         self.limits = dict(DEFAULT_LIMITS)
         self._spent: Counter[str] = Counter()
 
-    def check(self, limit: str, amount: int, item: Item) -> int:
+    def check(self, limit: str, amount: int, item: Item | None) -> int:
+        """With no `item`, the error is left for the caller to place."""
         if amount > self.limits[limit]:
-            raise item.error(
+            raise (item.error if item else ExpressionError)(
                 f"{amount} is past the limit of {self.limits[limit]} on {limit.replace('_', ' ')}; "
                 f"if it is meant, raise that with --set limits.{limit}=N or under `limits:`"
             )
         return amount
 
-    def spend(self, limit: str, amount: int, item: Item) -> None:
+    def spend(self, limit: str, amount: int, item: Item | None) -> None:
         """For a limit on the total over all ranks and launches."""
         self._spent[limit] = self.check(limit, self._spent[limit] + amount, item)
 

@@ -8,8 +8,8 @@ from functools import partial
 import attrs
 
 from clt_core.binding.address_space import AddressSpace
+from clt_core.binding.arithmetic import ExpressionError
 from clt_core.binding.contents import Builder
-from clt_core.binding.expressions import ExpressionError
 from clt_core.binding.item import Item
 from clt_core.binding.launches import LaunchPlan
 from clt_core.binding.scope import Scope
@@ -26,6 +26,7 @@ class View:
     size: int | None  # None: all the rest of the other region
     item: Item
     fixed: int | None = None
+    heap: str | None = None
 
 
 @attrs.define
@@ -33,11 +34,14 @@ class Allocation:
     size: int
     fixed: int | None
     item: Item | None = None  # None for a protocol's
+    heap: str | None = None
     peer_address: int = 0
     init: list[Segment] = attrs.field(factory=list)
 
 
 class Memory:
+    """Owns every rank's regions, and what their names stand for in each launch."""
+
     def __init__(self, regions: Mapping[str, Item], plans: Sequence[LaunchPlan], space: AddressSpace) -> None:
         self.ranks = plans[0].context.numbers["ranks"]
         self._plans = plans
@@ -48,18 +52,22 @@ class Memory:
         self._views = {
             (plan.number, rank): _views(regions, plan.scope(rank)) for plan in plans for rank in range(self.ranks)
         }
+        self._views_vary = any(views != self._views[1, rank] for (_, rank), views in self._views.items())
+        self.heaps: dict[str, list[str]] = {}
         self._measure()
         self._place()
         for plan in plans:
             plan.context.addresses = self
 
     def _measure(self) -> None:
-        for (_, rank), views in self._views.items():
-            for name, view in views.items():
+        for (launch, rank), views in self._views.items():
+            for name, view in views.items() if launch == 1 or self._views_vary else ():
                 if view.region == name:
-                    allocation = self._allocations.setdefault((rank, name), Allocation(0, view.fixed, view.item))
+                    allocation = self._allocations.setdefault(
+                        (rank, name), Allocation(0, view.fixed, view.item, view.heap)
+                    )
                     allocation.size = max(allocation.size, view.size or 0)
-                    if allocation.fixed != view.fixed:
+                    if (allocation.fixed, allocation.heap) != (view.fixed, view.heap):
                         raise view.item.error("a region cannot move between launches; give it one `address`")
 
     def _place(self) -> None:
@@ -79,7 +87,23 @@ class Memory:
             self._fixed_names.add(name)
 
     def _allocate(self, rank: int, name: str, allocation: Allocation) -> None:
-        allocation.peer_address = self._space.allocate(name, allocation.size)
+        if allocation.heap is None:
+            allocation.peer_address = self._space.allocate(name, allocation.size)
+        elif allocation.heap not in self.heaps:
+            self._allocate_heap(allocation.heap)
+
+    def _allocate_heap(self, heap: str) -> None:
+        """Each region gets the room that any rank needs for it, so that one offset finds it on every rank."""
+        members = {key: allocation for key, allocation in self._allocations.items() if allocation.heap == heap}
+        sizes: dict[str, int] = {}
+        for (_, name), allocation in members.items():
+            sizes[name] = max(sizes.get(name, 0), allocation.size)
+        self.heaps[heap] = sorted(sizes)
+        for rank in range(self.ranks):
+            addresses = self._space.allocate_together(heap, [sizes[name] for name in self.heaps[heap]])
+            for name, address in zip(self.heaps[heap], addresses):
+                if (rank, name) in members:
+                    members[rank, name].peer_address = address
 
     def add(self, rank: int, name: str, size: int, fixed: int | None) -> None:
         """A zeroed region of a protocol's."""
@@ -117,8 +141,12 @@ class Memory:
         allocation = self._allocations[rank, region]
         return offset + (allocation.fixed if allocation.fixed and seen_from == rank else allocation.peer_address)
 
+    def launch_of(self, scope: Scope) -> int:
+        """The launch whose regions a value sees. Where all have the same, the value holds for all."""
+        return scope.context.number("launch") if self._views_vary else 1
+
     def resolve(self, scope: Scope, region: str, rank: int | None) -> int:
-        launch = scope.context.numbers["launch"]
+        launch = self.launch_of(scope)
         owner = scope.rank if rank is None else rank
         # Only a fixed address differs by who looks; not asking otherwise lets all ranks share one table.
         is_fixed = self._fixed_names and self.locate(launch, owner, region)[0] in self._fixed_names
@@ -131,6 +159,9 @@ class Memory:
             seen: set[tuple[str, str]] = set()
             initial: dict[str, list[Segment]] = {}
             for plan in self._plans:
+                if plan.number > 1 and not self._views_vary:  # no region is new, so launches may well write the same
+                    writes[plan.number, rank] = self._rewrites(plan, rank, seen)
+                    continue
                 later = []
                 for write, is_initial in self._writes(plan, rank, seen):
                     if is_initial:
@@ -142,9 +173,14 @@ class Memory:
                 self._allocations[rank, region].init[:0] = segments  # under what protocols wrote
         return writes
 
+    def _rewrites(self, plan: LaunchPlan, rank: int, seen: set[tuple[str, str]]) -> tuple[HostWrite, ...]:
+        return plan.scope(rank).once(
+            ("rewrites", plan.is_first_piece), lambda: tuple(write for write, _ in self._writes(plan, rank, seen))
+        )
+
     def _writes(self, plan: LaunchPlan, rank: int, seen: set[tuple[str, str]]) -> Iterator[tuple[HostWrite, bool]]:
         scope = plan.scope(rank)
-        views = self._views[plan.number, rank]
+        views = self._views[plan.number, scope.rank]
         for name in sorted(views, key=lambda name: views[name].region != name):  # aliases lie over their regions
             view = views[name]
             init, is_new = view.item.get("init"), (name, view.region) not in seen
@@ -176,6 +212,7 @@ class Memory:
                 allocation.fixed or allocation.peer_address,
                 allocation.peer_address,
                 tuple(attrs.evolve(part, data=tables.setdefault(part.data, part.data)) for part in allocation.init),
+                allocation.heap,
             )
             for (rank, name), allocation in sorted(self._allocations.items(), key=lambda entry: entry[0][0])
         )
@@ -195,6 +232,9 @@ def _view(name: str, item: Item, scope: Scope) -> View | None:
     if not scope.flag(item.get("when"), True):
         return None
     size = scope.integer(item["size"]) if "size" in item.fields else None
+    heap = scope.text(item["heap"]) if "heap" in item.fields else None
+    if heap and item.fields.keys() & {"alias", "address"}:
+        raise item["heap"].error("the heap places this region, so it can have no `alias` or `address`; keep one")
     if alias := item.get("alias"):
         if "address" in item.fields:
             raise item["address"].error("an alias lies where its region does; remove `address`")
@@ -208,7 +248,7 @@ def _view(name: str, item: Item, scope: Scope) -> View | None:
             raise item.error("a region needs a `size`, or an `init` that has one")
         size = Builder("nothing").region(item["init"], scope, None).size
     scope.context.budget.check("region_size", size, item)
-    return View(name, 0, size, item, scope.integer(item["address"], 1) if "address" in item.fields else None)
+    return View(name, 0, size, item, scope.integer(item["address"], 1) if "address" in item.fields else None, heap)
 
 
 def _through_alias(name: str, view: View, views: Mapping[str, View]) -> View:

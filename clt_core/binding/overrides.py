@@ -2,20 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 
 import attrs
 
+from clt_core.binding.expressions import is_expression
 from clt_core.binding.item import Item
 from clt_core.binding.limits import DEFAULT_LIMITS
 from clt_core.binding.spec import CaseSpec, with_value
+from clt_core.errors import InputError
 from clt_core.support.yaml_input import parse_size, suggestion
 
 _SETTABLE_KEYS = (
     *("artifact", "entry", "dialect", "ranks", "blocks", "sub_blocks", "launches", "system_base", "core_ids"),
     *("undefined_fill", "remote_scalar_access", "automatic_cache_maintenance"),
-    *("write_back_at_return", "tolerate_unfenced_scalar_stores"),
+    *("write_back_at_return", "tolerate_unfenced_scalar_stores", "host_barrier", "wait_for_notifies"),
 )
 _COMPILE_KEYS = ("include", "force_include", "optimize", "debug")
 
@@ -40,7 +44,7 @@ def apply_overrides(spec: CaseSpec, overrides: Overrides) -> None:
     for name in ("artifact", "entry", "ranks", "blocks", "launches", "size", "dtype"):
         if (value := getattr(overrides, name)) is not None:
             label = f"--{name} {value}"
-            options[name] = Item(parse_size(value, "--size") if name == "size" else _plain(value), label)
+            options[name] = Item(_size(value) if name == "size" else _plain(value), label)
     for name, value in overrides.settings.items():
         item = Item(_plain(value), f"--set {name}={value}")
         if name in options:
@@ -49,6 +53,12 @@ def apply_overrides(spec: CaseSpec, overrides: Overrides) -> None:
     for name, item in options.items():
         _set(spec, name.strip(), item)
     spec.options += options.values()
+
+
+def _size(value: int | str) -> int | str:
+    """Arithmetic is left for the case to evaluate, as with --set."""
+    is_arithmetic = isinstance(value, str) and re.search(r"[\w)]\s*[-+*/%<(]", value) and is_expression(value)
+    return value if is_arithmetic else parse_size(value, "--size")
 
 
 def _plain(value: object) -> object:
@@ -87,6 +97,19 @@ def _set(spec: CaseSpec, name: str, item: Item) -> None:
             *(f"{protocol}.OPTION" for protocol in spec.protocols),
         ]
         raise spec.error(f"{item.place}: the case has nothing of that name to set; {suggestion(name, known)}")
+
+
+@contextmanager
+def naming_options(spec: CaseSpec) -> Iterator[None]:
+    """An error at a line of an installed file is put down to the options that led there, which the user can change."""
+    try:
+        yield
+    except InputError as error:
+        message, used = str(error), [item.place for item in spec.options if item.used]
+        is_own = re.match(rf"{re.escape(str(spec.path))}:", message) and not spec.bundled
+        if is_own or not re.match(r".+\.yaml:\d+: ", message) or not used or any(place in message for place in used):
+            raise
+        raise type(error)(f"with {' '.join(used)}: {message}") from None
 
 
 def refuse_unused(spec: CaseSpec) -> None:

@@ -7,7 +7,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from clt_core.binding.expressions import ExpressionError, as_integer, evaluate
+from clt_core.binding.arithmetic import ExpressionError, as_integer
+from clt_core.binding.expressions import evaluate
 from clt_core.binding.item import Item
 from clt_core.binding.launches import LaunchPlan
 from clt_core.binding.memory import Memory
@@ -118,6 +119,9 @@ class _Layout:
     def address(self, rank: int, region: str, *, seen_from: int | None = None) -> int:
         self._locate(rank, region)
         return self._memory.address(self._plan.number, rank, region, rank if seen_from is None else seen_from)
+
+    def heaps(self) -> dict[str, list[str]]:
+        return self._memory.heaps
 
     def size(self, rank: int, region: str) -> int:
         return self._locate(rank, region)[2]

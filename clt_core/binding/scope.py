@@ -1,16 +1,20 @@
-"""Evaluates a case's values for one launch and one rank. What does not depend on the rank is computed once."""
+"""Evaluates a case's values for one launch and one rank."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Hashable, Iterable, Mapping
-from typing import Any, Protocol, TypeVar
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from typing import Any, TypeVar
 
-from clt_core.binding.expressions import ExpressionError, Value, as_integer, as_number, dtype_name, evaluate
+from clt_core.binding.arithmetic import FUNCTIONS, ExpressionError, Value, as_integer, as_number, as_table, dtype_name
+from clt_core.binding.context import Context
+from clt_core.binding.expressions import evaluate, is_expression, new_table
 from clt_core.binding.item import Item
-from clt_core.binding.limits import Budget
-from clt_core.binding.spec import BUILT_IN_NAMES, Variable, existing_file
+from clt_core.binding.spec import BUILT_IN_NAMES, existing_file
+from clt_core.binding.tables import TABLE_SUFFIXES, read_table_file
+from clt_core.errors import InputError
 from clt_core.support.yaml_input.spelling import brief, nearest, size_or_none, suggestion, truth_or_none
+from clt_core.values.dtypes import DTYPES
 
 T = TypeVar("T")
 _LONGEST_CHAIN = 40
@@ -18,33 +22,15 @@ _WORD = re.compile(r"[^\W\d]\w*")
 _PLACEHOLDER = re.compile(r"\$\{([^{}]*)\}")
 
 
-class Addresses(Protocol):
-    def has(self, region: str) -> bool: ...
-
-    def resolve(self, scope: Scope, region: str, rank: int | None) -> int: ...
-
-
-class Context:
-    """What the ranks of one launch share: names, and the values worked out so far."""
-
-    def __init__(self, variables: Mapping[str, Variable], numbers: Mapping[str, int], budget: Budget) -> None:
-        self.variables = variables
-        self.numbers = numbers
-        self.budget = budget
-        self.addresses: Addresses | None = None  # until the regions are placed
-        self.shared: dict[Hashable, Any] = {}
-        self.by_rank: dict[tuple[str, int | None], Value] = {}
-        self.rank_reads = 0  # a computation that leaves this unchanged holds for every rank
-        self.evaluating: list[str] = []
-
-
 class Scope:
-    def __init__(self, context: Context, rank: int | None = None, indexes: Mapping[str, int] | None = None) -> None:
+    """The names that a value may use, and the readers that turn what a case wrote into what a key needs."""
+
+    def __init__(self, context: Context, rank: int | None = None, indexes: dict[str, Value] | None = None) -> None:
         self.context = context
         self._rank = rank
         self._indexes = indexes or {}
 
-    def with_indexes(self, **indexes: int) -> Scope:
+    def with_indexes(self, /, **indexes: Value) -> Scope:
         return Scope(self.context, self._rank, {**self._indexes, **indexes})
 
     @property
@@ -59,15 +45,7 @@ class Scope:
         return self.context.numbers["ranks"]
 
     def once(self, key: Hashable, compute: Callable[[], T]) -> T:
-        """Every rank gets the very same object, unless computing it reads the rank."""
-        context = self.context
-        if key in context.shared:
-            return context.shared[key]  # type: ignore[no-any-return]
-        before = context.rank_reads
-        result = compute()
-        if context.rank_reads == before:
-            context.shared[key] = result
-        return result
+        return self.context.once(key, self._rank, compute)
 
     # Names, as expressions see them
 
@@ -81,16 +59,10 @@ class Scope:
         if name == "rank":
             return self.rank
         if name in context.numbers:
-            return context.numbers[name]
+            return context.number(name)
         if name not in context.variables:
             raise ExpressionError(self._unknown(name))
-        if (name, self._rank) in context.by_rank:
-            context.rank_reads += 1
-            return context.by_rank[name, self._rank]
-        value: Value = self.once(name, lambda: Scope(context, self._rank)._define(name))
-        if name not in context.shared:
-            context.by_rank[name, self._rank] = value
-        return value
+        return self.once(name, lambda: Scope(context, self._rank)._define(name))
 
     def _unknown(self, name: str) -> str:
         if name in BUILT_IN_NAMES:
@@ -114,6 +86,21 @@ class Scope:
             raise ExpressionError("this is needed before the regions have addresses, so it cannot use one")
         return self.context.addresses.resolve(self, region, rank)
 
+    def call(self, function: str, arguments: Sequence[Value]) -> Value:
+        functions = self.context.functions
+        if function not in functions:
+            known = [*FUNCTIONS, "address", "range", *functions]
+            raise ExpressionError(f"there is no function {brief(function)}; {suggestion(function, known)}")
+        try:
+            return _as_value(functions[function].call(*arguments))
+        except InputError as error:
+            raise ExpressionError(str(error)) from None
+        except Exception as error:
+            raise ExpressionError(f"the function {function} raised {type(error).__name__}: {error}") from None
+
+    def spend_entries(self, count: int) -> None:
+        self.context.budget.spend("table_entries", count, None)
+
     def _define(self, name: str) -> Value:
         evaluating = self.context.evaluating
         if name in evaluating:
@@ -131,19 +118,26 @@ class Scope:
 
     def _declared(self, name: str, item: Item, declaration: Item | None) -> Value:
         rules = declaration.fields if declaration else {}
+        kind = rules["type"].value if "type" in rules else None
         if "choices" in rules:
-            choices: list[Value] = [choice.value for choice in rules["choices"].elements]
-            return self.choice(item, choices)
+            choices = [choice.value for choice in rules["choices"].elements]
+            is_file = kind in ("path", "table") and _matching(item.value, dict.fromkeys(map(_shown, choices))) is None
+            if not is_file or _WORD.fullmatch(str(item.value)) and not (item.directory / item.value).is_file():
+                return self.choice(item, choices)
         if name in BUILT_IN_NAMES or "min" in rules or "max" in rules:
             low, high = (self.integer(rules[key], None) if key in rules else None for key in ("min", "max"))
             return self.integer(item, 1 if name in BUILT_IN_NAMES else low, high)
-        match rules["type"].value if "type" in rules else None:
+        match kind:
+            case "table":
+                return self.table(item)
             case "text":
                 return self.text(item)
             case "path":
                 return str(existing_file(item, self.text(item)).absolute())
             case "flag":
                 return self.flag(item)
+        if name == "dtype" and isinstance(item.value, str) and not _can_compute(item.value):
+            return self.choice(item, DTYPES)
         value = self.value(item)
         return dtype_name(value) if name == "dtype" and isinstance(value, str) else value
 
@@ -182,15 +176,36 @@ class Scope:
         return self.guarded(item, lambda: evaluate(written, self))
 
     def value(self, item: Item) -> Value:
-        """A number, or text: a single word that names nothing stands for itself."""
+        """A number, a table or text. A single word that names nothing stands for itself."""
         item = self.chosen(item)
         written = item.value
+        if isinstance(written, list):
+            return self.guarded(item, lambda: new_table(map(self.value, item.elements), self))
         if isinstance(written, str):
+            if written.strip().lower().endswith(TABLE_SUFFIXES):
+                return self._file_table(item)
             if "${" in written:
                 return self.expanded(item)
             if _WORD.fullmatch(written) and not self.knows(written):
                 return {"true": True, "false": False}.get(written.lower(), written)
         return self._computed(item)
+
+    def table(self, item: Item) -> tuple[Value, ...]:
+        item = self.chosen(item)
+        if isinstance(item.value, str) and not _can_compute(item.value):
+            return self._file_table(item)
+        return self.guarded(item, lambda: as_table(self.value(item)))
+
+    def _file_table(self, item: Item) -> tuple[Value, ...]:
+        path = existing_file(item, self.text(item).strip())
+
+        def read() -> tuple[Value, ...]:
+            try:
+                return new_table(read_table_file(path).values, self)
+            except (InputError, ExpressionError) as error:
+                raise item.error(str(error)) from None
+
+        return self.once(path, read)
 
     def number(self, item: Item) -> int | float:
         item = self.chosen(item)
@@ -241,7 +256,7 @@ class Scope:
         by_key = {_shown(choice): choice for choice in choices}
         value = self._scalar(item)
         is_word = re.fullmatch(r"[\w-]*", str(value)) and not self.knows(str(value))
-        if not is_word and _matching(value, by_key) is None:
+        if not is_word and _matching(value, by_key) is None and _can_compute(str(value)):
             value = self.value(item)
         key = _matching(value, by_key)
         if key is None:
@@ -253,6 +268,16 @@ class Scope:
     def region(self, item: Item) -> str:
         name = self.text(item)
         return self.guarded(item, lambda: self.region_named(name))
+
+
+def _can_compute(text: str) -> bool:
+    return "${" in text or is_expression(text)
+
+
+def _as_value(result: Any) -> Value:
+    """Lists and numpy's arrays become tables, and numpy's scalars numbers."""
+    result = result.tolist() if hasattr(result, "__array_interface__") else result
+    return tuple(map(_as_value, result)) if type(result) in (list, tuple) else result
 
 
 def _shown(value: object) -> str:

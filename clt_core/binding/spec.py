@@ -12,6 +12,7 @@ import attrs
 
 from clt_core.binding.item import Item
 from clt_core.errors import InputError, PluginError
+from clt_core.plugin.expectations import Function
 from clt_core.plugin.extensions import Workload
 from clt_core.plugin.registry import Registry
 from clt_core.support.providers import Provided, install_advice, package_for
@@ -49,7 +50,8 @@ class CaseSpec:
     protocols: dict[str, tuple[Item, dict[str, Item]]] = attrs.field(factory=dict)
     defines: dict[str, Item] = attrs.field(factory=dict)  # of the compiler, from the command line
     options: list[Item] = attrs.field(factory=list)  # every override, to see that each had an effect
-    words: set[str] = attrs.field(factory=set)  # all that the values of both files mention
+    words: set[str] = attrs.field(factory=set)  # all that the values of its files mention
+    functions: Mapping[str, Function] = attrs.field(factory=dict)
 
     def error(self, message: str) -> InputError:
         return InputError(f"{self.name if self.bundled else self.path}: {message}")
@@ -59,6 +61,7 @@ def load_spec(target: str | Path | Workload, profile_option: str | Path | None, 
     path, name, bundled = _find_target(target, registry)
     case = Item(file := read_yaml(path, "case"), file)
     spec = CaseSpec(path, case["name"].value if "name" in case.fields and not bundled else name, bundled, case)
+    spec.functions = registry.functions
     _refuse_unfilled(case)
     named = case.get("profile")
     if profile_option is not None:
@@ -66,16 +69,30 @@ def load_spec(target: str | Path | Workload, profile_option: str | Path | None, 
         if case.get("args") and not case.get("profile"):
             raise case["args"].error(f"{named.place} cannot apply while the case has its own `args`; remove them")
     if named:
-        profile = Item(file := read_yaml(_profile_path(named, registry), "profile"), file)
+        spec.profile_path = _profile_path(named, registry)
+        profiles = _with_bases(spec.profile_path, registry, ())
         installed = same_name(named.value, registry.profiles)
-        spec.profile = installed or f"{profile['id'].value} ({file.path.name})"
-        spec.profile_path = file.path
-        _lay_over(spec, profile)
+        spec.profile = installed or f"{profiles[spec.profile_path.resolve()]['id'].value} ({spec.profile_path.name})"
+        for profile in profiles.values():
+            _lay_over(spec, profile)
     declared = set(spec.parameters)
     _lay_over(spec, case)
     if named:
         refuse_strays(spec, {n: v for n, v in parameters_of(case).items() if n not in declared}, declared)
     return spec
+
+
+def _with_bases(path: Path, registry: Registry, users: tuple[Path, ...]) -> dict[Path, Item]:
+    """A profile, after those that it `extends`. One that several of them extend comes once, before them all."""
+    profile = Item(file := read_yaml(path, "profile"), file)
+    users = (*users, path.resolve())
+    found: dict[Path, Item] = {}
+    for named in profile["extends"].listed() if "extends" in profile.fields else ():
+        base = _profile_path(named, registry)
+        if base.resolve() in users:
+            raise named.error(f"{brief(named.value)} leads back to this profile; a profile cannot extend itself")
+        found |= _with_bases(base, registry, users)
+    return {**found, users[-1]: profile}
 
 
 def find_workload(name: str, registry: Registry) -> Workload:
@@ -118,6 +135,8 @@ def not_installed(kind: Provided, name: str, installed: Iterable[str]) -> str:
     package = package_for(kind, name)
     if package and not any(package_for(kind, other) == package for other in installed):
         return f"the {kind} {brief(name)} comes with a package that is not installed; {install_advice(package)}"
+    if len(alike := [other for other in installed if name.strip() and name.strip().lower() in other.lower()]) > 1:
+        return f"no {kind} named {brief(name)} is installed; those with that in their name are {', '.join(alike)}"
     return f"no {kind} named {brief(name)} is installed; {suggestion(name, installed)}"
 
 

@@ -9,7 +9,6 @@ import attrs
 
 from clt_core.ir.diagnostic import Assumption, Diagnostic
 
-Collective = Literal["allgather", "allreduce", "alltoall", "reducescatter", "broadcast"]
 ReduceOp = Literal["sum", "max", "min"]
 
 
@@ -38,6 +37,7 @@ class Region:
     address: int
     peer_address: int | None
     init: tuple[Segment, ...] = ()
+    heap: str | None = None  # the regions of one heap lie at the same distances from each other on every rank
 
 
 @attrs.frozen
@@ -58,8 +58,12 @@ class Argument:
 
 @attrs.frozen
 class Buffer:
+    """An input or output of the expected collective. `name` is the key under `expect` that names it."""
+
     region: str
     offset: int = 0
+    size: int = attrs.field(default=0, eq=False)
+    name: str = attrs.field(default="", eq=False)
 
 
 @attrs.frozen
@@ -72,19 +76,27 @@ class RankLaunch:
     sub_blocks: int = 1
     parameter_table: int | None = None  # address
     host_writes: tuple[HostWrite, ...] = ()  # inputs included, in every launch but the first
-    input: Buffer | None = None  # of the expected collective
+    input: Buffer | None = None  # of the expected collective: the buffers with just these names
     output: Buffer | None = None
+    inputs: tuple[Buffer, ...] = ()  # all of them; one of 0 bytes may have no region
+    outputs: tuple[Buffer, ...] = ()
+    notifies: int = 0  # of devices, for which the host waits once the kernel has returned
 
 
 @attrs.frozen
 class Expectation:
-    """`size` in bytes: one rank's contribution (allgather), share (alltoall, reducescatter) or the whole vector."""
+    """What a launch should compute. The collective that it names gives the other fields their meaning."""
 
-    collective: Collective
+    collective: str
     size: int
     dtype: str | None = None
     op: ReduceOp | None = None
     root: int | None = None
+    state: Mapping[str, object] = attrs.field(factory=dict, hash=False)  # the collective's own: plain JSON data
+    groups: tuple[tuple[int, ...], ...] = ()  # of ranks, each with a collective of its own; empty for one of all
+
+    def members(self, ranks: int) -> tuple[tuple[int, ...], ...]:
+        return self.groups or (tuple(range(ranks)),)
 
 
 @attrs.frozen
@@ -93,6 +105,8 @@ class Launch:
     ranks: tuple[RankLaunch, ...]
     expect: Expectation | None = None
     last_piece: bool = True  # of its operation: the caller gets its buffers back only after that
+    barrier_before: bool = False  # the hosts meet once they have written the inputs
+    barrier_after: bool = False  # and before they read the outputs
 
 
 @attrs.frozen

@@ -49,6 +49,9 @@ class Layout(Protocol):
     def address(self, rank: int, region: str, *, seen_from: int | None = None) -> int:
         """Where `seen_from` (by default the owner) reaches a rank's region."""
 
+    def heaps(self) -> dict[str, list[str]]:
+        """The regions of each heap that the case names, lowest address first."""
+
     def size(self, rank: int, region: str) -> int: ...
 
     def write(self, rank: int, region: str, offset: int, data: bytes) -> None:

@@ -55,6 +55,33 @@ class Reduction:
     terms: tuple[tuple[Source, int], ...]  # sorted; a term of a sum may repeat
 
 
+@attrs.frozen(cache_hash=True)
+class Converted:
+    """Lane i, of type `dtype`, is lane i of `source` in another type. The source's lanes start at `shift`."""
+
+    source: Source
+    shift: int
+    source_dtype: DType
+    dtype: DType
+    rounding: str
+    depth: int = attrs.field(eq=False)
+
+    def source_offset(self, offset: int) -> int:
+        """Where the lane behind the one that holds `offset` starts."""
+        return offset // self.dtype.size * self.source_dtype.size + self.shift
+
+
+@attrs.frozen(cache_hash=True)
+class Scaled:
+    """The lane at offset x is the lane of `source` at x + `shift`, times the one lane that `factor` starts."""
+
+    source: Source
+    shift: int
+    dtype: DType
+    factor: tuple[Source, int]
+    depth: int = attrs.field(eq=False)
+
+
 @attrs.frozen
 class Computed:
     """Derived from input in a way that CLT does not follow. It is payload, and proves nothing."""
@@ -85,11 +112,14 @@ class Traced:
     shift: int
 
 
-Source: TypeAlias = Concrete | Fill | Undefined | Input | Reduction | Computed | Traced
+Source: TypeAlias = Concrete | Fill | Undefined | Input | Reduction | Converted | Scaled | Computed | Traced
 Piece: TypeAlias = tuple[Source, int, int]
 Content: TypeAlias = list[Piece]
 
 ZEROS = Fill(b"\0")
+SYMBOLIC = (Input, Reduction, Converted, Scaled)
+"""The sources that stand for a function of the inputs which a proof can follow."""
+_FROM_INPUT = (*SYMBOLIC, Computed)
 
 
 def concrete(data: bytes) -> Content:
@@ -164,7 +194,7 @@ def is_payload(content: Iterable[Piece]) -> bool:
     for source, _, _ in content:
         if type(source) is Traced:
             source = source.source
-        if isinstance(source, (Input, Reduction, Computed)) or (type(source) is Concrete and source.payload):
+        if isinstance(source, _FROM_INPUT) or (type(source) is Concrete and source.payload):
             return True
     return False
 
@@ -175,6 +205,10 @@ def has_bytes(source: Source) -> bool:
         return bool(source.data)
     if type(source) is Reduction:
         return all(has_bytes(term) for term, _ in source.terms)
+    if type(source) is Converted:
+        return has_bytes(source.source)
+    if type(source) is Scaled:
+        return has_bytes(source.source) and has_bytes(source.factor[0])
     return type(source) is not Undefined and type(source) is not Computed
 
 

@@ -6,18 +6,22 @@ import operator
 from collections.abc import Callable, Iterable, Sequence
 
 from clt_core.values.content import (
+    SYMBOLIC,
     Computed,
     Concrete,
     Content,
+    Converted,
     Fill,
     Input,
     Piece,
     Reduction,
+    Scaled,
     Source,
     Traced,
     Undefined,
     aligned,
     cut,
+    has_bytes,
     is_payload,
     merged,
     size_of,
@@ -47,21 +51,33 @@ def _piece_bytes(source: Source, offset: int, size: int) -> bytes | None:
         return (source.pattern * ((phase + size) // len(source.pattern) + 1))[phase : phase + size]
     if type(source) is Input and source.data:
         return source.data[offset - source.start : offset - source.start + size]
-    if type(source) is Reduction:
+    if type(source) is Reduction or type(source) is Converted or type(source) is Scaled:
         lane = source.dtype.size
         phase = offset % lane
-        span = -(-(phase + size) // lane) * lane
-        total = None
-        for term, shift in source.terms:
-            data = _piece_bytes(term, offset - phase + shift, span)
-            if data is None:
-                return None
-            total = data if total is None else _apply(REDUCTIONS[source.op], source.dtype, source.dtype, (total, data))
-        return total and total[phase : phase + size]
+        data = _evaluated(source, offset - phase, -(-(phase + size) // lane))
+        return data and data[phase : phase + size]
     if type(source) is Traced:
         source.provenance.pin(offset + source.shift, size, close=True)
         return _piece_bytes(source.source, offset, size)
     return None
+
+
+def _evaluated(source: Reduction | Converted | Scaled, offset: int, lanes: int) -> bytes | None:
+    """Whole lanes of a symbolic source, if the case supplies the values of all its inputs."""
+    if not has_bytes(source):
+        return None
+    from clt_core.values import evaluation  # numpy, which most runs never need
+
+    dtype = source.dtype
+    if isinstance(source, Converted):
+        data = _piece_bytes(source.source, source.source_offset(offset), lanes * source.source_dtype.size)
+        return data and evaluation.convert(data, source.source_dtype, dtype, source.rounding)
+    if isinstance(source, Scaled):
+        data = _piece_bytes(source.source, offset + source.shift, lanes * dtype.size)
+        factor = _piece_bytes(*source.factor, dtype.size)
+        return data and factor and evaluation.combine("multiply", dtype, (data, factor))
+    terms = [data for term, shift in source.terms if (data := _piece_bytes(term, offset + shift, lanes * dtype.size))]
+    return evaluation.combine(source.op, dtype, terms) if len(terms) == len(source.terms) else None
 
 
 def same_piece(first: Piece, second: Piece) -> bool:
@@ -71,7 +87,7 @@ def same_piece(first: Piece, second: Piece) -> bool:
         return type(source) is type(other)
     if type(source) is Computed:
         return False
-    if type(source) is Input or type(source) is Reduction:
+    if isinstance(source, SYMBOLIC):
         return offset == second[1] and source == other
     if type(source) is Fill and type(other) is Fill:
         size = min(size, len(source.pattern) * len(other.pattern))
@@ -188,7 +204,7 @@ def _reduce_pieces(op: str, dtype: DType, first: Piece, second: Piece) -> Conten
     for source, offset, _ in (first, second):
         if type(source) is Reduction and source.op == op and source.dtype == dtype and offset % dtype.size == 0:
             terms += [(term, shift + offset) for term, shift in source.terms]
-        elif isinstance(source, (Input, Reduction, Fill)) or (type(source) is Concrete and not source.unknown):
+        elif isinstance(source, (*SYMBOLIC, Fill)) or (type(source) is Concrete and not source.unknown):
             terms.append((source, offset))
         else:
             return map_lanes(op, REDUCTIONS[op], dtype, [[first], [second]])
@@ -210,6 +226,10 @@ def _term_order(term: tuple[Source, int]) -> tuple[int, int, str, int, int]:
     source, shift = term
     if type(source) is Input:
         return 0, source.rank, source.region, source.launch, shift
+    if type(source) is Converted or type(source) is Scaled:
+        return _term_order((source.source, shift))
+    if type(source) is Reduction:
+        return _term_order((source.terms[0][0], shift))
     return 1, 0, repr(source), 0, shift
 
 

@@ -54,7 +54,7 @@ def test_arithmetic(workspace, text, value):
         ("'a' * 9", "is text"),
         ("__import__('os')", "there is no function '__import__'"),
         ("rank.real", "not arithmetic"),
-        ("[x for x in [1]][0]", "not arithmetic"),
+        ("[x for x in [1] for y in [1]][0]", "not arithmetic"),
         ("1,024", "a comma is not part of a number"),
         ("max(1", "brackets do not match"),
         ("[1][rank]", "has no entry 1"),

@@ -9,7 +9,7 @@ from clt_core.builtin.checks.analysis import Analysis, Tally, name_bytes
 from clt_core.builtin.checks.conflicts import spans_of
 from clt_core.builtin.checks.flags import early_releases
 from clt_core.plugin import Diagnostic
-from clt_core.plugin.analysis import LOCAL_BUFFER, Access, Expectation, Launch, Region, Span, common, joined, spans
+from clt_core.plugin.analysis import LOCAL_BUFFER, Access, Launch, Region, Span, common, joined, spans
 
 _VERBS = {"read": "read", "write": "write", "atomic": "atomic update"}
 
@@ -121,11 +121,6 @@ def _callers_bytes(launch: Launch, regions: tuple[Region, ...]) -> dict[tuple[in
             if segment.kind == "input":
                 ranges.setdefault((region.rank, region.name), []).extend(spans(segment.offset, segment.size, ()))
     for rank, part in enumerate(launch.ranks):
-        if part.output and launch.expect:
-            size = _output_size(launch.expect, len(launch.ranks))
-            ranges.setdefault((rank, part.output.region), []).extend(spans(part.output.offset, size, ()))
+        for output in part.outputs:
+            ranges.setdefault((rank, output.region), []).extend(spans(output.offset, output.size, ()))
     return {key: joined(sorted(found)) for key, found in ranges.items()}
-
-
-def _output_size(expect: Expectation, ranks: int) -> int:
-    return expect.size * (ranks if expect.collective in ("allgather", "alltoall") else 1)
