@@ -1,5 +1,7 @@
 from clt_core.api import run_case as run_case
+from clt_core.binding.tables import TableFile as TableFile, read_table_file as read_table_file
 from clt_core.dialects.loader import load_dialect as load_dialect
+from clt_core.dialects.names import is_chip_name as is_chip_name
 from clt_core.dialects.signatures import require_signature as require_signature
 from clt_core.errors import (
     InputError as InputError,
@@ -17,11 +19,17 @@ from clt_core.ir.collective_trace import (
 )
 from clt_core.ir.diagnostic import Diagnostic as Diagnostic, Frame as Frame, Place as Place, Severity as Severity
 from clt_core.ir.run import Run as Run
+from clt_core.ir.static_kernel import (
+    Instruction as Instruction,
+    Parameter as Parameter,
+    StaticKernelIR as StaticKernelIR,
+)
 from clt_core.kits import lanes as lanes
 from clt_core.kits.options import read_options as read_options
 from clt_core.kits.send_ring import EvidenceError as EvidenceError, Posting as Posting, SendRing as SendRing
 from clt_core.llvm.vendor_syntax import VendorConvention as VendorConvention, VendorSyntax as VendorSyntax
 from clt_core.plugin import testing as testing
+from clt_core.plugin.collectives import counted_bytes as counted_bytes, installed_collectives as installed_collectives
 from clt_core.plugin.device import (
     Atomic as Atomic,
     CallSite as CallSite,
@@ -33,7 +41,12 @@ from clt_core.plugin.device import (
     handler as handler,
 )
 from clt_core.plugin.dialect import Dialect as Dialect
-from clt_core.plugin.expectations import Collective as Collective, Function as Function
+from clt_core.plugin.expectations import (
+    Collective as Collective,
+    ExpectKeys as ExpectKeys,
+    Function as Function,
+    Mismatch as Mismatch,
+)
 from clt_core.plugin.extensions import (
     Check as Check,
     Command as Command,
@@ -72,6 +85,11 @@ from clt_core.values.algebra import (
     multiply_lanes as multiply_lanes,
     scale_lanes as scale_lanes,
 )
+from clt_core.values.comparison import (
+    Difference as Difference,
+    describe as describe,
+    first_difference as first_difference,
+)
 from clt_core.values.content import (
     Content as Content,
     Input as Input,
@@ -82,6 +100,7 @@ from clt_core.values.content import (
 )
 from clt_core.values.dtypes import DTYPES as DTYPES, DType as DType
 from clt_core.values.lanes import known_bytes as known_bytes
+from clt_core.values.normal_form import Summand as Summand, summands as summands
 from clt_core.values.scalars import (
     Register as Register,
     from_content as from_content,
