@@ -6,14 +6,14 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator
 
 from clt_core.machine.memory.ranges import Ranges, clip, content_of
-from clt_core.machine.memory.writes import Run, Write
+from clt_core.machine.memory.writes import Run, Stream, Write, stream_of
 from clt_core.values.content import cut
 
 
 class History:
     """Owns the list of writes to `[start, end)` of one buffer, and rebuilds what the bytes hold if some are missing."""
 
-    __slots__ = ("_atom_size", "_base", "_memory", "end", "sleepers", "spans", "start", "writes")
+    __slots__ = ("_atom_size", "_base", "_memory", "end", "last_of_stream", "sleepers", "spans", "start", "writes")
 
     def __init__(self, memory: Ranges[Write], start: int, end: int, address: int, atom_size: int) -> None:
         """`address` is the buffer's: atoms are aligned in the address space."""
@@ -21,6 +21,7 @@ class History:
         self._base, self._atom_size = address % atom_size, atom_size
         self.writes: list[Write] = []
         self.spans: set[tuple[int, int]] = set()  # of those writes, without repeats
+        self.last_of_stream: dict[Stream, int] = {}  # positions in `writes`
         self.sleepers: dict[Callable[[], None], None] = {}  # to call at the next write
         found: set[Write] = set()
         cells = memory.read(start, end - start)
@@ -33,6 +34,7 @@ class History:
             self.append(write)
 
     def append(self, write: Write) -> None:
+        self.last_of_stream[stream_of(write)] = len(self.writes)
         self.writes.append(write)
         self.spans.update(self.spans_of(write))
         if self.sleepers:

@@ -57,6 +57,14 @@ class Write(Operation):
         return any(run.start <= start and run.end >= end for run in self.runs)
 
 
+Stream: TypeAlias = tuple[int, int, int, str | None] | None
+"""One pipe of one block, through all launches: its writes start in order. None stands for the hosts and queues."""
+
+
+def stream_of(write: Write) -> Stream:
+    return None if write.instance == OUTSIDE else (*write.name[0][1:], write.pipe)
+
+
 class OutsideWrite(Write):
     """A write by a host or a queue."""
 

@@ -85,7 +85,7 @@ class ChoiceFinder:
         if not any(look.steers or look.atomic or look.idle_passes for look in looks):
             return
         tree = decision_tree(events, reads_clock=reads_clock)
-        self._contests(tree)
+        self._contests(tree, {decision.index for decision in followed if decision.kind == "see"})
         self._idle_passes(tree, followed)
         for look in looks:
             if look.atomic:
@@ -103,13 +103,14 @@ class ChoiceFinder:
 
     # What looks see
 
-    def _contests(self, tree: Path) -> None:
+    def _contests(self, tree: Path, forced: set[int]) -> None:
         for contest in contests_in(tree, self._ordering):
             judge = Judge(contest, self._ordering)
             rivals, complete = judge.verdict()
             if not complete:
                 self._leave(contest.chains[0].slot.look.site, "its flags can be seen in too many combinations")
-            if rivals or not complete:
+            # A settled contest comes out the same again by itself, unless it took a decision to get there.
+            if rivals or not complete or any(chain.slot.look.index in forced for chain in contest.chains):
                 for slot, parts in judge.seen_by_slot().items():
                     after = [slot.look.read, *(write for write, _ in parts)]
                     self._choices.made += [(decision, after) for decision in self._seeing(slot, parts)]

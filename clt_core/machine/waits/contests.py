@@ -10,7 +10,7 @@ import attrs
 from clt_core.machine.order.happens_before import Ordering
 from clt_core.machine.waits.journal import Word
 from clt_core.machine.waits.paths import Fork, Pass, Path, Slot
-from clt_core.machine.waits.visibility import Part, implies, undecided
+from clt_core.machine.waits.visibility import Part, implies, not_after, undecided
 from clt_core.values.watched import Watched
 
 
@@ -57,12 +57,13 @@ def _chains_of(slot: Slot, ordering: Ordering) -> Iterator[Chain]:
     if not words or look.atomic or look.hurried:
         return
     history, floor = look.history, slot.floor.look.read
-    made = look.made
-    if floor is not look.read:
-        made = sum(write.action < floor.action for write in history.writes)
     # Nothing in a pass that can be undone comes before a write, so its first look bounds all of them from above too.
+    if floor is look.read:
+        open_parts = [*look.pending, *not_after(history, floor, look.made, ordering)]
+    else:
+        open_parts = undecided(history, floor, history.position_of(floor), ordering)
     chains: dict[int, list[list[Part]]] = {}
-    for part in undecided(history, floor, made, ordering):
+    for part in open_parts:
         if any(word.holds(part) for word in words) and not (slot.taken and ordering.precedes(look.read, part[0])):
             _extend(chains.setdefault(part[1], []), part, ordering)
     for parts in (parts for in_atom in chains.values() for parts in in_atom):

@@ -33,11 +33,11 @@ def comparable(value: Any) -> Any:
 
 
 class WordValues:
-    """The values of one word as a function of which writes have landed, from the history's write `first` on."""
+    """The values of one word as a function of which writes have landed, among the history's `first` to `last`."""
 
-    def __init__(self, word: Word, first: int) -> None:
+    def __init__(self, word: Word, first: int, last: int) -> None:
         history = self._history = word.look.history
-        writes = [write for write in history.writes[first:] if write.overlaps(word.start, word.end)]
+        writes = [write for write in history.writes[first : last + 1] if write.overlaps(word.start, word.end)]
         lane = max((write.update.lane for write in writes if write.update), default=1)
         self._word = word
         self._start, self._end = word.start - word.start % lane, min(word.end + -word.end % lane, history.end)

@@ -220,8 +220,10 @@ class Judge:
         word.value()
         places, floor = self._places[slot], slot.floor.look.read.action
         if (slot, word.start, word.end) not in self._values:
-            first = word.look.history.position_of(min(places, key=lambda part: part[0].action)[0])
-            self._values[slot, word.start, word.end] = WordValues(word, first)
+            history = word.look.history
+            positions = [history.position_of(write) for write, _ in places]
+            last = max(*positions, history.position_of(slot.floor.look.read))
+            self._values[slot, word.start, word.end] = WordValues(word, min(positions), last)
 
         def landed(part: Part) -> bool | None:
             if part not in places:

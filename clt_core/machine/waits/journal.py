@@ -27,8 +27,9 @@ class Look:
     """A read of global bytes that have known values, and so may be a flag. It is the provenance of those bytes."""
 
     __slots__ = (
-        "atomic", "buffer", "cached", "cells", "effects", "history", "hurried", "idle_passes", "index", "journal",
-        "made", "offset", "pending", "position", "read", "repeats", "shown", "site", "steers", "words", "write",
+        "atomic", "buffer", "cached", "cells", "effects", "history", "hurried", "idle_passes", "index", "is_undone",
+        "journal", "made", "offset", "pending", "position", "read", "repeats", "shown", "site", "steers", "words",
+        "write",
     )  # fmt: skip
 
     depth = 0
@@ -47,6 +48,7 @@ class Look:
         self.idle_passes: Sequence[IdlePass] = ()  # that began in the state in which this look is made
         self.repeats = 0  # how often in a row the core has read these bytes before, with nothing done in between
         self.steers = False
+        self.is_undone = False
         self.cached = False
         self.hurried = False  # its wait has been made to run out of time, whatever it might see
         self.atomic = ""  # the operation, if it is the read of an atomic update

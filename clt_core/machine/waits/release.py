@@ -47,7 +47,7 @@ class Release:
                 if len(look.pending) > len(look.shown) or look.made < len(look.history.writes):
                     word.value()
                     first = look.history.position_of(look.pending[0][0]) if look.pending else look.made
-                    self._values[word] = WordValues(word, first)
+                    self._values[word] = WordValues(word, first, len(look.history.writes))
             if word in self._values:
                 parts.update((part, None) for part in self._values[word].parts if not look.has_seen(part))
         return sorted(parts, key=lambda part: (part[0].action, part[1]))

@@ -138,7 +138,8 @@ class WaitCollector:
         later = [part for part in undecided if not look.has_seen(part) and word.holds(part)]
         if not later:
             return -1
-        values, landed = WordValues(word, history.position_of(undecided[0][0])), set()
+        first, last = (history.position_of(write) for write, _ in (undecided[0], undecided[-1]))
+        values, landed = WordValues(word, first, last), set()
 
         def leaf_values(leaf: Watched) -> Values | None:
             return values.given(lambda part: part in landed or look.has_seen(part)) if leaf is word.leaf else None

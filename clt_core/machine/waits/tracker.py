@@ -107,6 +107,7 @@ class Tracker:
         self._recent: dict[Place, list[tuple[Look, int]]] = {}  # since its last progress, with their journal positions
         self._data_reads: dict[Site, tuple[Buffer, int]] = {}
         self._reached: dict[Buffer, tuple[int, int]] = {}  # its lowest and highest offsets
+        self._earlier_looks: dict[tuple[History, Pipe], list[Look]] = {}
         self._streaks: dict[Place, int] = {}
         self._allowance = 0  # repeated looks that it may make before it sleeps again
         self._blind = False  # and these are shown nothing new
@@ -202,7 +203,9 @@ class Tracker:
         look.read = self._pipes.next_operation(pipe, Operation)
         look.index, look.position, look.effects = self.reads, len(self._log.actions), self.effects
         look.made = len(history.writes)
-        look.pending = pending = undecided(history, look.read, look.made, ordering)
+        earlier = self._earlier_looks.setdefault((history, pipe), [])
+        look.pending = pending = undecided(history, look.read, look.made, ordering, _settled_by(earlier))
+        earlier.append(look)
         look.hurried = self._expiry is not None and self.reads < self._expiry.index + self._expiry.looks
         if not pending or look.atomic or (decision is None and look.site in self._shared.newest):
             look.shown = set(pending)
@@ -294,6 +297,7 @@ class Tracker:
         self.reads = anchor.index
         self._untested = [(look, parts) for look, parts in self._untested if look.index < anchor.index]
         for look in looks:
+            look.is_undone = True
             self._streaks.pop((look.history, look.offset), None)
             recent = self._recent.get((look.history, look.offset))
             while recent and recent[-1][0].index >= anchor.index:
@@ -359,6 +363,16 @@ class Tracker:
         for history in histories:
             history.sleepers.pop(wake, None)
         return passes
+
+
+def _settled_by(earlier: list[Look]) -> int:
+    """How many writes had landed for the last of these looks. What an undone pass knew is forgotten."""
+    while earlier and earlier[-1].is_undone:
+        earlier.pop()
+    if not earlier:
+        return 0
+    look = earlier[-1]
+    return look.history.position_of(look.pending[0][0]) if look.pending else look.made
 
 
 def _is_deadline(event: object) -> bool:

@@ -15,22 +15,25 @@ from collections.abc import Collection, Iterable, Iterator
 from typing import TypeAlias
 
 from clt_core.machine.memory.history import History
-from clt_core.machine.memory.writes import Write
+from clt_core.machine.memory.writes import Stream, Write, stream_of
 from clt_core.machine.order.happens_before import Operation, Ordering
 
 Part: TypeAlias = tuple[Write, int]
 """One atom of one write."""
 
 
-def undecided(history: History, read: Operation, made: int, ordering: Ordering) -> list[Part]:
-    """The parts that `read` may or may not see, oldest first. `made` of the history's writes were made before it."""
-    return [*_not_before(history, read, made, ordering), *not_after(history, read, made, ordering)]
+def undecided(history: History, read: Operation, made: int, ordering: Ordering, settled: int = 0) -> list[Part]:
+    """The parts that `read` may or may not see, oldest first.
+
+    `made` of the history's writes were made before the read, and the first `settled` are known to have landed.
+    """
+    return [*_not_before(history, read, range(settled, made), ordering), *not_after(history, read, made, ordering)]
 
 
-def _not_before(history: History, read: Operation, made: int, ordering: Ordering) -> list[Part]:
+def _not_before(history: History, read: Operation, earlier: range, ordering: Ordering) -> list[Part]:
     parts: list[Part] = []
     covered: set[tuple[int, int]] = set()  # by a plain write that happens before the read, which hides all older ones
-    for index in range(made - 1, -1, -1):
+    for index in reversed(earlier):
         write = history.writes[index]
         spans = history.spans_of(write)
         if covered.issuperset(spans):
@@ -49,13 +52,20 @@ def _not_before(history: History, read: Operation, made: int, ordering: Ordering
 def not_after(history: History, read: Operation, made: int, ordering: Ordering) -> Iterator[Part]:
     """The undecided parts among the writes that this execution made after the read."""
     covered: set[tuple[int, int]] = set()
+    behind: set[Stream] = set()  # a pipe starts its writes in order, so if one comes after the read, the rest do
     for index in range(made, len(history.writes)):
         write = history.writes[index]
-        if not ordering.precedes(read, write):
+        stream = stream_of(write)
+        if stream not in behind and not ordering.precedes(read, write):
             yield from ((write, atom) for atom in history.atoms_of(write))
-        elif write.update is None and write.changed:  # any later write follows this one, or races with it
+            continue
+        if write.update is None and write.changed:  # any later write follows this one, or races with it
             covered.update(history.spans_of(write))
             if len(covered) == len(history.spans):
+                return
+        if stream is not None and stream not in behind:
+            behind.add(stream)
+            if all(each in behind or last <= index for each, last in history.last_of_stream.items()):
                 return
 
 
