@@ -1,0 +1,44 @@
+"""The device state that SHMEM's host library writes at a fixed address, where every kernel looks for it."""
+
+from __future__ import annotations
+
+import struct
+from collections.abc import Mapping
+
+from clt_core.plugin import Layout
+
+REGION = "shmem_state"
+ADDRESS, AREA_SIZE = 0x17FFBE000000, 32 << 20
+_RECORD, _STATE, _STATE_SIZE = 128, 0x10000, 32992
+QUEUE_TABLE = _RECORD + 24
+SDMA_WORKSPACE = _STATE + 32968
+ENGINE_BITS = {"mte": 1, "roce": 2, "sdma": 4, "udma": 8}
+_POOLS = ("shmem_team_sync", "shmem_team_counters", "shmem_core_sync", "shmem_core_counter")
+# (address in the local buffer, size) of the default scratch of MTE, SDMA, RoCE and UDMA
+_SCRATCH = ((0, 16 << 10), (191 << 10, 64), (190 << 10, 128), (189 << 10, 128))
+
+
+def write_state(
+    layout: Layout, rank: int, heap: tuple[int, int], bases: int, engines: bytes, teams: Mapping[int, int]
+) -> None:
+    """`bases` is the address of the table of heap bases, and `engines` has a byte of ENGINE_BITS for each PE."""
+
+    def put(offset: int, form: str, *values: int | bytes) -> None:
+        layout.write(rank, REGION, offset, struct.pack(f"<{form}", *values))
+
+    base, size = heap
+    put(_RECORD, "4IQ", 0, rank, layout.ranks, _STATE_SIZE, size)
+    put(_STATE, "3i4x3Q40x", 0x10000 + _STATE_SIZE, rank, layout.ranks, base, 0, bases)
+    put(_STATE + 80, f"{layout.ranks}s", engines)
+    put(_STATE + 16464, "Q", size)
+    for handle, address in teams.items():
+        put(_STATE + 16472 + 8 * handle, "Q", address)
+    put(_STATE + 32856, "4Q2?", *(layout.address(rank, pool) for pool in _POOLS), True, True)
+    for number, (address, length) in enumerate(_SCRATCH):  # apart, since a kernel may store new settings in one
+        put(_STATE + 32896 + 16 * number, "Q2I", address, length, 0)
+    put(_STATE + 32976, "2Q", 0, layout.address(rank, "shmem_signal_staging"))
+
+
+def set_pointer(layout: Layout, rank: int, offset: int, region: str) -> None:
+    """Points QUEUE_TABLE or SDMA_WORKSPACE at an engine's region."""
+    layout.write(rank, REGION, offset, struct.pack("<Q", layout.address(rank, region)))
