@@ -18,7 +18,7 @@ _OPERANDS = 64
 
 
 class Udma(Card):
-    wire = "ub_sqe"
+    wire = "urma_ctp"
     in_order = False
     doorbell_size = 4
     head_modulus = 1 << 32

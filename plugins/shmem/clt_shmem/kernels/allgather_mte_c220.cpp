@@ -1,0 +1,2 @@
+// clt-chip: c220
+#include "allgather_mte.h"

@@ -1,0 +1,2 @@
+// clt-chip: c310
+#include "allgather_mte.h"

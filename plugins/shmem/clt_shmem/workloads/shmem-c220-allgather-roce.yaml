@@ -1,0 +1,20 @@
+version: 1
+description: Allgather in place by one RoCE write to each PE, between two RoCE barriers
+profile: shmem/v1
+artifact: ../kernels/allgather_roce.ll.gz
+entry: shmem_allgather_roce
+dialect: ascend-dav-c220-vec/v1
+ranks: 4
+blocks: 1
+parameters:
+  size: {default: 4KiB, min: 1, description: bytes of one rank's part}
+  engines: roce
+  link: roce
+  server_size: 1
+regions:
+  output: {heap: shmem, size: ranks * size}
+  input: {alias: output, offset: rank * size, size: size, init: input}
+args: [{address: output}, size]
+expect: {collective: allgather, input: input, output: output, size: size}
+refuse:
+  - {when: blocks > 1, reason: "only one core may post to the queue of a PE, so this kernel runs on one"}
