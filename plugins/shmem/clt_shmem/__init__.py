@@ -37,3 +37,18 @@ def clt_recognizers() -> list[Recognizer]:
         plugin.Recognizer("shmem_udma_v1", udma.bind, udma.attach, transport="udma"),
         plugin.Recognizer("shmem_sdma_v1", sdma.bind, sdma.attach, transport="sdma"),
     ]
+
+
+@hookimpl
+def clt_checks() -> list[Check]:
+    from clt_shmem.advice import advise
+    from clt_shmem.core_barrier import find_unset_base
+
+    return [plugin.Check("shmem", find_unset_base, advise=advise)]
+
+
+@hookimpl
+def clt_starters() -> list[Starter]:
+    from clt_shmem.starter import write_starter
+
+    return [plugin.Starter("shmem", write_starter)]
