@@ -7,8 +7,7 @@ from typing import Any, Literal
 
 import attrs
 
-from clt_core.plugin import read_options
-from clt_core.plugin import InputError, Layout
+from clt_core.plugin import InputError, Layout, read_options
 from clt_hcomm_urma.wire import OWNER_PERIOD
 
 ROLES = ("input", "output")

@@ -1,6 +1,5 @@
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from clt_core.plugin import concrete, cut, to_content, unknown
 from clt_hcomm_urma import tables

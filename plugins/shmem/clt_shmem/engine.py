@@ -24,7 +24,13 @@ class Engine:
         self.watch(WORDS, 0, memory.pitches[WORDS], WorkQueue.word_touched, reads=True)
 
     def watch(
-        self, region: str, start: int, pitch: int, tell: Callable[[WorkQueue, MemoryEvent], None], *, reads: bool = False
+        self,
+        region: str,
+        start: int,
+        pitch: int,
+        tell: Callable[[WorkQueue, MemoryEvent], None],
+        *,
+        reads: bool = False,
     ) -> None:
         """Watches an array with an item of `pitch` bytes for each queue."""
 

@@ -9,8 +9,7 @@ from typing import Any
 
 import attrs
 
-from clt_core.plugin import read_options
-from clt_core.plugin import Fabric, InputError, KernelFault, Layout, Location, MemoryEvent
+from clt_core.plugin import Fabric, InputError, KernelFault, Layout, Location, MemoryEvent, read_options
 from clt_shmem import state
 from clt_shmem.codes import HINTS
 from clt_shmem.heap import Heaps, heap_span

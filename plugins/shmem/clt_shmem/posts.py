@@ -22,7 +22,9 @@ def shifted(place: Location, offset: int) -> Location:
 
 def overlaps(event: MemoryEvent, place: Location, length: int = WORD) -> bool:
     start = event.location.offset
-    return event.location.region == place.region and start < place.offset + length and place.offset < start + event.length
+    return (
+        event.location.region == place.region and start < place.offset + length and place.offset < start + event.length
+    )
 
 
 def in_order(*actions: int | None) -> list[tuple[int, EdgeKind]]:

@@ -8,8 +8,7 @@ from typing import Any, Literal
 
 import attrs
 
-from clt_core.plugin import read_options
-from clt_core.plugin import Fabric, Layout
+from clt_core.plugin import Fabric, Layout, read_options
 from clt_shmem import state
 from clt_shmem.engine import Engine
 from clt_shmem.heap import heap_span

@@ -8,8 +8,7 @@ from typing import Any, Literal
 
 import attrs
 
-from clt_core.plugin import read_options
-from clt_core.plugin import EvidenceError, Fabric, Layout, Location, MemoryEvent
+from clt_core.plugin import EvidenceError, Fabric, Layout, Location, MemoryEvent, read_options
 from clt_shmem import state
 from clt_shmem.heap import Heaps
 from clt_shmem.host import Reach, reach_in

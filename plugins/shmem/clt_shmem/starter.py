@@ -39,7 +39,9 @@ args:{args}
 
 
 def write_starter(kernel: StaticKernelIR, entry: str, head: str) -> str | None:
-    instructions = [each for function in kernel.functions.values() for block in function.blocks for each in block.instructions]
+    instructions = [
+        each for function in kernel.functions.values() for block in function.blocks for each in block.instructions
+    ]
     if not any(0 <= bits - state.ADDRESS < state.AREA_SIZE for each in instructions for bits in _constants(each)):
         return None
     regions: list[str] = []

@@ -8,8 +8,7 @@ from typing import Any
 
 import attrs
 
-from clt_core.plugin import read_options
-from clt_core.plugin import Fabric, Layout, Location
+from clt_core.plugin import Fabric, Layout, Location, read_options
 from clt_shmem import state
 from clt_shmem.codes import ASSUMPTIONS
 from clt_shmem.engine import Engine
@@ -64,7 +63,9 @@ def bind(given: Mapping[str, Any], layout: Layout) -> Mapping[str, Any]:
         first_eid, rows = layout.address(rank, TABLES) + INFO_SIZE, layout.address(rank, _ROWS)
         info = _INFO.pack(1, rows, 0, rows + count * _SEND_ROW.size, 0, first_eid + len(eids))
         memory_rows = (
-            _MEMORY_ROW.pack(1, 1, 0, _route(pe)[0], *_token(pe), min(size, 0xFFFFFFFF), base, first_eid + pe * _EID_SIZE)
+            _MEMORY_ROW.pack(
+                1, 1, 0, _route(pe)[0], *_token(pe), min(size, 0xFFFFFFFF), base, first_eid + pe * _EID_SIZE
+            )
             * (count // ranks)
             for pe, (base, size) in enumerate(heaps)
         )

@@ -79,7 +79,9 @@ class WorkQueue(PostedQueue):
             if not record or min(stores) < 0:
                 raise EvidenceError(code, "the doorbell rang, but its head record holds no head")
             if fabric.flushes(place, WORD) is None or not all(fabric.precedes(each, event.action) for each in stores):
-                raise EvidenceError("missing_publication_evidence", "the doorbell may ring before its head record lands")
+                raise EvidenceError(
+                    "missing_publication_evidence", "the doorbell may ring before its head record lands"
+                )
         head, number = self._card.doorbell(word, record)
         if number not in (None, self._link.number):
             raise EvidenceError(code, f"the doorbell names queue {number:#x}, not {self._link.number:#x}")
@@ -148,7 +150,9 @@ class WorkQueue(PostedQueue):
             raise EvidenceError("missing_key_evidence", f"its local key {key:#x} is not one of PE {link.rank}'s")
         place = self._heaps.anywhere(link.rank, address, length, "local side")
         if place.rank != link.rank or (key is not None and (place != link.places.result or length > 8)):
-            raise EvidenceError("missing_registration_evidence", f"its local side is rank {place.rank}'s {place.region}")
+            raise EvidenceError(
+                "missing_registration_evidence", f"its local side is rank {place.rank}'s {place.region}"
+            )
         return place
 
     def _earlier(self) -> tuple[int | None, int | None]:
