@@ -93,8 +93,10 @@ from clt_core.values.comparison import (
 from clt_core.values.content import (
     Content as Content,
     Input as Input,
+    Loaded as Loaded,
     concrete as concrete,
     cut as cut,
+    is_traced as is_traced,
     merged as merged,
     size_of as size_of,
 )

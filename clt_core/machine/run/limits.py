@@ -16,8 +16,8 @@ STEPS_PER_ACTION = 20  # or an endless loop of moves would fill memory long befo
 MEMORY_VARIABLE = "CLT_MAX_MEMORY"
 _LONG_TURN = 50_000  # instructions
 _TURNS_OF_A_TABLE_READER = 3
-_FEWEST_STALE_ACTIONS = 750_000
-_SHARE_OF_STALE_ACTIONS = 64  # raising `limits.actions` raises that bound too
+_FEWEST_STALE_ACTIONS = 600_000
+_SHARE_OF_STALE_ACTIONS = 100  # raising `limits.actions` raises that bound too
 _ACTIONS_BETWEEN_MEASUREMENTS = 50_000
 _ROOM_FOR_THE_TRACE = 0.6  # the share of memory that executing may take
 # Lower bounds, so that nothing that would fit is refused.

@@ -1,4 +1,4 @@
-"""Strings correct idioms together on a few shared words, and then perhaps damages them. Only the oracle knows the result."""
+"""Strings correct idioms together on a few shared words, and then perhaps damages them."""
 
 import itertools
 import random
