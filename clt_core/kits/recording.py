@@ -10,6 +10,7 @@ from clt_core.dialects.resolve import bind_intrinsic, selectors_for, signature_o
 from clt_core.dialects.signatures import parse_signature
 from clt_core.errors import KernelFault
 from clt_core.ir.collective_trace import Dimensions
+from clt_core.machine.memory.local_buffer import as_result
 from clt_core.plugin.device import Core, Decoder, Handler, LocalBuffer, Move
 from clt_core.plugin.dialect import Dialect
 from clt_core.plugin.registry import installed
@@ -62,6 +63,7 @@ class RecordingCore:
         self.assumed: set[str] = set()
         self._local: Content = [(Undefined("the local buffer at entry"), 0, dialect.local_size)]
         self._cycles = 0
+        self.results: dict[str, Content] = {}
 
     def call(self, name: str, *arguments: Any, signature: str | None = None) -> Any:
         """Execute an intrinsic, named with or without the prefix. It is declared as its selector says, by default."""
@@ -96,7 +98,7 @@ class RecordingCore:
     def compute(self, pipe: str, effect: Callable[[LocalBuffer], None], *, reduces: bool = False) -> None:
         self._check_pipe(pipe)
         self.calls.append(("compute", pipe, reduces))
-        effect(self)
+        effect(_Buffer(self))
 
     def read(self, address: int, length: int) -> Content:
         return cut(self._local, self._offset(address, length), length)
@@ -105,6 +107,10 @@ class RecordingCore:
         start = self._offset(address, size_of(content))
         after = cut(self._local, start + size_of(content), self.dialect.local_size)
         self._local = merged(cut(self._local, 0, start) + content + after)
+
+    def read_result(self, pipe: str, name: str, length: int) -> Content:
+        self._check_pipe(pipe)
+        return _Buffer(self).read_result(name, length)
 
     def _offset(self, address: int, length: int) -> int:
         offset = self.local_offset(address)
@@ -129,6 +135,25 @@ class RecordingCore:
             return unknown(8 * arguments[1].size, "global memory") if method == "update_atomically" else None
 
         return record
+
+
+class _Buffer:
+    """What a vector effect sees of a RecordingCore."""
+
+    def __init__(self, core: RecordingCore) -> None:
+        self._core, self._results = core, core.results
+
+    def read(self, address: int, length: int) -> Content:
+        return self._core.read(address, length)
+
+    def write(self, address: int, content: Content) -> None:
+        self._core.write(address, content)
+
+    def read_result(self, name: str, length: int) -> Content:
+        return cut(as_result(self._results.get(name, [])), 0, length)
+
+    def write_result(self, name: str, content: Content) -> None:
+        self._results[name] = content
 
 
 def _unmatched(core: Core, *arguments: Any) -> None:

@@ -15,6 +15,7 @@ from clt_core.values.dtypes import DType
 from clt_core.values.watched import Scalar
 
 Direction = Literal["gm_to_local", "local_to_gm", "local_to_local"]
+RESULT_SIZE = 32  # bytes in a register that holds a vector operation's result
 
 
 @attrs.frozen
@@ -52,6 +53,12 @@ class LocalBuffer(Protocol):
     def read(self, address: int, length: int) -> Content: ...
     def write(self, address: int, content: Content) -> None: ...
 
+    def read_result(self, name: str, length: int) -> Content:
+        """The first bytes of a result register. Any name will do, and a register is undefined until it is written."""
+
+    def write_result(self, name: str, content: Content) -> None:
+        """Up to 32 bytes; the rest become undefined. Unlike a control register, it keeps provenance."""
+
 
 class Core(Protocol):
     """One core, during a call of one intrinsic. An operation on a blocked pipe queues, and takes effect later."""
@@ -83,6 +90,9 @@ class Core(Protocol):
 
     def compute(self, pipe: str, effect: Callable[[LocalBuffer], None], *, reduces: bool = False) -> None:
         """Run `effect` on `pipe`. It may run later, so it must capture its operands and registers now."""
+
+    def read_result(self, pipe: str, name: str, length: int) -> Content:
+        """A result register, as an effect on `pipe` left it. Faults while that pipe is held up."""
 
     def barrier(self, pipe: str | None) -> None:
         """Later work on `pipe` waits for earlier work on it. None drains every pipe and blocks the scalar pipe."""

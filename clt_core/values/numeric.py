@@ -83,6 +83,7 @@ OPERATIONS: dict[str, Function] = {
     "negate": np.negative,
     "relu": lambda a: np.where(a <= 0, np.zeros_like(a), a),
     "leaky_relu": lambda a, slope: np.where(a < 0, a * slope, a),
+    "saturate": np.nan_to_num,
     "exp": _precisely(np.exp),
     "ln": _precisely(np.log),
     "sqrt": _precisely(np.sqrt),

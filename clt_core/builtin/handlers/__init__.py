@@ -13,5 +13,6 @@ if TYPE_CHECKING:
 @hookimpl
 def clt_handlers() -> list[Handler]:
     from clt_core.builtin.handlers import memory, scalar, sync
+    from clt_core.kits.vector_unit import vector_handlers
 
-    return [*scalar.HANDLERS, *sync.HANDLERS, *memory.HANDLERS]
+    return [*scalar.HANDLERS, *sync.HANDLERS, *memory.HANDLERS, *vector_handlers()]

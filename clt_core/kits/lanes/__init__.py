@@ -13,12 +13,13 @@ from clt_core.values.dtypes import LANE_TYPES as TYPES
 
 if TYPE_CHECKING:
     from clt_core.kits.lanes.arrays import numbers, of_array
-    from clt_core.kits.lanes.elementwise import apply, apply_function, compare, convert
-    from clt_core.kits.lanes.folds import find_extreme, fold
+    from clt_core.kits.lanes.elementwise import apply, apply_function, compare, convert, scale
+    from clt_core.kits.lanes.folds import accumulate, find_extreme, fold, fold_rows
     from clt_core.kits.lanes.shuffles import compress, pack, select, take, unpack
 
 __all__ = [
     "TYPES",
+    "accumulate",
     "apply",
     "apply_function",
     "compare",
@@ -26,9 +27,11 @@ __all__ = [
     "convert",
     "find_extreme",
     "fold",
+    "fold_rows",
     "numbers",
     "of_array",
     "pack",
+    "scale",
     "select",
     "take",
     "unpack",
@@ -40,8 +43,8 @@ _find = lazy_exports(
     __name__,
     {
         "clt_core.kits.lanes.arrays": "numbers of_array",
-        "clt_core.kits.lanes.elementwise": "apply apply_function compare convert",
-        "clt_core.kits.lanes.folds": "find_extreme fold",
+        "clt_core.kits.lanes.elementwise": "apply apply_function compare convert scale",
+        "clt_core.kits.lanes.folds": "accumulate find_extreme fold fold_rows",
         "clt_core.kits.lanes.shuffles": "compress pack select take unpack",
     },
 )

@@ -8,14 +8,15 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from clt_core.errors import IntrinsicFault
-from clt_core.kits.lanes.arrays import Lanes, first_origin, spread
+from clt_core.kits.lanes.arrays import Lanes, first_origin, is_symbolic, spread
 from clt_core.kits.lanes.operation import Operation
-from clt_core.values.algebra import convert_lanes, multiply_lanes
-from clt_core.values.content import Content
+from clt_core.values.algebra import convert_lanes, multiply_lanes, scale_lanes
+from clt_core.values.content import Content, has_bytes, is_traced, size_of
 from clt_core.values.dtypes import DTYPES, DType
 from clt_core.values.lanes import REDUCTIONS, reduce_lanes
 from clt_core.values.numeric import COMPARISONS, OPERATIONS, Function
 from clt_core.values.rounding import ROUNDINGS, bits_type, converted, numbers_of, numpy_type
+from clt_core.values.splat import repeated
 
 _FLAG = DTYPES["uint8"]
 _LOGIC = ("and", "or", "xor", "not")
@@ -38,6 +39,14 @@ def apply_function(
     return _numeric(name, function, dtypes, result or dtypes[0])(*operands)
 
 
+def scale(dtype: DType, content: Content, factor: Content) -> Content:
+    """Every lane times the one lane of `factor`. For a symbolic factor this is far cheaper than repeating it."""
+    content, factor = list(content), list(factor)
+    if any(is_symbolic(piece[0]) for piece in factor) and not is_traced(content + factor):
+        return scale_lanes(content, dtype, factor)
+    return apply("multiply", dtype, content, repeated(factor, size_of(content) // dtype.size))
+
+
 def compare(relation: str, dtype: DType, left: Content, right: Content) -> Content:
     """Flags. `relation` is `eq`, `ne`, `lt`, `le`, `gt` or `ge`."""
     return _comparison(relation, dtype)(left, right)
@@ -56,11 +65,13 @@ def operation_for(op: str, dtype: DType, operands: int) -> Operation:
         return Operation(op, functools.partial(_logic, op), [dtype.size] * operands, dtype.size)
     if op not in OPERATIONS or dtype.kind == "opaque":
         raise IntrinsicFault(f"there is no vector operation {op!r} on {dtype.name}")
-    exact: Callable[..., Content] | None = None
+    exact: Callable[..., Content | None] | None = None
     if op in REDUCTIONS:
         exact = functools.partial(reduce_lanes, op, dtype)
     elif op == "multiply":
         exact = functools.partial(multiply_lanes, dtype)
+    elif op == "saturate":
+        exact = _unless_supplied
     return _numeric(op, OPERATIONS[op], [dtype] * operands, dtype, exact)
 
 
@@ -81,11 +92,16 @@ def _conversion(source: DType, result: DType, rounding: str, saturate: bool | No
         is_followed = source != result and all(
             each.name in DTYPES and each.kind != "opaque" for each in (source, result)
         )
-        if not is_followed or saturate not in (None, result.kind != "float"):
+        if not is_followed or (saturate not in (None, result.kind != "float") and not _unless_supplied(content)):
             return None
         return convert_lanes(content, source, result, rounding)
 
     return Operation("a conversion", kernel, [source.size], result.size, exact)
+
+
+def _unless_supplied(content: Content) -> Content | None:
+    """A proof leaves overflow out of account, but values that a case supplies must come out exactly."""
+    return None if any(has_bytes(piece[0]) for piece in content) else content
 
 
 def _numeric(

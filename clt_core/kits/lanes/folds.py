@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Callable
 
 import numpy as np
 
-from clt_core.kits.lanes.arrays import Lanes, content_of, lanes_of, spread
+from clt_core.kits.lanes.arrays import Lanes, content_of, lanes_of, of_array, spread
 from clt_core.kits.lanes.elementwise import operation_for
 from clt_core.kits.lanes.provenance import LaneProvenance
-from clt_core.values.content import Content, cut, is_traced, merged
+from clt_core.values.content import Content, cut, is_traced, merged, size_of
 from clt_core.values.dtypes import DType
 from clt_core.values.numeric import OPERATIONS, identity_of
 from clt_core.values.rounding import Array, bits_type, numpy_type
@@ -55,6 +56,36 @@ def find_extreme(op: str, dtype: DType, content: Content, group: int, active: Ar
         return result
 
     return groups.result(indices.astype(bits_type(dtype.size)), lane)
+
+
+def accumulate(op: str, dtype: DType, content: Content, width: int) -> Content:
+    """Rows of `width` lanes. Each row of the result combines the one before it with the same row of `content`."""
+    content = list(content)
+    numbers = _plain_numbers(content, dtype)
+    if numbers is not None and op == "sum":
+        with np.errstate(all="ignore"):
+            return of_array(np.add.accumulate(numbers.reshape(-1, width), dtype=numbers.dtype))
+    rows = itertools.accumulate(_rows(content, width * dtype.size), operation_for(op, dtype, 2))
+    return [piece for row in rows for piece in row]
+
+
+def fold_rows(op: str, dtype: DType, content: Content, width: int) -> Content:
+    """Rows of `width` lanes, combined into one as a tree. A proof can follow this, unlike `fold`."""
+    content, row = list(content), width * dtype.size
+    while (rows := size_of(content) // row) > 1:
+        half, middle = rows // 2 * row, rows % 2 * row
+        pairs = operation_for(op, dtype, 2)(cut(content, 0, half), cut(content, half + middle, half))
+        content = [*pairs, *cut(content, half, middle)]
+    return content
+
+
+def _plain_numbers(content: Content, dtype: DType) -> Array | None:
+    lanes = lanes_of(content, dtype.size)
+    return None if lanes.unknown is not None or is_traced(content) else lanes.bits.view(numpy_type(dtype))
+
+
+def _rows(content: Content, length: int) -> list[Content]:
+    return [cut(content, start, length) for start in range(0, size_of(content), length)]
 
 
 class _Groups:

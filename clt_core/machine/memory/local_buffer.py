@@ -2,26 +2,34 @@
 
 from __future__ import annotations
 
-from clt_core.errors import KernelFault
+from clt_core.errors import IntrinsicFault, KernelFault
 from clt_core.ir.collective_trace import AccessMode
 from clt_core.machine.memory.ranges import Cell, Ranges, content_of
 from clt_core.machine.order.pipes import Pipe, Pipes
 from clt_core.machine.record.edges import Edge, data_from
 from clt_core.machine.record.recorder import LOCAL, Recorder
-from clt_core.values.content import Content, Fill, Loaded, Undefined, size_of, untraced
+from clt_core.plugin.device import RESULT_SIZE
+from clt_core.values.content import Content, Fill, Loaded, Undefined, cut, size_of, untraced
 from clt_core.values.lanes import same_content
 
 _LONGEST_PASS = 1 << 16
 _NEVER_WRITTEN = Undefined("bytes of the local buffer that nothing wrote")
+_NO_RESULT = Undefined("a result register that no vector operation wrote")
+_MOST_RESULTS = 16
 
 
 class LocalMemory(Ranges[int]):
-    """Owns the buffer's contents. While the core may be in a wait, it also lists the `fetched` cells."""
+    """Owns the buffer's contents. While the core may be in a wait, it also lists the `fetched` cells.
 
-    __slots__ = ("_window", "fetched", "size")
+    Result registers lie past the buffer's end, so that a wait saves, compares and restores them with the rest.
+    """
+
+    __slots__ = ("_results", "_window", "fetched", "size")
 
     def __init__(self, size: int, fill: int | None, window: range) -> None:
-        super().__init__(size, _NEVER_WRITTEN if fill is None else Fill(bytes([fill])), -1)
+        super().__init__(size + _MOST_RESULTS * RESULT_SIZE, _NO_RESULT, -1)
+        self.write(0, [(_NEVER_WRITTEN if fill is None else Fill(bytes([fill])), 0, size)], -1)
+        self._results: dict[str, int] = {}
         self.size, self._window = size, window
         self.fetched: list[Cell[int]] | None = None
 
@@ -45,8 +53,24 @@ class LocalMemory(Ranges[int]):
                 self.fetched = None
         return cells
 
+    def result_offset(self, name: str) -> int:
+        if self._results.setdefault(name, len(self._results)) >= _MOST_RESULTS:
+            raise IntrinsicFault(f"a core has at most {_MOST_RESULTS} result registers")
+        return self.size + self._results[name] * RESULT_SIZE
+
+    def read_result(self, writer: Pipe, name: str, length: int) -> Content:
+        """By the scalar pipe."""
+        if writer.queue:
+            raise IntrinsicFault(f"it reads a result while pipe {writer.name} still waits for {writer.waiting_for}")
+        return content_of(self.fetch(self.result_offset(name), length))
+
     def holds(self, offset: int, content: Content) -> bool:
         return same_content(untraced(content), untraced(content_of(self.read(offset, size_of(content)))))
+
+
+def as_result(content: Content) -> Content:
+    """Filled up to the size of a result register."""
+    return cut([*content, (_NO_RESULT, 0, RESULT_SIZE)], 0, RESULT_SIZE)
 
 
 def local_data_edges(cells: list[Cell[int]]) -> list[Edge]:
@@ -86,6 +110,14 @@ class VectorOperation:
     def write(self, address: int, content: Content) -> None:
         if content:
             self._local.write(self._touch("write", address, size_of(content)), content, self._action)
+
+    def read_result(self, name: str, length: int) -> Content:
+        cells = self._local.fetch(self._local.result_offset(name), length)
+        self._cells += [cell for cell in cells if cell[4] != self._action]
+        return content_of(cells)
+
+    def write_result(self, name: str, content: Content) -> None:
+        self._local.write(self._local.result_offset(name), as_result(content), self._action)
 
     def _touch(self, mode: AccessMode, address: int, length: int) -> int:
         offset = self._local.offset_of(address)

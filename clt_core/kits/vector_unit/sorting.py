@@ -1,0 +1,83 @@
+"""Sorting by descending score. A record has the score at its start and a 32-bit index at its end."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from clt_core.errors import IntrinsicFault
+from clt_core.kits import lanes
+from clt_core.kits.vector_unit.unit import Function, Unit
+from clt_core.plugin.device import CallSite, Core, LocalBuffer
+from clt_core.values.content import ZEROS, Content
+from clt_core.values.dtypes import DType
+from clt_core.values.rounding import Array
+from clt_core.values.watched import Scalar
+
+MERGED = "merged"  # the result register: how many records of each list were taken
+_RECORD, _INDEX, _RUN, _LISTS = 8, 4, 32, 4
+
+
+def _descending(scores: Content, dtype: DType, run: int) -> Array:
+    """The order within each run of scores. The first of equals stays first."""
+    numbers = lanes.numbers(scores, dtype, "a score to sort by").astype(np.float64)
+    if np.isnan(numbers).any():
+        raise IntrinsicFault("a score to sort by is NaN, and CLT does not know where the chip puts it")
+    order = np.argsort(-numbers.reshape(-1, run), axis=1, kind="stable")
+    return np.asarray((order + np.arange(0, len(numbers), run)[:, None]).ravel())
+
+
+def bind_sort(site: CallSite) -> Function:
+    """Each repeat turns 32 scores and 32 indices into records."""
+    unit = Unit(site)
+    dtype = unit.dtype()
+    size = dtype.size
+
+    def issue(core: Core, to: Scalar, scores: Scalar, indices: Scalar, config: Scalar) -> None:
+        count = unit.fields(config)["repeats"] * _RUN
+        address, scores_at, indices_at = (unit.address(core, pointer) for pointer in (to, scores, indices))
+
+        def effect(buffer: LocalBuffer) -> None:
+            values = list(buffer.read(scores_at, count * size))
+            order, parts = _descending(values, dtype, _RUN), _INDEX // size
+            padding = [np.full(count, count * (1 + parts))] * (parts - 1)
+            columns = [order, *padding, *(count + order * parts + part for part in range(parts))]
+            pool = [*values, *buffer.read(indices_at, count * _INDEX), (ZEROS, 0, size)]
+            buffer.write(address, lanes.take(pool, size, np.stack(columns, axis=1)))
+
+        if count:
+            unit.issue(core, effect)
+
+    return issue
+
+
+def bind_merge(site: CallSite) -> Function:
+    """Merges up to four sorted lists. `lists` packs their addresses, counted in records, and `lengths` their lengths."""
+    unit = Unit(site)
+    dtype = unit.dtype()
+
+    def issue(core: Core, to: Scalar, lists: Scalar, lengths: Scalar, config: Scalar) -> None:
+        fields, address = unit.fields(config), unit.address(core, to, _RECORD)
+        starts, counts = np.array(unit.numbers(lists, lengths), np.uint64).view(np.uint16).reshape(2, -1).astype(int)
+        counts = counts * (fields["lists"] >> np.arange(_LISTS) & 1)
+        total, owners = int(counts.sum()), np.arange(_LISTS).repeat(counts)
+        unit.require_room(total * max(fields["repeats"], 1), _RECORD)
+
+        def effect(buffer: LocalBuffer) -> None:
+            for skipped in range(0, fields["repeats"] * total, total):
+                records: Content = []
+                for start, count in zip(starts.tolist(), counts.tolist()):
+                    records += buffer.read((start + skipped) * _RECORD, count * _RECORD)
+                scores = lanes.take(records, dtype.size, np.arange(total) * (_RECORD // dtype.size))
+                order = _descending(scores, dtype, total)
+                if np.any(np.diff(order[np.argsort(owners[order], kind="stable")]) != 1):
+                    raise IntrinsicFault("a list to merge is not sorted by descending score")
+                if fields["stops_early"]:
+                    order = order[: np.flatnonzero(np.isin(order, np.cumsum(counts) - 1))[0] + 1]
+                buffer.write(address + skipped * _RECORD, lanes.take(records, _RECORD, order))
+                taken = np.bincount(owners[order], minlength=_LISTS)
+                buffer.write_result(MERGED, lanes.of_array(taken.astype(np.uint16)))
+
+        if total and fields["repeats"]:
+            unit.issue(core, effect)
+
+    return issue
