@@ -2,14 +2,14 @@
 
 from pathlib import Path
 
-from clt_core.plugin import Decoder, Dialect, Handler, Mender, Profile, Workload, hookimpl, load_dialect
+from clt_core.plugin import Decoder, Dialect, Handler, Mender, Profile, System, Workload, hookimpl, load_dialect
 from clt_dav_c220 import vector
 from clt_dav_c220.decoder import DECODER
 from clt_dav_c220.mend import MENDER
 
 _HERE = Path(__file__).parent
-_HANDLERS = vector.HANDLERS
-_DIALECT = load_dialect(_HERE / "dialect.yaml", handlers=_HANDLERS, decoders=(DECODER,))
+_HANDLERS = vector.handlers(lambda: _DIALECT.vector_unit)
+_DIALECT: Dialect = load_dialect(_HERE / "dialect.yaml", handlers=_HANDLERS, decoders=(DECODER,))
 
 
 @hookimpl
@@ -40,3 +40,8 @@ def clt_profiles() -> list[Profile]:
 @hookimpl
 def clt_workloads() -> list[Workload]:
     return [Workload(path.stem, path) for path in sorted(_HERE.glob("workloads/*.yaml"))]
+
+
+@hookimpl
+def clt_systems() -> list[System]:
+    return [System(path.stem, path) for path in sorted(_HERE.glob("systems/*.yaml"))]

@@ -10,6 +10,7 @@ scalar_pipe: S
 window: {local: 0x80000, stack: 0x100000, size: 0x1000000}
 cache_line: 64
 address_bits: 48
+include: [memory_vectors.yaml]
 protocols: {hcomm.aiv_urma: hcomm_c220_urma_v1}
 
 registers:
@@ -35,15 +36,11 @@ assumptions:
     LD.DEV bypasses the scalar data cache, as ST.DEV does, and zero-extends what it reads.
   atomic_lines_only: >-
     DCCI.DST of kind 3 maintains only lines of scalar atomic stores, and so publishes no ordinary store.
-  plain_vector_arithmetic: >-
-    The saturation bits of CTRL are at their defaults: integer arithmetic wraps, floats follow IEEE 754, and a
-    conversion to an integer saturates.
 
 spellings: {
   b8: uint8, b16: uint16, b32: uint32,
   u8: uint8, u16: uint16, u32: uint32, u64: uint64, s8: int8, s16: int16, s32: int32, s64: int64,
   f16: float16, bf16: bfloat16, f32: float32,
-  ADD: sum, SUB: subtract, MUL: multiply, MAX: max, MIN: min,
 }
 
 selectors:
@@ -149,28 +146,3 @@ selectors:
     decoder: c220_normal_v1
     signature: void (local, local, i64)
     options: {<<: *move, direction: local_to_local, pipe: V}
-
-  # Vector operations
-  - match: MOVEV.{s16,u16,s32,u32,f16,bf16,f32}
-    handler: c220_vector_fill
-    signature: void (local, scalar, i64)
-    options: {dtype: $1}
-  - match: VCOPY.{s16,u16,s32,u32,b16,b32,f16,bf16,f32}
-    handler: c220_vector_copy
-    signature: void (local, local, i64)
-    options: {dtype: $1}
-  - match: V{ADD,SUB,MUL,MAX,MIN}.{s16,s32,f16,f32}
-    handler: c220_vector_binary
-    signature: void (local, local, local, i64)
-    options: {op: $1, dtype: $2}
-    assumes: [plain_vector_arithmetic]
-  - match: V{ADD,MUL,MAX,MIN}S.{s16,s32,f16,f32}
-    handler: c220_vector_with_scalar
-    signature: void (local, local, scalar, i64)
-    options: {op: $1, dtype: $2}
-    assumes: [plain_vector_arithmetic]
-  - match: VCONV.{s8,u8,s16,s32,s64,f16,bf16,f32}2{s16,s32,s64,f16,bf16,f32,s8,u8}{,r,a,f,c,z,o}{,.1}.v220
-    handler: c220_vector_convert
-    signature: void (local, local, i64)
-    options: {from: $1, to: $2, rounding: $3}
-    assumes: [plain_vector_arithmetic]

@@ -1,0 +1,1 @@
+"""Generates the vector intrinsics' declarations, builtins and selectors from `table.yaml`."""
