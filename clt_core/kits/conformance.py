@@ -6,8 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, cast
 
 import attrs
-from hypothesis import HealthCheck, Phase, given, settings
-from hypothesis import strategies as st
+from hypothesis import HealthCheck, Phase, given, settings, strategies as st
 
 from clt_core.dialects.patterns import sample_names
 from clt_core.dialects.resolve import ALIAS, Function, bind_selector, selectors_for, signature_of

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections import ChainMap
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, cast
 
 from clt_core.dialects.resolve import bind_intrinsic, selectors_for, signature_of
 from clt_core.dialects.signatures import parse_signature
 from clt_core.errors import KernelFault
-from clt_core.ir.collective_trace import Dimensions
+from clt_core.ir.collective_trace import ActionKind, Dimensions
 from clt_core.machine.memory.local_buffer import as_result
 from clt_core.plugin.device import Core, Decoder, Handler, LocalBuffer, Move
 from clt_core.plugin.dialect import Dialect
@@ -148,6 +148,11 @@ class _Buffer:
 
     def write(self, address: int, content: Content) -> None:
         self._core.write(address, content)
+
+    def describe(
+        self, *, kind: ActionKind | None = None, operation: str = "vector", detail: str = "", makers: Sequence[int] = ()
+    ) -> int:
+        return len(self._core.calls)
 
     def read_result(self, name: str, length: int) -> Content:
         return cut(as_result(self._results.get(name, [])), 0, length)

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Mapping, MutableMapping
+from collections.abc import Callable, Collection, Mapping, MutableMapping, Sequence
 from typing import Any, Literal, Protocol
 
 import attrs
 
-from clt_core.ir.collective_trace import Dimensions
+from clt_core.ir.collective_trace import ActionKind, Dimensions
 from clt_core.ir.llvm_types import Type
 from clt_core.plugin.dialect import Dialect
 from clt_core.values.content import Content
@@ -52,6 +52,11 @@ class LocalBuffer(Protocol):
 
     def read(self, address: int, length: int) -> Content: ...
     def write(self, address: int, content: Content) -> None: ...
+
+    def describe(
+        self, *, kind: ActionKind | None = None, operation: str = "vector", detail: str = "", makers: Sequence[int] = ()
+    ) -> int:
+        """Labels the action and its accesses, and names the actions that filled its operand registers. Gives its id."""
 
     def read_result(self, name: str, length: int) -> Content:
         """The first bytes of a result register. Any name will do, and a register is undefined until it is written."""

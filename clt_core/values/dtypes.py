@@ -49,7 +49,7 @@ DTYPES: dict[str, DType] = {
     )
 }
 
-LANE_TYPES: dict[str, DType] = {
+TYPES: dict[str, DType] = {
     **DTYPES,
     # Memory holds these two to a byte. As lanes they are unpacked, each into the low half of a byte.
     "int4": DType("int4", 1, "signed"),

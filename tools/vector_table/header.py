@@ -46,7 +46,9 @@ def _packers(chip: str) -> Iterator[str]:
                 parts.append(f"Field({field}{f' >> {done}' if done else ''}, {low}, {high - low + 1}) |")
                 done += high - low + 1
         parameters = ", ".join(f"Word {field} = 0" for field in fields)
-        yield from textwrap.wrap(f"ASCENDC_BUILTIN constexpr Word {name}({parameters}) {{", 120, subsequent_indent="    ")
+        yield from textwrap.wrap(
+            f"ASCENDC_BUILTIN constexpr Word {name}({parameters}) {{", 120, subsequent_indent="    "
+        )
         yield from (f"  {line}" for line in _wrapped(["return", *parts[:-1], parts[-1][:-2] + ";"]))
         yield "}"
 

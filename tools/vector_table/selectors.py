@@ -18,7 +18,9 @@ _ALL_BITS = (1 << 64) - 1
 def text(chip: str) -> str:
     own = TABLE["chips"][chip]
     selectors = [selector for family in families(chip) for selector in _selectors(family)] + [_conversion(chip)]
-    registers: dict[str, Any] = {"DEQSCALE": {}} | {f"VA{number}.{pair}": {} for number in range(8) for pair in range(4)}
+    registers: dict[str, Any] = {"DEQSCALE": {}} | {
+        f"VA{number}.{pair}": {} for number in range(8) for pair in range(4)
+    }
     unit = TABLE["unit"] | {"layouts": layouts(chip), "modes": own["modes"]}
     if "count" in own:
         unit["count"], registers[own["count"]] = own["count"], {"known": _ALL_BITS}

@@ -58,7 +58,9 @@ def families(chip: str) -> Iterator[Family]:
         if entry.get("only", chip) == chip and (types or not groups):
             options = {key: value for key, value in entry.items() if key not in (*_GENERATOR_KEYS, *TABLE["chips"])}
             name = entry["name"]
-            yield Family(name, symbol(name, chip), entry, list(map(_types, types.split())), options | entry.get(chip, {}))
+            yield Family(
+                name, symbol(name, chip), entry, list(map(_types, types.split())), options | entry.get(chip, {})
+            )
 
 
 def symbol(name: str, chip: str) -> str:

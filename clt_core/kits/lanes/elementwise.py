@@ -70,6 +70,8 @@ def operation_for(op: str, dtype: DType, operands: int) -> Operation:
         exact = functools.partial(reduce_lanes, op, dtype)
     elif op == "multiply":
         exact = functools.partial(multiply_lanes, dtype)
+    elif op == "multiply_add":
+        exact = functools.partial(_product_and_sum, dtype)
     elif op == "saturate":
         exact = _unless_supplied
     return _numeric(op, OPERATIONS[op], [dtype] * operands, dtype, exact)
@@ -97,6 +99,10 @@ def _conversion(source: DType, result: DType, rounding: str, saturate: bool | No
         return convert_lanes(content, source, result, rounding)
 
     return Operation("a conversion", kernel, [source.size], result.size, exact)
+
+
+def _product_and_sum(dtype: DType, a: Content, b: Content, c: Content) -> Content:
+    return apply("sum", dtype, c, apply("multiply", dtype, a, b))
 
 
 def _unless_supplied(content: Content) -> Content | None:

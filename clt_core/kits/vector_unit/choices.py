@@ -21,7 +21,7 @@ _PATTERNS = {1: (2, 0), 2: (2, 1), 3: (4, 0), 4: (4, 1), 5: (4, 2), 6: (4, 3), 7
 
 
 def bind_compare(site: CallSite) -> Function:
-    """Bits go to `d`, packed whatever its strides, or else to the compare register. Unless `masked`, all lanes count."""
+    """Bits go to `d`, packed whatever its strides, or else to the compare register. `masked` heeds the mask."""
     unit, options = Unit(site), site.options
     letters, dtype = options["operands"], unit.dtype()
     if "s" in letters:
@@ -50,7 +50,7 @@ def bind_compare(site: CallSite) -> Function:
 
 
 def bind_select(site: CallSite) -> Function:
-    """A set bit takes `a`. The field `mode` says what the compare register holds: the bits, `b` or the bits' address."""
+    """A set bit takes `a`. By the field `mode`, the compare register holds the bits, `b` or the bits' address."""
     unit = Unit(site)
     dtype = unit.dtype()
 
@@ -114,7 +114,9 @@ def bind_compress(site: CallSite) -> Function:
             length, stride = -(-each // 8), fields["bits_repeat"] * unit.block
             rows = repeats if stride else 1
             packed = [piece for row in range(rows) for piece in buffer.read(bits_at + row * stride, length)]
-            return lanes.take(lanes.unpack(packed), 1, (np.arange(repeats) % rows * 8 * length)[:, None] + np.arange(each))
+            return lanes.take(
+                lanes.unpack(packed), 1, (np.arange(repeats) % rows * 8 * length)[:, None] + np.arange(each)
+            )
 
         def effect(buffer: LocalBuffer) -> None:
             kept, number = [], lanes.of_array(np.zeros(1, np.uint64))

@@ -17,7 +17,7 @@ _CAN_OVERFLOW = {"sum", "subtract", "multiply", "abs", "negate"}
 
 
 def bind_elementwise(site: CallSite) -> Function:
-    """`operands` has a letter for each argument: `d` the destination, `a` and `b` sources, `s` a scalar, `c` the config.
+    """`operands` names each argument: `d` the destination, `a` and `b` sources, `s` a scalar, `c` the config word.
 
     `x` is a switch that chooses the `alternative` formula. In a formula, `q` is the float16 in the register `scale`.
     """

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from clt_core.kits import lanes
 from clt_core.values.content import Content, concrete
-from clt_core.values.dtypes import LANE_TYPES, DType
+from clt_core.values.dtypes import TYPES, DType
 from clt_core.values.splat import repeated
 
 _NARROW_FLOATS = 2  # bytes; wider ones never saturate
@@ -54,8 +54,8 @@ def evaluate(formula: Any, operands: Mapping[str, Value], count: int, rules: Rul
         is_number = isinstance(item, (int, float))
         values.append(_constant(item, values[0].dtype) if is_number else evaluate(item, operands, count, rules))
     first = values[0]
-    if op == "result" or op in LANE_TYPES or op == "whole":
-        return _converted(first, first.dtype if op == "whole" else LANE_TYPES.get(op, rules.result), op, rules)
+    if op == "result" or op in TYPES or op == "whole":
+        return _converted(first, first.dtype if op == "whole" else TYPES.get(op, rules.result), op, rules)
     uniform = all(value.uniform for value in values)
     if op == "multiply" and values[1].uniform and not uniform:
         content = lanes.scale(first.dtype, first.content, values[1].content)

@@ -27,11 +27,16 @@ def bind_index(site: CallSite) -> Function:
 
     def issue(core: Core, to: Scalar, first: Scalar, config: Scalar) -> None:
         fields = unit.fields(config)
-        written, sweep = unit.operand(core, to, dtype.size, fields, "d"), unit.sweep(core, dtype.size, fields["repeats"])
+        written, sweep = (
+            unit.operand(core, to, dtype.size, fields, "d"),
+            unit.sweep(core, dtype.size, fields["repeats"]),
+        )
 
         def effect(buffer: LocalBuffer) -> None:
             numbers = lanes.of_array(np.flatnonzero(sweep.active()).astype(numpy_type(wide)))
-            sums = lanes.apply_function("an index", np.add, (dtype, wide), [splat(first, dtype.size, sweep.count), numbers])
+            sums = lanes.apply_function(
+                "an index", np.add, (dtype, wide), [splat(first, dtype.size, sweep.count), numbers]
+            )
             sweep.access(written).write(buffer, sums)
 
         if sweep.count:

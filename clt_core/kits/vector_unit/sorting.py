@@ -51,7 +51,7 @@ def bind_sort(site: CallSite) -> Function:
 
 
 def bind_merge(site: CallSite) -> Function:
-    """Merges up to four sorted lists. `lists` packs their addresses, counted in records, and `lengths` their lengths."""
+    """Merges up to four sorted lists. `lists` packs their addresses, counted in records, `lengths` their sizes."""
     unit = Unit(site)
     dtype = unit.dtype()
 

@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 from clt_core.errors import IntrinsicFault, KernelFault
 from clt_core.kits.vector_unit.sweep import Operand, Sweep
 from clt_core.plugin.device import CallSite, Core, LocalBuffer
-from clt_core.values.dtypes import LANE_TYPES, DType
+from clt_core.values.dtypes import TYPES, DType
 from clt_core.values.scalars import known
 from clt_core.values.watched import Scalar, Unknown
 
@@ -38,9 +38,9 @@ class Unit:
 
     def dtype(self, option: str = "type") -> DType:
         name = self.options.get(option, self.options["type"])
-        if name not in LANE_TYPES:
+        if name not in TYPES:
             raise IntrinsicFault(f"there is no element type {name!r}")
-        return LANE_TYPES[name]
+        return TYPES[name]
 
     def require_scalar(self, index: int, dtype: DType) -> None:
         scalar = self._site.parameters[index]

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from clt_core.errors import IntrinsicFault, KernelFault
-from clt_core.ir.collective_trace import AccessMode
+from clt_core.ir.collective_trace import AccessMode, ActionKind
 from clt_core.machine.memory.ranges import Cell, Ranges, content_of
 from clt_core.machine.order.pipes import Pipe, Pipes
 from clt_core.machine.record.edges import Edge, data_from
@@ -88,7 +90,16 @@ class VectorOperation:
         self._cells: list[Cell[int]] = []
         self._spans: dict[AccessMode, list[tuple[int, int]]] = {"read": [], "write": []}
         self._load_row = -1  # of the access, if the operation only fills a register
-        self._reads = self._used = 0
+        self._reads, self._used = 0, -1
+        self._kind: ActionKind | None = None
+        self._operation, self._detail = "vector", ""
+        self._makers: Sequence[int] = ()
+
+    def describe(
+        self, *, kind: ActionKind | None = None, operation: str = "vector", detail: str = "", makers: Sequence[int] = ()
+    ) -> int:
+        self._kind, self._operation, self._detail, self._makers = kind, operation, detail, makers
+        return self._action
 
     def read(self, address: int, length: int) -> Content:
         if not length:
@@ -132,13 +143,15 @@ class VectorOperation:
     def finish(self, pipes: Pipes, pipe: Pipe, reduces: bool) -> None:
         only_reads = bool(self._spans["read"]) and not self._spans["write"]
         edges = local_data_edges(self._cells) if self._cells else []
-        action = pipes.start(
-            pipe, "local_reduce" if reduces else "local_load" if only_reads else "local_store", "vector", edges
-        )
+        edges += map(data_from, self._makers)
+        kind = self._kind or ("local_reduce" if reduces else "local_load" if only_reads else "local_store")
+        action = pipes.start(pipe, kind, self._operation, edges)
         row = -1
         for mode, spans in self._spans.items():
             for offset, length, count, stride in _evenly_spaced(spans):
-                row = self._recorder.add_access(action, mode, "vector", LOCAL, offset, length, ((count, stride),))
+                row = self._recorder.add_access(
+                    action, mode, "vector", LOCAL, offset, length, ((count, stride),), self._detail
+                )
         if self._is_one_load():
             self._load_row = row
 

@@ -1,125 +1,36 @@
 # Generated from tools/vector_table/table.yaml by `python -m tools.vector_table`. Do not edit.
 part: true
 vector_unit:
-  pipe: V
-  block: 32
-  blocks: 8
-  mask: [MASK0, MASK1]
-  count_mode: [CTRL, 56]
-  layouts:
-    Unary:
-      repeats:
-      - [63, 56]
-      d_block:
-      - [15, 0]
-      a_block:
-      - [31, 16]
-      d_repeat:
-      - [39, 32]
-      - [55, 52]
-      a_repeat:
-      - [51, 40]
-    Binary:
-      repeats:
-      - [63, 56]
-      d_block:
-      - [7, 0]
-      a_block:
-      - [15, 8]
-      b_block:
-      - [23, 16]
-      d_repeat:
-      - [31, 24]
-      a_repeat:
-      - [39, 32]
-      b_repeat:
-      - [47, 40]
-      mode:
-      - [49, 48]
-    Reduce:
-      repeats:
-      - [63, 56]
-      d_repeat:
-      - [15, 0]
-      a_block:
-      - [31, 16]
-      a_repeat:
-      - [47, 32]
-    ReduceAll:
-      repeats:
-      - [63, 32]
-      a_repeat:
-      - [15, 0]
-    Keep:
-      repeats:
-      - [7, 0]
-      - [63, 56]
-      a_block:
-      - [15, 8]
-      pattern:
-      - [23, 16]
-      a_repeat:
-      - [39, 24]
-      bits_repeat:
-      - [55, 40]
-    Spread:
-      d_block:
-      - [15, 0]
-      d_repeat:
-      - [39, 32]
-      - [55, 52]
-      repeats:
-      - [63, 56]
-    Gather:
-      base:
-      - [31, 0]
-      d_repeat:
-      - [39, 32]
-      - [55, 52]
-      repeats:
-      - [63, 56]
-    GatherBlocks:
-      base:
-      - [31, 0]
-      d_repeat:
-      - [39, 32]
-      - [55, 52]
-      d_block:
-      - [47, 40]
-      repeats:
-      - [63, 56]
-    Rows:
-      repeats:
-      - [63, 56]
-      d_repeat:
-      - [15, 0]
-      a_repeat:
-      - [31, 16]
-    Sort:
-      repeats:
-      - [63, 56]
-    Merge:
-      repeats:
-      - [7, 0]
-      lists:
-      - [11, 8]
-      stops_early:
-      - [12, 12]
-  modes:
-    saturate_floats: [CTRL, 281474976710656, 0]
-assumptions: {plain_vector_arithmetic: 'Unless a kernel sets the saturation bits of CTRL, integer vector
-    arithmetic wraps, floats follow IEEE 754 with subnormals, and a conversion to an integer saturates.',
-  rounded_vector_functions: "Division, roots, exponentials and other functions give the correctly rounded
-    result. The chip's own may differ in the last digits, or more for the library's functions, and may
-    flush subnormals.", unfused_vector_products: An operation that multiplies and then adds rounds
-    after each step., vector_sum_order: 'A vector sum adds neighbours, then neighbouring sums, and so
-    on. The repeats of a C220 sum by count are added in turn.', vector_results_wait: 'Reading the count
-    of GatherMask, or another result register, through the API waits for the vector pipe.',
-    inferred_vector_layouts: "VAXPY, VMLA and the other compound operations lay out their config word
-    as VADDS and VADD do. The compare register holds the other value of VSEL's mode 1, and bit 12 of VMRGSORT
-    stops it at the first list that runs out.", whole_vector_calls: A call of the vector API that
-    the vendor builds from several instructions is one operation on the vector pipe. It spoils only
-    the scratch memory that its documentation describes.}
+  {pipe: V, block: 32, blocks: 8, mask: [MASK0, MASK1], count_mode: [CTRL, 56], layouts: {Unary: {repeats: [
+   [63, 56]], d_block: [[15, 0]], a_block: [[31, 16]], d_repeat: [[39, 32], [55, 52]], a_repeat: [[51, 40]]},
+  Binary: {repeats: [[63, 56]], d_block: [[7, 0]], a_block: [[15, 8]], b_block: [[23, 16]], d_repeat: [
+   [31, 24]], a_repeat: [[39, 32]], b_repeat: [[47, 40]], mode: [[49, 48]]}, Reduce: {repeats: [[63, 56]],
+  d_repeat: [[15, 0]], a_block: [[31, 16]], a_repeat: [[47, 32]]}, ReduceAll: {repeats: [[63, 32]], a_repeat: [
+   [15, 0]]}, Keep: {repeats: [[7, 0], [63, 56]], a_block: [[15, 8]], pattern: [[23, 16]], a_repeat: [[
+  39, 24]], bits_repeat: [[55, 40]]}, Spread: {d_block: [[15, 0]], d_repeat: [[39, 32], [55, 52]], repeats: [
+   [63, 56]]}, Gather: {base: [[31, 0]], d_repeat: [[39, 32], [55, 52]], repeats: [[63, 56]]}, GatherBlocks: {
+  base: [[31, 0]], d_repeat: [[39, 32], [55, 52]], d_block: [[47, 40]], repeats: [[63, 56]]}, Rows: {repeats: [
+   [63, 56]], d_repeat: [[15, 0]], a_repeat: [[31, 16]]}, Sort: {repeats: [[63, 56]]}, Merge: {repeats: [
+   [7, 0]], lists: [[11, 8]], stops_early: [[12, 12]]}}, modes: {saturate_floats: [CTRL, 281474976710656,
+  0]}}
+assumptions:
+  plain_vector_arithmetic: Unless a kernel sets the saturation bits of CTRL, integer vector
+    arithmetic wraps, floats follow IEEE 754 with subnormals, and a conversion to an integer
+    saturates.
+  rounded_vector_functions: Division, roots, exponentials and other functions give the correctly
+    rounded result. The chip's own may differ in the last digits, or more for the library's
+    functions, and may flush subnormals.
+  unfused_vector_products: An operation that multiplies and then adds rounds after each step.
+  vector_sum_order: A vector sum adds neighbours, then neighbouring sums, and so on. The repeats of
+    a C220 sum by count are added in turn.
+  vector_results_wait: Reading the count of GatherMask, or another result register, through the API
+    waits for the vector pipe.
+  inferred_vector_layouts: VAXPY, VMLA and the other compound operations lay out their config word
+    as VADDS and VADD do. The compare register holds the other value of VSEL's mode 1, and bit 12 of
+    VMRGSORT stops it at the first list that runs out.
+  whole_vector_calls: A call of the vector API that the vendor builds from several instructions is
+    one operation on the vector pipe. It spoils only the scratch memory that its documentation
+    describes.
 registers:
   {DEQSCALE: {}, VA0.0: {}, VA0.1: {}, VA0.2: {}, VA0.3: {}, VA1.0: {}, VA1.1: {}, VA1.2: {}, VA1.3: {},
   VA2.0: {}, VA2.1: {}, VA2.2: {}, VA2.3: {}, VA3.0: {}, VA3.1: {}, VA3.2: {}, VA3.3: {}, VA4.0: {}, VA4.1: {},

@@ -1,6 +1,5 @@
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 from support.intrinsics import core_of
 
 from clt_core.plugin import IntrinsicFault

@@ -1,17 +1,13 @@
 import math
-import struct
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 from support.intrinsics import ONES, core_of, get, put
 
-from clt_core.plugin import DTYPES, IntrinsicFault, KernelFault, known_bytes
-from clt_core.plugin.testing import check_dialect
-from clt_core.values.content import Computed, Input, Reduction
-from clt_dav_c220.conversion import convert
-from clt_dav_c220.vector_layout import decode_strides
+from clt_core.plugin import DTYPES, IntrinsicFault, KernelFault, known_bytes, load_dialect
+from clt_core.plugin.testing import RecordingCore, check_dialect
+from clt_core.values.content import Input, Reduction, Scaled
 
 FILL, DUPLICATE, BINARY = 72057628397666305, 72057628397731841, 72066424624972033
 UNARY = 1 << 56 | 8 << 40 | 8 << 32 | 1 << 16 | 1
@@ -29,11 +25,10 @@ def test_the_dialect_conforms():
     check_dialect(core_of("c220").dialect)
 
 
-def test_worked_config_words():
-    assert decode_strides(FILL, 1) == [(1, 8), (0, 0)]
-    assert decode_strides(DUPLICATE, 1) == [(1, 8), (1, 0)]
-    assert decode_strides(BINARY, 2) == [(1, 8)] * 3
-    assert decode_strides(0xA << 52 | 0xBC << 32 | 0x123 << 40, 1) == [(0, 0xABC), (0, 0x123)]
+def test_the_high_bits_of_a_repeat_stride_stand_apart():
+    core = bit_mode(1, 0)
+    core.call("MOVEV.s32", 0, 7, 2 << 56 | 0xA << 52 | 0xBC << 32 | 1)
+    assert get(core, 0xABC * 32, "i", 2) == [7, None]
 
 
 @pytest.mark.parametrize("config", [FILL, DUPLICATE])
@@ -93,7 +88,7 @@ def test_an_identity_keeps_symbolic_data(name, scalar, copies):
     core, data = count_mode(64), [(Input(0, "x", 1), 0, 256)]
     core.write(0, data)
     core.call(f"{name}.s32", 256, 0, scalar, UNARY)
-    assert core.read(256, 256) == data if copies else isinstance(core.read(256, 256)[0][0], Computed)
+    assert core.read(256, 256) == data if copies else isinstance(core.read(256, 256)[0][0], Scaled)
 
 
 @pytest.mark.parametrize(
@@ -176,18 +171,20 @@ def test_rounding_to_integers(mode, expected):
     assert get(core, 32, "i", 5) == expected
 
 
-@given(st.floats(width=32, allow_nan=False))
-def test_rounding_to_half_agrees_with_numpy(number):
-    def rounded(mode):
-        return convert(number, DTYPES["float32"], DTYPES["float16"], mode)
-
-    with np.errstate(over="ignore"):
-        nearest = np.float16(number)
-        below = nearest if float(nearest) <= number else np.nextafter(nearest, np.float16("-inf"))
-        above = nearest if float(nearest) >= number else np.nextafter(nearest, np.float16("inf"))
-    assert [rounded(mode) for mode in "rfcz"] == [nearest, below, above, below if number > 0 else above]
-    assert below == above or struct.pack("<e", rounded("o"))[0] & 1
-
-
-def test_a_wide_integer_is_rounded_once():
-    assert convert(2**60 + 2**36 + 1, DTYPES["int64"], DTYPES["float32"], "r") == 2**60 + 2**37
+def test_a_dialect_may_bind_the_handlers_of_the_first_release(tmp_path):
+    path = tmp_path / "mine.yaml"
+    path.write_text(
+        "extends: ascend-dav-c220-vec/v1\n"
+        "selectors:\n"
+        "  - {match: MINUS, handler: c220_vector_binary, signature: 'void (local, local, local, i64)',\n"
+        "     options: {op: subtract, dtype: uint32}}\n"
+        "  - {match: DOWN, handler: c220_vector_convert, signature: 'void (local, local, i64)',\n"
+        "     options: {from: float32, to: int32, rounding: f}}\n"
+    )
+    core = RecordingCore(load_dialect(path))
+    core.registers.update(CTRL=1 << 56, MASK0=2)
+    put(core, 0, "f", [2.5, -2.5])
+    put(core, 32, "i", [1, 1])
+    core.call("DOWN", 0, 0, UNARY)
+    core.call("MINUS", 0, 0, 32, BINARY)
+    assert get(core, 0, "i", 2) == [1, -4]

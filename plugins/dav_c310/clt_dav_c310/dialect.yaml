@@ -12,6 +12,7 @@ cache_line: 64
 address_bits: 48
 in_order_pipes: [V]
 scopes: {llvm.loop.aivector_scope: V}
+include: [memory_vectors.yaml]
 protocols: []
 
 registers:

@@ -41,4 +41,4 @@ ASCENDC_BUILTIN void MoveAligned(To to, From from, uint8_t sid, uint16_t bursts,
 ASCENDC_ALIGNED_MOVES(8) ASCENDC_ALIGNED_MOVES(16) ASCENDC_ALIGNED_MOVES(32)
 #undef ASCENDC_ALIGNED_MOVES
 
-#include "../vector/builtins.h"
+#include "vector/builtins.h"

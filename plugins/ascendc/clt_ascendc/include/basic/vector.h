@@ -1,10 +1,10 @@
 // The vector API on local tensors, which is the same on both chips.
 #pragma once
 
-#include "../vector/arithmetic.h"
-#include "../vector/axes.h"
-#include "../vector/cast.h"
-#include "../vector/compare.h"
-#include "../vector/reduce.h"
-#include "../vector/sort.h"
-#include "../vector/transpose.h"
+#include "vector/arithmetic.h"
+#include "vector/axes.h"
+#include "vector/cast.h"
+#include "vector/compare.h"
+#include "vector/reduce.h"
+#include "vector/sort.h"
+#include "vector/transpose.h"

@@ -1,7 +1,7 @@
 // The intrinsics of the vector operations that work on the local buffer, and on C220 their builtins.
 #pragma once
 
-#include "../basic/missing.h"
+#include "basic/missing.h"
 
 namespace AscendC::Hivm {
 using Word = uint64_t;

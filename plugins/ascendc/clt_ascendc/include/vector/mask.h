@@ -26,7 +26,7 @@ template <class T> ASCENDC_BUILTIN auto AsBits(const LocalTensor<T> &tensor) {
 // A mask argument: how many leading elements count, or an array with a bit for each.
 class Mask {
  public:
-  template <class Number, std::enable_if_t<std::is_convertible_v<Number, uint64_t>, int> = 0>
+  template <class Number, std::enable_if_t<__is_convertible_to(Number, uint64_t), int> = 0>
   ASCENDC_BUILTIN Mask(Number leading) : low_(Ones(leading)), high_(leading > 64 ? Ones(leading - 64) : 0) {}
   ASCENDC_BUILTIN Mask(const uint64_t *bits) : bits_(bits) {}
 

@@ -1,7 +1,7 @@
 // The enumerations and parameter structures of the vector API. A stride counts 32-byte blocks, from start to start.
 #pragma once
 
-#include "../basic/tensor.h"
+#include "basic/tensor.h"
 
 namespace AscendC {
 // Nearest even (also NONE, where digits are lost), down, up, nearest away from zero, towards zero, to odd, at random.
