@@ -6,6 +6,7 @@ import hashlib
 import json
 import tempfile
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -94,7 +95,7 @@ def load_module(
         if file.bundled:
             manifest_entry(file.path)
     first, *others = files
-    texts = [_compiled(file, spec, plans[0].scope(), dialect, registry) for file in files]
+    texts = [_compiled(file, spec, plans, dialect, registry) for file in files]
     with tempfile.TemporaryDirectory(prefix="clt-") as folder:
         links = []
         for number, (file, text) in enumerate(zip(others, texts[1:])):
@@ -122,14 +123,28 @@ def compiler_for(path: Path, registry: Registry) -> Compiler | None:
 
 
 def _compiled(
-    file: ArtifactFile, spec: CaseSpec, scope: Scope, dialect: Dialect | None, registry: Registry
+    file: ArtifactFile, spec: CaseSpec, plans: Sequence[LaunchPlan], dialect: Dialect | None, registry: Registry
 ) -> bytes | None:
     compiler = compiler_for(file.path, registry)
     if compiler is None:
         return None
     if dialect is None:
         raise InputError(f"{spec.path}: to compile {file.path.name}, add a `dialect`: {', '.join(registry.dialects)}")
-    return compiler.compile(file.path, dialect.id, _compile_options(spec, scope)).encode()
+    options = _compile_options(spec, plans[0].scope())
+    if compiler.takes_entries:
+        options["entries"] = _entries(plans)
+    return compiler.compile(file.path, dialect.id, options).encode()
+
+
+def _entries(plans: Sequence[LaunchPlan]) -> list[str]:
+    """The kernels that the case launches, or none if it leaves one to be found in the module."""
+    names: dict[str, None] = {}
+    for plan in plans:
+        if (item := plan.keys.get("entry")) is None:
+            return []
+        for scope in map(plan.scope, range(plan.scope().ranks)):
+            names[scope.once(item, partial(scope.text, item))] = None
+    return list(names)
 
 
 def _compile_options(spec: CaseSpec, scope: Scope) -> dict[str, Any]:
@@ -143,7 +158,7 @@ def _compile_options(spec: CaseSpec, scope: Scope) -> dict[str, Any]:
         elif key == "define":
             options[key] = [scope.text(each) for each in item.listed()]
         else:
-            options[key] = scope.flag(item) if key == "debug" else scope.text(item)
+            options[key] = scope.flag(item) if key in ("debug", "auto_sync") else scope.text(item)
     if spec.defines:
         kept = [macro for macro in options.get("define", ()) if macro.partition("=")[0] not in spec.defines]
         options["define"] = kept + [_macro(name, value, scope) for name, value in spec.defines.items()]

@@ -57,15 +57,18 @@ def release_lock(site: CallSite) -> Function:
     )
 
 
-@handler("void (int, int)", required="flag_bits mode_bits scopes", optional="marker")
+@handler("void (int, int)", required="flag_bits mode_bits scopes", optional="marker base_register")
 def signal_cores(site: CallSite) -> Function:
     pipe_of, marker = pipe_reader(site), site.options.get("marker", 0)
+    base = site.options.get("base_register")
     flag_mask, flag_shift = bit_field(site.options["flag_bits"])
     mode_mask, mode_shift = bit_field(site.options["mode_bits"])
     scopes = {int(mode): scope for mode, scope in site.options["scopes"].items()}
 
     def signal(core: Core, pipe: Scalar, argument: Scalar) -> None:
         message = known(argument, "the cross-core message")
+        if base is not None and not isinstance(core.registers[base], int):
+            core.assume("cross_core_base_preset")
         if message & ~(flag_mask | mode_mask) != marker:
             raise IntrinsicFault(f"{message:#x} is no cross-core message: outside mode and flag it must be {marker:#x}")
         mode = (message & mode_mask) >> mode_shift
@@ -93,4 +96,27 @@ def fence(site: CallSite) -> Function:
     return lambda core, *arguments: core.fence()
 
 
-HANDLERS = (barrier, fixed_barrier, set_event, wait_event, get_lock, release_lock, signal_cores, wait_cores, fence)
+@handler("void (ptr, int, int)", required="event pipes")
+def accessor_events(site: CallSite) -> Function:
+    """A compiler's own events around a scalar access: before a load (0) or a store (1), or after a store (2)."""
+    event, others, scalar = site.options["event"], site.options["pipes"], site.dialect.scalar_pipe
+
+    def order(core: Core, pointer: Scalar, size: Scalar, moment: Scalar) -> None:
+        when = known_below(moment, 3, "the moment of an automatic event")
+        if when == 2:
+            pairs = [(scalar, pipe) for pipe in others]
+        else:
+            offset = core.local_offset(known(pointer, "the address of a tensor's element"))
+            busy = core.conflicting_pipes(offset, known(size, "the size of an element"), when == 1, event)
+            pairs = [(pipe, scalar) for pipe in busy]
+        for source, destination in pairs:
+            core.set_event(source, destination, event)
+            core.wait_event(source, destination, event)
+
+    return order
+
+
+HANDLERS = (
+    *(barrier, fixed_barrier, set_event, wait_event, accessor_events),
+    *(get_lock, release_lock, signal_cores, wait_cores, fence),
+)

@@ -13,4 +13,4 @@ __all__ = ["compile_source"]
 
 @hookimpl
 def clt_compilers() -> Iterable[Compiler]:
-    return [Compiler("ascendc", SUFFIXES, compile_for_case)]
+    return [Compiler("ascendc", SUFFIXES, compile_for_case, takes_entries=True)]

@@ -8,7 +8,6 @@ import os
 import re
 import shlex
 import subprocess
-import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -18,7 +17,7 @@ from clt_core.plugin import InputError
 
 OLDEST = 17  # arithmetic on __bf16
 NEWEST = 22  # CLT's LLVM reads nothing newer
-ZIG = (sys.executable, "-m", "ziglang", "clang")
+_ZIG_PROGRAM = "zig.exe" if os.name == "nt" else "zig"
 
 
 @attrs.frozen
@@ -37,8 +36,8 @@ class Clang:
     def major(self) -> int:
         return int(self.version.partition(".")[0])
 
-    def run(self, arguments: Sequence[str]) -> Output:
-        return _run((*self.command, *arguments))
+    def run(self, arguments: Sequence[str], source: str = "") -> Output:
+        return _run((*self.command, *arguments), source)
 
 
 def find_clang() -> Clang:
@@ -60,7 +59,10 @@ def find_clang() -> Clang:
 
 
 def zig_clang() -> Clang:
-    clang = _probe(ZIG) if importlib.util.find_spec("ziglang") else None
+    """Runs the package's program itself: `python -m` would look for the module in the working folder first."""
+    package = importlib.util.find_spec("ziglang")
+    folders = package.submodule_search_locations if package else None
+    clang = _probe((os.path.join(folders[0], _ZIG_PROGRAM), "clang")) if folders else None
     if clang is None:
         raise InputError(
             f"compiling Ascend C needs clang {OLDEST} to {NEWEST}: run `pip install ziglang`, or put a clang on PATH"
@@ -86,8 +88,6 @@ def _probe(command: tuple[str, ...]) -> Clang | None:
     return Clang(command, found[1]) if found else None
 
 
-def _run(command: Sequence[str]) -> Output:
-    done = subprocess.run(
-        command, stdin=subprocess.DEVNULL, capture_output=True, encoding="utf-8", errors="replace", check=False
-    )
+def _run(command: Sequence[str], source: str = "") -> Output:
+    done = subprocess.run(command, input=source, capture_output=True, encoding="utf-8", errors="replace", check=False)
     return Output(done.returncode == 0, done.stdout, done.stderr)

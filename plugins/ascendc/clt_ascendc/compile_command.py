@@ -7,13 +7,13 @@ from typing import Annotated
 import typer
 
 from clt_ascendc.compiler import Options, build
-from clt_ascendc.writing import replace_file
-from clt_core.plugin import InputError
+from clt_ascendc.entries import defines_kernel
+from clt_core.plugin import InputError, write_atomically
 
 
 def compile_command(
     source: Annotated[Path, typer.Argument(help="An Ascend C source or header.")],
-    chip: Annotated[str, typer.Option(metavar="c220|c310", help="The chip to compile for.")],
+    chip: Annotated[str, typer.Option("--chip", "--dialect", help="c220 (910B, 910C) or c310 (950).")],
     out: Annotated[
         Path | None,
         typer.Option("-o", "--out", metavar="FILE.ll", help="Default: the source's name with .ll; - prints the IR."),
@@ -25,6 +25,16 @@ def compile_command(
     ] = None,
     optimize: Annotated[int, typer.Option("-O", metavar="LEVEL", help="Optimisation level, as in -O0 or -O2.")] = 2,
     debug: Annotated[bool, typer.Option("-g", help="Add line tables, so that reports give source lines.")] = False,
+    entry: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="Build only this kernel, such as add or 'add<half, 2>'.")
+    ] = None,
+    tiling_key: Annotated[int | None, typer.Option(metavar="N", help="The tiling key of an operator.")] = None,
+    hccl_groups: Annotated[
+        int | None, typer.Option(metavar="N", help="Pass an operator this many HCCL contexts, as its first arguments.")
+    ] = None,
+    auto_sync: Annotated[
+        bool | None, typer.Option(help="Add the vendor compiler's automatic events. Default: if the file has <<<>>>.")
+    ] = None,
 ) -> None:
     """Compile Ascend C to LLVM IR with a stock clang."""
     out = out or Path(f"{source.stem}.ll")
@@ -32,14 +42,24 @@ def compile_command(
         raise InputError(f"{out}: the output would overwrite the source; choose another name with -o")
     if out.suffix in (".bc", ".gz", ".o"):
         raise InputError(f"{out}: the output is IR as text; give it the suffix .ll")
-    compiled = build(source, chip.lower(), Options(include or (), define or (), force_include or (), optimize, debug))
+    options = Options(
+        include or (),
+        define or (),
+        force_include or (),
+        optimize,
+        debug,
+        entry or (),
+        tiling_key,
+        hccl_groups,
+        auto_sync,
+    )
+    compiled = build(source, chip, options)
+    for name in entry or ():
+        if not defines_kernel(compiled.ir, name):
+            raise InputError(f"{source}: has no kernel {name!r}; `clt inspect` lists its kernels")
     for warning in compiled.warnings:
         print("".join(filter(str.isprintable, warning)), file=sys.stderr)
     if str(out) == "-":
         sys.stdout.write(compiled.ir)
         return
-    try:
-        out.parent.mkdir(parents=True, exist_ok=True)
-        replace_file(out, compiled.ir.encode())
-    except OSError as error:
-        raise InputError(f"{out}: cannot write: {error.strerror}; choose another place with -o") from error
+    write_atomically(out, compiled.ir)

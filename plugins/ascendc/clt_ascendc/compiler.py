@@ -1,8 +1,12 @@
-"""Ascend C to LLVM IR."""
+"""Ascend C to LLVM IR: preprocess, keep the device code, compile for a stand-in target, and retarget."""
 
 from __future__ import annotations
 
+import functools
+import hashlib
+import json
 import os
+import re
 import shlex
 from collections.abc import Sequence
 from pathlib import Path
@@ -10,37 +14,43 @@ from pathlib import Path
 import attrs
 
 from clt_ascendc import messages
-from clt_ascendc.cache import run_cached
-from clt_ascendc.chips import chip_named
-from clt_ascendc.clang import Clang, find_clang
+from clt_ascendc.auto_sync import order_vector_work
+from clt_ascendc.chips import Chip, chip_named
+from clt_ascendc.clang import Clang, Output, find_clang
+from clt_ascendc.device_source import DeviceSource
+from clt_ascendc.entries import with_hccl_contexts
+from clt_ascendc.ir_text import quoted
+from clt_ascendc.local_arrays import place_local_arrays
+from clt_ascendc.options import Options
+from clt_ascendc.preprocess import preprocess
 from clt_ascendc.retarget import retarget
-from clt_core.plugin import InputError
+from clt_core.plugin import InputError, cache_fetch, cache_keep
+
+__all__ = ["HEADERS", "Compiled", "Options", "build", "compile_source"]
 
 HEADERS = Path(__file__).resolve().parent / "include"
-LEVELS = (0, 1, 2, 3)
+_OWN_FOLDERS = (HEADERS, HEADERS / "std")
 
 # Stock clang does not know the vendor's triple. This stand-in has the same sizes and alignments, and marks a struct
 # that is passed by value with `byval`, which tells CLT its size.
-_FLAGS = shlex.split(
-    "-x c++ -std=c++17 --target=x86_64-unknown-none-elf -ffreestanding -nostdinc -S -emit-llvm -o - "
-    "-fno-exceptions -fno-rtti -fno-threadsafe-statics -fno-stack-protector -fno-strict-aliasing -fno-pic "
-    "-fno-asynchronous-unwind-tables -fno-unwind-tables -fno-ident -fno-color-diagnostics -ferror-limit=8 "
+_LANGUAGE = shlex.split(
+    "-x c++ -std=c++17 --target=x86_64-unknown-none-elf -ffreestanding -nostdinc -fno-exceptions -fno-rtti "
+    "-fno-color-diagnostics -Wno-unknown-warning-option"
+)
+_CODE = shlex.split(
+    "-S -emit-llvm -o - -fno-threadsafe-statics -fno-stack-protector -fno-strict-aliasing -fno-pic -fno-ident "
+    "-fno-asynchronous-unwind-tables -fno-unwind-tables -fno-discard-value-names -flax-vector-conversions=none "
     # The scalar unit has no vectors. Unrolling would only turn one source line into many sites.
     "-fno-vectorize -fno-slp-vectorize -fno-unroll-loops -fno-jump-tables "
     # A loop that polls for ever is a hang to be found, not undefined behaviour to be optimised away.
-    "-fno-finite-loops -Werror=return-type -flax-vector-conversions=none "
-    # The vendor's compiler takes both of these.
-    "-Wno-c++11-narrowing -Wno-missing-template-arg-list-after-template-kw -Wno-unknown-warning-option -Wno-psabi"
+    "-fno-finite-loops -Werror=return-type -ferror-limit=50 "
+    # The vendor's compiler takes these.
+    "-Wno-c++11-narrowing -Wno-missing-template-arg-list-after-template-kw -Wno-unknown-attributes "
+    "-Wno-unknown-pragmas -Wno-ignored-pragmas -Wno-pass-failed -Wno-psabi "
+    # Clang excuses these inside a macro, which it can no longer see.
+    "-Wno-parentheses-equality -Wno-unused-value -Wno-constant-logical-operand -Wno-tautological-compare"
 )
-
-
-@attrs.frozen
-class Options:
-    include: Sequence[str | Path] = ()
-    define: Sequence[str] = ()
-    force_include: Sequence[str | Path] = ()
-    optimize: int = 2
-    debug: bool = False
+_HCCL_GROUPS = re.compile(r"^@ascendc\.hccl_groups = .* i32 (\d+).*\n", re.MULTILINE)
 
 
 @attrs.frozen
@@ -58,71 +68,111 @@ def compile_source(
     force_include: Sequence[str | Path] = (),
     optimize: int = 2,
     debug: bool = False,
+    entries: Sequence[str] = (),
+    tiling_key: int | None = None,
+    hccl_groups: int | None = None,
+    auto_sync: bool | None = None,
 ) -> str:
     """The IR text of an Ascend C file, for chip `c220` or `c310`. Raises InputError if it does not compile.
 
     `include` lists folders, `define` holds `NAME` or `NAME=VALUE`, `force_include` lists headers to read before the
-    source, and `debug` adds line tables.
+    source, and `debug` adds line tables. `entries` names the kernels to build, such as `add<half, 2>`; the default is
+    all. `tiling_key` and `hccl_groups` are those of an operator's build. `auto_sync` adds the events that the vendor's
+    compiler adds around tensor accessors; the default is to add them if the file holds a `<<<...>>>` launch.
     """
-    return build(Path(path), chip, Options(include, define, force_include, optimize, debug)).ir
+    options = Options(include, define, force_include, optimize, debug, entries, tiling_key, hccl_groups, auto_sync)
+    return build(Path(path), chip, options).ir
 
 
 def build(source: Path, chip: str, options: Options, clang: Clang | None = None) -> Compiled:
     target = chip_named(chip)
-    _check(source, options)
-    clang = clang or find_clang()
-    folders = [os.path.abspath(folder) for folder in options.include]
-    forced = [os.path.abspath(header) for header in options.force_include]
-    file = os.path.abspath(source)
-    arguments = [
-        *_FLAGS,
-        f"-O{options.optimize}",
-        *(["-gline-tables-only", "-gdwarf-4"] if options.debug else []),
-        *_hide_folders([os.path.dirname(file), *folders, *map(os.path.dirname, forced)]),
-        *(f"-D{macro}" for macro in (*target.macros, *options.define)),
-        *(f"-I{folder}" for folder in (*folders, HEADERS, HEADERS / "std")),
-        *(word for header in (str(HEADERS / "basic" / "builtins.h"), *forced) for word in ("-include", header)),
-        file,
-    ]
-    result = run_cached(clang, arguments)
-    if not result.ok:
-        result = clang.run([*arguments, "-Wno-everything", "-Werror=return-type"])  # warnings would bury the errors
-        raise InputError(messages.failure(source, chip, result.messages, HEADERS))
-    # A prefix map does not reach this line.
-    module = "\n".join(
-        f'source_filename = "{_escaped(source.name)}"' if line.startswith("source_filename = ") else line
-        for line in result.text.split("\n")
-    )
-    route = f"clt compile (clang {clang.version}, -O{options.optimize}, CLT's headers), not the vendor's compiler"
-    return Compiled(retarget(module, target, route), messages.warnings(result.messages, HEADERS))
+    options.check(source)
+    job = _Job(source, target, options, clang or find_clang())
+    expanded = job.preprocess()
+    facts = [_own_digest(), job.clang.version, job.compile_flags(), repr(options), expanded.messages, expanded.text]
+    key = hashlib.sha256("\0".join(map(str, facts)).encode(errors="replace")).hexdigest()
+    if kept := cache_fetch(key):
+        ir, warnings = json.loads(kept)
+        return Compiled(ir, tuple(warnings))
+    compiled = job.compile(expanded)
+    cache_keep(key, json.dumps([compiled.ir, compiled.warnings]).encode())
+    return compiled
 
 
-def _check(source: Path, options: Options) -> None:
-    for file in (source, *options.force_include):
-        if not Path(file).is_file():
-            raise InputError(f"{file}: no such file; name an Ascend C source or header")
-    for folder in options.include:
-        if not Path(folder).is_dir():
-            raise InputError(f"{folder}: no such folder; correct or remove this include path")
-    for macro in options.define:
-        if not macro.partition("=")[0].partition("(")[0].isidentifier():
-            raise InputError(f"{source}: cannot define {macro!r}; write NAME or NAME=VALUE")
-    if options.optimize not in LEVELS:
-        raise InputError(f"{source}: there is no optimisation level {options.optimize!r}; choose 0, 1, 2 or 3")
+@functools.cache
+def _own_digest() -> str:
+    """What is cached depends on this package's code too."""
+    return hashlib.sha256(b"".join(file.read_bytes() for file in sorted(HEADERS.parent.glob("*.py")))).hexdigest()
 
 
-def _hide_folders(folders: Sequence[str]) -> list[str]:
-    """Flags that name each file from the outermost of `folders` that holds it, and CLT's headers as `ascendc/...`."""
-    prefixes = sorted({os.path.join(folder, "") for folder in folders}, key=len)
-    outermost = [prefix for index, prefix in enumerate(prefixes) if not prefix.startswith(tuple(prefixes[:index]))]
-    own = os.path.join(folders[0], "")
-    # Old versions of clang prefer the longest prefix and new ones the last, so the longest goes last.
-    names = {**dict.fromkeys([*outermost, own], ""), os.path.join(HEADERS, ""): "ascendc/"}
-    maps = [f"-ffile-prefix-map={prefix}={names[prefix]}" for prefix in sorted(names, key=len)]
-    return ["-fdebug-compilation-dir=.", *maps]
+@attrs.frozen
+class _Job:
+    source: Path
+    chip: Chip
+    options: Options
+    clang: Clang
 
+    def preprocess(self) -> Output:
+        options = self.options
+        forced = [HEADERS / "basic" / "builtins.h", *options.force_include]
+        arguments = [
+            *_LANGUAGE,
+            f"-O{options.optimize}",
+            *self._folder_flags(),
+            *(f"-D{macro}" for macro in (*self.chip.macros, *options.macros())),
+            *(f"-I{os.path.abspath(folder)}" for folder in (*options.include, *_OWN_FOLDERS)),
+            *(word for header in forced for word in ("-include", os.path.abspath(header))),
+            os.path.abspath(self.source),
+        ]
+        expanded = preprocess(self.clang, arguments)
+        if not expanded.ok:
+            raise self._failure(expanded)
+        return expanded
 
-def _escaped(text: str) -> str:
-    return "".join(
-        chr(byte) if 32 <= byte < 127 and byte not in b'"\\' else f"\\{byte:02X}" for byte in os.fsencode(text)
-    )
+    def compile_flags(self) -> list[str]:
+        return [
+            *_LANGUAGE,
+            *_CODE,
+            f"-O{self.options.optimize}",
+            *(["-gline-tables-only", "-gdwarf-4"] if self.options.debug else []),
+            *self._folder_flags(),
+            *("-include", str(HEADERS / "basic" / "qualifiers.h")),
+        ]
+
+    def compile(self, expanded: Output) -> Compiled:
+        options = self.options
+        device = DeviceSource(expanded.text, HEADERS, self.source, options)
+        flags = [*self.compile_flags(), *(f"-D{macro}" for macro in device.macros()), "-"]
+        result = self.clang.run(flags, device.text())
+        while not result.ok:
+            if not device.leave_out_more(messages.error_places(result.messages)):
+                raise self._failure(result)
+            result = self.clang.run(flags, device.text())
+
+        module = place_local_arrays(device.entries.rename(result.text))
+        if groups := _HCCL_GROUPS.search(module):
+            module = with_hccl_contexts(module.replace(groups[0], ""), int(groups[1]), self.chip.has_cross_core_base)
+        if device.auto_sync and self.chip.reorders_vector_work:
+            module = order_vector_work(module)
+        module = module.replace('\nsource_filename = "-"', f"\nsource_filename = {quoted(self.source.name)}", 1)
+        how = (
+            f"clang {self.clang.version}, -O{options.optimize}, CLT's headers" + ", automatic events" * device.auto_sync
+        )
+        warnings = messages.warnings(expanded.messages + result.messages, HEADERS)
+        ir = retarget(module, self.chip, f"clt compile ({how}), not the vendor's compiler")
+        return Compiled(ir, (*warnings, *device.warnings(ir)))
+
+    def _failure(self, result: Output) -> InputError:
+        return InputError(messages.failure(self.source, self.chip.name, result.messages, HEADERS))
+
+    def _folder_flags(self) -> list[str]:
+        """Flags that name each file from the outermost given folder that holds it, and CLT's as `ascendc/...`."""
+        files = (self.source, *self.options.force_include)
+        own, *beside = (os.path.dirname(os.path.abspath(file)) for file in files)
+        folders = {own, *beside, *map(os.path.abspath, self.options.include)}
+        prefixes = sorted((os.path.join(folder, "") for folder in folders), key=lambda prefix: (len(prefix), prefix))
+        outermost = [prefix for index, prefix in enumerate(prefixes) if not prefix.startswith(tuple(prefixes[:index]))]
+        names = {**dict.fromkeys([*outermost, os.path.join(own, "")], ""), os.path.join(HEADERS, ""): "ascendc/"}
+        # Old versions of clang prefer the longest prefix and new ones the last, so the longest goes last.
+        maps = [f"-ffile-prefix-map={prefix}={names[prefix]}" for prefix in sorted(names, key=len)]
+        return ["-fdebug-compilation-dir=.", *maps]

@@ -13,6 +13,7 @@ _UNKNOWN_NAME = re.compile(
 _MISSING_HEADER = re.compile(r"error: '([^']+)' file not found")
 _UNMATCHED_CALL = re.compile(r"error: no matching (?:member )?function for call to '(\w+)'")
 _WARNING = re.compile(r"^(.*): warning: (.*)$", re.MULTILINE)
+_DIAGNOSTIC = re.compile(r"(\S.*?):(\d+):\d+: (warning|error|fatal error): ")
 _MOST_LINES = 40
 
 
@@ -25,17 +26,34 @@ def failure(source: Path, chip: str, output: str, headers: Path) -> str:
     calls = {name: None for name in _UNMATCHED_CALL.findall(output) if _declared_in(headers, name)}
     if header := _MISSING_HEADER.search(output):
         cause = f"{header[1]} is not among CLT's headers; add its folder with -I (in a case: `include`)"
-    elif "<<<" in output:
-        cause = "it holds a host-side launch (<<<...>>>); compile a file with only the device code"
+    elif "TheTilingKeyHoldsAValueThatIsNotDeclared" in output:
+        cause = "the tiling key does not encode template arguments that ASCENDC_TPL_ARGS_DECL declares"
     elif names:
         cause = f"neither the source nor {ours} declares {', '.join(names)}; supply it with -D or --include"
     elif calls:
         cause = f"{ours} has no form of {', '.join(calls)} that takes these arguments"
     else:
         cause = "it does not compile"
-    lines = _without_headers_path(output, headers).strip().splitlines()
+    lines = _errors(_without_headers_path(output, headers))
     omitted = [f"({len(lines) - _MOST_LINES} more lines)"] if len(lines) > _MOST_LINES else []
     return "\n".join([f"{source}: {cause}", *lines[:_MOST_LINES], *omitted])
+
+
+def _errors(output: str) -> list[str]:
+    """The lines of each error with its notes. Warnings would bury them."""
+    kept, is_error = [], True
+    for line in output.strip().splitlines():
+        if kind := _DIAGNOSTIC.match(line):
+            is_error = kind[3] != "warning"
+        if is_error and not line.startswith("In file included from"):
+            kept.append(line)
+    return kept
+
+
+def error_places(output: str) -> list[tuple[str, int]]:
+    """The file and line of each error."""
+    found = filter(None, map(_DIAGNOSTIC.match, output.splitlines()))
+    return [(each[1], int(each[2])) for each in found if each[3] != "warning"]
 
 
 def warnings(output: str, headers: Path) -> tuple[str, ...]:

@@ -1,6 +1,7 @@
 """`python -m clt_ascendc.regenerate`: rebuilds the IR that plugins ship for their reference kernels.
 
 A reference kernel is a `kernels/*.cpp` file of an installed plugin with a line `// clt-chip: c220` (or c310).
+Each line `// clt-entry: name<1, true>` names an instance of a template kernel to build.
 """
 
 from __future__ import annotations
@@ -18,11 +19,11 @@ from pathlib import Path
 from typing import Any
 
 from clt_ascendc.clang import zig_clang
-from clt_ascendc.compiler import HEADERS, Options, build
-from clt_ascendc.writing import replace_file
-from clt_core.plugin import InputError
+from clt_ascendc.compiler import Options, build
+from clt_core.plugin import InputError, write_atomically
 
 _CHIP = re.compile(r"^// clt-chip: (\w+)$", re.MULTILINE)
+_ENTRY = re.compile(r"^// clt-entry: (.+)$", re.MULTILINE)
 _INCLUDE = re.compile(r'^#include "([^"]+)"', re.MULTILINE)
 
 
@@ -51,7 +52,7 @@ def source_hash(source: Path) -> str:
     for file in files:
         text = file.read_text(encoding="utf-8")
         digest.update(f"{file.name}\0{text}\0".encode())
-        included = (file.parent / name for name in _INCLUDE.findall(text) if not (HEADERS / name).exists())
+        included = (file.parent / name for name in _INCLUDE.findall(text) if (file.parent / name).exists())
         files += [header for header in included if header not in files]
     return digest.hexdigest()
 
@@ -63,10 +64,11 @@ def read_manifest(folder: Path) -> dict[str, Any]:
 
 def regenerate(source: Path) -> None:
     clang = zig_clang()  # the one compiler that pip can supply to everybody
-    ir = build(source, chip_of(source), Options(debug=True), clang).ir
+    entries = _ENTRY.findall(source.read_text(encoding="utf-8"))
+    ir = build(source, chip_of(source), Options(debug=True, entries=entries), clang).ir
     packed = bytearray(gzip.compress(ir.encode(), 9, mtime=0))
     packed[9] = 255  # the header's operating system, which Python versions fill differently
-    replace_file(shipped_ir(source), bytes(packed))
+    write_atomically(shipped_ir(source), bytes(packed))
     manifest = read_manifest(source.parent)
     manifest[shipped_ir(source).name] = {
         "sha256": hashlib.sha256(packed).hexdigest(),
@@ -74,7 +76,7 @@ def regenerate(source: Path) -> None:
         "source_sha256": source_hash(source),
     }
     present = {name: row for name, row in sorted(manifest.items()) if (source.parent / name).exists()}
-    replace_file(source.parent / "manifest.json", (json.dumps(present, indent=2) + "\n").encode())
+    write_atomically(source.parent / "manifest.json", (json.dumps(present, indent=2) + "\n").encode())
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -5,18 +5,17 @@ from __future__ import annotations
 import re
 
 from clt_ascendc.chips import Chip
+from clt_ascendc.ir_text import KERNEL, KERNEL_SECTION
 from clt_ascendc.unsupported import name_unsupported_calls
 from clt_ascendc.vector_functions import define_vector_functions
 
-_KERNEL_SECTION = ' section "ascendc.kernel"'  # what `__global__` expands to
-_KERNEL = re.compile(rf'^define [^@\n]*(@"[^"]*"|@[\w.$]+)\(.*{re.escape(_KERNEL_SECTION)}', re.MULTILINE)
 _HOST_ATTRIBUTE = re.compile(r' "(?:target-features|tune-cpu|min-legal-vector-width)"="[^"]*"')
 
 
 def retarget(module: str, chip: Chip, route: str) -> str:
     """Names the chip, annotates the kernels and records the route. The stand-in's triple and data layout stay."""
-    kernels = _KERNEL.findall(module)
-    module = module.replace(_KERNEL_SECTION, "")
+    kernels = KERNEL.findall(module)
+    module = module.replace(KERNEL_SECTION, "")
     module = re.sub(r"\A; ModuleID = .*\n", "", module)
     module = re.sub(r'"target-cpu"="[^"]*"', f'"target-cpu"="{chip.cpu}"', _HOST_ATTRIBUTE.sub("", module))
     module = name_unsupported_calls(define_vector_functions(module))

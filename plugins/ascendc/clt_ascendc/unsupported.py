@@ -16,7 +16,7 @@ def name_unsupported_calls(module: str) -> str:
     declarations: dict[str, None] = {}
 
     def name(call: re.Match[str]) -> str:
-        callee = f'@"AscendC::{strings[call[1]]}"()'
+        callee = f'@"clt.not_implemented.{strings[call[1]]}"()'
         declarations[f"declare void {callee}\n"] = None
         return callee
 

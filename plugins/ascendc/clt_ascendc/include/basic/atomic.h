@@ -53,6 +53,9 @@ inline void DisableDmaAtomic() { set_atomic_none(); }
     return Hivm::name(address, value, 0);                                                               \
   }
 // Each returns the old value.
+ASCENDC_SCALAR_ATOMIC(AtomicAdd, "ADD", float, "fp32")
+ASCENDC_SCALAR_ATOMIC(AtomicMax, "MAX", float, "fp32")
+ASCENDC_SCALAR_ATOMIC(AtomicMin, "MIN", float, "fp32")
 ASCENDC_SCALAR_ATOMICS(AtomicAdd, "ADD")
 ASCENDC_SCALAR_ATOMICS(AtomicMax, "MAX")
 ASCENDC_SCALAR_ATOMICS(AtomicMin, "MIN")

@@ -6,18 +6,38 @@
 #include <cstddef>
 #include <cstdint>
 #include <type_traits>
+#include <utility>
 
-#define __gm__ __attribute__((address_space(1)))
-#define __ubuf__ __attribute__((address_space(6)))
-#define __aicore__
+// These pass through the preprocessor as they are. By them `clt compile` tells device code from host code, and a message
+// shows the line as its author wrote it. They get their meaning afterwards, from qualifiers.h.
+#define __gm__ __gm__
+#define __ubuf__ __ubuf__
+#define __aicore__ __aicore__
+#define __global__ __global__
+#define __simd_vf__ __simd_vf__
+#define __simd_callee__ __simd_callee__
+#define __simt_vf__ __simt_vf__
+#define __simt_callee__ __simt_callee__
+#define GM_ADDR GM_ADDR
+
+#define __host_aicore__ __aicore__
+#define __host__
 #define __vector__
+#define __mix__(cubeCores, vectorCores)
+#define __schedmode__(mode)
+#define __launch_bounds__(threads)
 #define __no_simd_vf_fusion__
-// `clt compile` turns this section into the kernel annotation.
-#define __global__ __attribute__((section("ascendc.kernel"), noinline))
+#define __in_pipe__(...)
+#define __out_pipe__(...)
+#define __inout_pipe__(...)
 // Every global variable is private to its core.
 #define __BLOCK_LOCAL__
 #define __forceinline__ inline __attribute__((always_inline))
-#define GM_ADDR __gm__ uint8_t *
+// The memories of the cube core, which shared headers name.
+#define __cbuf__ __attribute__((address_space(2)))
+#define __ca__ __attribute__((address_space(3)))
+#define __cb__ __attribute__((address_space(4)))
+#define __cc__ __attribute__((address_space(5)))
 
 #ifndef likely
 #define likely(condition) __builtin_expect(!!(condition), 1)
@@ -64,6 +84,7 @@ using ::int4b_t;
 
 namespace Std {
 using namespace ::std;
+template <class Left, class Right> using IsSame = is_same<Left, Right>;
 }
 
 namespace Detail {

@@ -8,6 +8,8 @@ namespace AscendC {
 class TPipe;
 
 namespace Detail {
+template <uint32_t mostBuffers> class Pool;
+
 constexpr TEventID NO_EVENT = -1;
 
 // One buffer of a queue.
@@ -24,8 +26,13 @@ struct Buffer {
 
 inline TPipe *currentPipe;
 }  // namespace Detail
+}  // namespace AscendC
 
-inline TPipe *GetTPipePtr() { return Detail::currentPipe; }
+// The toolkit has it at global scope, and kernels name it both ways.
+inline AscendC::TPipe *GetTPipePtr() { return AscendC::Detail::currentPipe; }
+
+namespace AscendC {
+using ::GetTPipePtr;
 
 inline void InitSocState() {
   set_atomic_none();
@@ -51,12 +58,99 @@ template <TPosition position = TPosition::VECCALC> class TBuf {
     return {position, address_ + byteOffset, count};
   }
 
+  // A kernel may treat it as a queue of one buffer with nothing to wait for.
+  template <class T> LocalTensor<T> AllocTensor() const { return Get<T>(); }
+  template <class T> void FreeTensor(const LocalTensor<T> &) const {}
+  template <class T> void EnQue(const LocalTensor<T> &) const {}
+  template <class T> LocalTensor<T> DeQue() const { return Get<T>(); }
+
  private:
-  friend class TPipe;
+  template <uint32_t> friend class Detail::Pool;
   uint32_t address_, bytes_;
 };
 
-class TPipe {
+namespace Detail {
+// A range of the local buffer, from which queues, scratch space and smaller pools are cut.
+template <uint32_t mostBuffers> class Pool {
+ public:
+  template <TPosition position> bool InitBuffer(TBuf<position> &buffer, uint32_t bytes) {
+    if constexpr (position < TPosition::VECIN && position != TPosition::GM) ASCENDC_UNSUPPORTED("TBuf in a cube core");
+    buffer.bytes_ = WholeBlocks(bytes);
+    buffer.address_ = Reserve(buffer.bytes_);
+    return true;
+  }
+  template <class Queue> bool InitBuffer(Queue &queue, uint8_t count, uint32_t bytes) {
+    if constexpr (Queue::IN_CUBE_CORE) ASCENDC_UNSUPPORTED("TQue in a cube core");
+    if (bufferCount_ + count > mostBuffers) trap();  // Too many queue buffers.
+    queue.buffers_ = buffers_ + bufferCount_;
+    queue.bufferCount_ = count;
+    queue.takenCount_ = queue.cursor_ = 0;
+    for (uint8_t i = 0; i < count; ++i) {
+      Buffer &buffer = buffers_[bufferCount_++];
+      buffer.bytes = WholeBlocks(bytes);
+      buffer.address = Reserve(buffer.bytes);
+      buffer.taken = false;
+#if __NPU_ARCH__ == 2201
+      buffer.freedKind = Queue::FREED;
+      buffer.filled = buffer.freed = NO_EVENT;
+#else
+      buffer.lock = AllocMutexID();
+#endif
+    }
+    return true;
+  }
+
+  template <uint32_t most> bool InitBufPool(Pool<most> &pool, uint32_t bytes) {
+    pool.Start(Reserve(WholeBlocks(bytes)));
+    return true;
+  }
+  template <uint32_t most, uint32_t other> bool InitBufPool(Pool<most> &pool, uint32_t, const Pool<other> &shared) {
+    pool.Start(shared.start_);
+    return true;
+  }
+
+ protected:
+  template <uint32_t> friend class Pool;
+
+  void Start(uint32_t address) {
+    start_ = next_ = address;
+    bufferCount_ = 0;
+  }
+  // As in the vendor's library, reserving too much is no error: only an access past the end is.
+  uint32_t Reserve(uint32_t bytes) { return (next_ += bytes) - bytes; }
+
+  // Waits for the events that FreeTensor left, and calls `release` with the kind and the id of each.
+  template <class Release> void ConsumeFreeEvents(Release release) {
+#if __NPU_ARCH__ == 2201
+    for (Buffer *buffer = buffers_; buffer != buffers_ + bufferCount_; ++buffer) {
+      if (buffer->freed == NO_EVENT) continue;
+      if (buffer->freedKind != HardEvent::V_V) {
+        wait_flag(SourceOf(buffer->freedKind), DestinationOf(buffer->freedKind), buffer->freed);
+      }
+      release(buffer->freedKind, buffer->freed);
+      buffer->freed = NO_EVENT;
+    }
+#endif
+  }
+
+  Buffer buffers_[mostBuffers];
+  uint32_t bufferCount_, start_, next_;
+};
+
+// On C310, what lets the local buffer be laid out anew.
+ASCENDC_BUILTIN void FinishWithBuffers() {
+#if __NPU_ARCH__ == 3510
+  get_buf(PIPE_V, 0, true);
+  rls_buf(PIPE_V, 0, true);
+  get_buf(PIPE_MTE3, 0, false);
+  rls_buf(PIPE_MTE3, 0, false);
+  pipe_barrier(PIPE_MTE2);
+  pipe_barrier(PIPE_MTE3);
+#endif
+}
+}  // namespace Detail
+
+class TPipe : public Detail::Pool<64> {
  public:
   TPipe() {
     InitSocState();
@@ -72,50 +166,24 @@ class TPipe {
     destroyed_ = false;
     Detail::currentPipe = this;
   }
-  void Destroy() {
+  void DestroyWithoutPipeAll() {
     destroyed_ = true;
-    ConsumeFreeEvents();
+    ConsumeFreeEvents([](HardEvent, TEventID) {});
+  }
+  void Destroy() {
+    DestroyWithoutPipeAll();
 #ifndef __ASCENDC_ENABLE_SUPER_KERNEL__
     pipe_barrier(PIPE_ALL);
 #endif
   }
   void Reset() {
-    ConsumeFreeEvents();
-#if __NPU_ARCH__ == 3510
-    get_buf(PIPE_V, 0, true);
-    rls_buf(PIPE_V, 0, true);
-    get_buf(PIPE_MTE3, 0, false);
-    rls_buf(PIPE_MTE3, 0, false);
-    pipe_barrier(PIPE_MTE2);
-    pipe_barrier(PIPE_MTE3);
-#endif
+    ConsumeFreeEvents([](HardEvent, TEventID) {});
+    Detail::FinishWithBuffers();
     InitSocState();
     ForgetAllocations();
   }
-
-  template <TPosition position> bool InitBuffer(TBuf<position> &buffer, uint32_t bytes) {
-    buffer.bytes_ = WholeBlocks(bytes);
-    buffer.address_ = Reserve(buffer.bytes_);
-    return true;
-  }
-  template <class Queue> bool InitBuffer(Queue &queue, uint8_t count, uint32_t bytes) {
-    if (bufferCount_ + count > MAX_BUFFERS) trap();  // Too many queue buffers.
-    queue.buffers_ = buffers_ + bufferCount_;
-    queue.bufferCount_ = count;
-    for (uint8_t i = 0; i < count; ++i) {
-      Detail::Buffer &buffer = buffers_[bufferCount_++];
-      buffer.bytes = WholeBlocks(bytes);
-      buffer.address = Reserve(buffer.bytes);
-      buffer.taken = false;
-#if __NPU_ARCH__ == 2201
-      buffer.freedKind = Queue::FREED;
-      buffer.filled = buffer.freed = Detail::NO_EVENT;
-#else
-      buffer.lock = AllocMutexID();
-#endif
-    }
-    return true;
-  }
+  // Where the part of the local buffer starts that nothing has reserved.
+  uint32_t GetQueueEndAddress() const { return next_; }
 
   // The lowest id that is not allocated. It stays free.
   TEventID FetchEventID(HardEvent event) { return sff0(EventsInUse(event)); }
@@ -125,38 +193,41 @@ class TPipe {
     EventsInUse(event) = sbitset1(EventsInUse(event), id);
     return id;
   }
-  template <HardEvent event> void ReleaseEventID(TEventID id) { EventsInUse(event) = sbitset0(EventsInUse(event), id); }
+  void ReleaseEventID(HardEvent event, TEventID id) { EventsInUse(event) = sbitset0(EventsInUse(event), id); }
+  template <HardEvent event> void ReleaseEventID(TEventID id) { ReleaseEventID(event, id); }
 
  private:
-  static constexpr uint32_t MAX_BUFFERS = 64;
-
-  static uint32_t WholeBlocks(uint32_t bytes) { return (bytes + ONE_BLK_SIZE - 1) / ONE_BLK_SIZE * ONE_BLK_SIZE; }
-  // As in the vendor's library, reserving too much is no error: only an access past the end is.
-  uint32_t Reserve(uint32_t bytes) { return (reserved_ += bytes) - bytes; }
   uint8_t &EventsInUse(HardEvent event) { return events_[Detail::SourceOf(event)][Detail::DestinationOf(event)]; }
 
   void ForgetAllocations() {
-    reserved_ = bufferCount_ = 0;
+    Start(Detail::FirstFreeByte());
     __builtin_memset(events_, 0, sizeof events_);
 #if __NPU_ARCH__ == 3510
     Detail::locksInUse = 0;
 #endif
   }
-  void ConsumeFreeEvents() {
-#if __NPU_ARCH__ == 2201
-    for (Detail::Buffer *buffer = buffers_; buffer != buffers_ + bufferCount_; ++buffer) {
-      if (buffer->freed == Detail::NO_EVENT) continue;
-      if (buffer->freedKind != HardEvent::V_V) {
-        wait_flag(Detail::SourceOf(buffer->freedKind), Detail::DestinationOf(buffer->freedKind), buffer->freed);
-      }
-      buffer->freed = Detail::NO_EVENT;
-    }
-#endif
-  }
 
-  Detail::Buffer buffers_[MAX_BUFFERS];
-  uint32_t bufferCount_, reserved_;
   uint8_t events_[PIPE_ALL][PIPE_ALL];  // a bit for each allocated id
   bool destroyed_;
 };
+
+template <TPosition, uint32_t mostBuffers = 4> class TBufPool : public Detail::Pool<mostBuffers> {
+ public:
+  // Ends the pool's events, before another pool uses the same bytes.
+  void Reset() {
+    this->ConsumeFreeEvents([](HardEvent event, TEventID id) { GetTPipePtr()->ReleaseEventID(event, id); });
+    Detail::FinishWithBuffers();
+#if __NPU_ARCH__ == 3510
+    for (uint32_t i = 0; i < this->bufferCount_; ++i) ReleaseMutexID(this->buffers_[i].lock);
+#endif
+    this->Start(this->start_);
+  }
+};
+
+// All of the local buffer that the TPipe has not handed out.
+template <class T, TPosition position> inline bool PopStackBuffer(LocalTensor<T> &rest) {
+  const uint32_t start = GetTPipePtr()->GetQueueEndAddress();
+  rest = LocalTensor<T>(position, start, start < TOTAL_UB_SIZE ? (TOTAL_UB_SIZE - start) / sizeof(T) : 0);
+  return true;
+}
 }  // namespace AscendC

@@ -5,13 +5,14 @@
 
 namespace AscendC {
 template <TPosition source, TPosition destination, int32_t depth, auto mask = 0> class TQueBind {
-  static_assert(depth > 0, "CLT's kernel_operator.h lacks in-place queues (depth 0)");
   static_assert(source != TPosition::GM || destination != TPosition::GM, "a queue needs one end in the local buffer");
 
+  static constexpr bool IN_CUBE_CORE =
+      (source > TPosition::GM && source < TPosition::VECIN) ||
+      (destination > TPosition::GM && destination < TPosition::VECIN);
   static constexpr bool BYPASS = source == TPosition::VECIN && destination == TPosition::VECOUT;
   static constexpr pipe_t PRODUCER = BYPASS || source == TPosition::GM ? PIPE_MTE2 : PIPE_V;
   static constexpr pipe_t CONSUMER = BYPASS || destination == TPosition::GM ? PIPE_MTE3 : PIPE_V;
-  static constexpr HardEvent FILLED = HardEvent(Detail::Between(PRODUCER, CONSUMER));
   static constexpr HardEvent FREED = HardEvent(Detail::Between(CONSUMER, PRODUCER));
 
  public:
@@ -28,30 +29,26 @@ template <TPosition source, TPosition destination, int32_t depth, auto mask = 0>
     return {buffer, buffer->address, buffer->bytes};
   }
 
-  template <class T> bool EnQue(const LocalTensor<T> &tensor) {
-    if (queuedCount_ == depth) trap();  // EnQue on a full queue.
-    Detail::Buffer *buffer = tensor.GetBufferHandle();
-    queued_[(head_ + queuedCount_++) % uint32_t{depth}] = buffer;
-#if __NPU_ARCH__ == 2201
-    Announce<FILLED>(buffer->filled);
-#else
-    PassLock<PRODUCER, true>(buffer);
-#endif
-    return true;
+  template <class T> void AllocTensor(LocalTensor<T> &tensor) { tensor = AllocTensor<T>(); }
+
+  template <class T> bool EnQue(const LocalTensor<T> &tensor) { return Put<PRODUCER, CONSUMER>(tensor); }
+  // Later work of the consumer waits for what the producer issued before EnQue.
+  template <class T> LocalTensor<T> DeQue() { return Take<PRODUCER, CONSUMER, T>(); }
+  // A queue of depth 0 keeps no order of its own: the caller says which tensor.
+  template <class T> void DeQue(LocalTensor<T> &tensor) {
+    if constexpr (depth == 0) {
+      AwaitFilled<PRODUCER, CONSUMER>(tensor.GetBufferHandle());
+    } else {
+      tensor = DeQue<T>();
+    }
   }
 
-  // Later work of the consumer waits for what the producer issued before EnQue.
-  template <class T> LocalTensor<T> DeQue() {
-    if (queuedCount_ == 0) trap();  // DeQue on an empty queue.
-    --queuedCount_;
-    Detail::Buffer *buffer = queued_[head_ % uint32_t{depth}];
-    if constexpr (depth > 1) head_ = (head_ + 1) % depth;
-#if __NPU_ARCH__ == 2201
-    Await<FILLED>(buffer->filled);
-#else
-    PassLock<CONSUMER, false>(buffer);
-#endif
-    return {buffer, buffer->address, buffer->bytes};
+  // For a buffer that vector work uses between its two moves: each leg names its own two ends.
+  template <TPosition from, TPosition to, class T> bool EnQue(const LocalTensor<T> &tensor) {
+    return Put<from == TPosition::GM ? PIPE_MTE2 : PIPE_V, to == TPosition::GM ? PIPE_MTE3 : PIPE_V>(tensor);
+  }
+  template <TPosition from, TPosition to, class T> LocalTensor<T> DeQue() {
+    return Take<from == TPosition::GM ? PIPE_MTE2 : PIPE_V, to == TPosition::GM ? PIPE_MTE3 : PIPE_V, T>();
   }
 
   template <class T> void FreeTensor(const LocalTensor<T> &tensor) {
@@ -77,7 +74,37 @@ template <TPosition source, TPosition destination, int32_t depth, auto mask = 0>
   bool HasIdleBuffer() const { return takenCount_ < bufferCount_; }
 
  private:
-  friend class TPipe;
+  template <uint32_t> friend class Detail::Pool;
+
+  template <pipe_t from, pipe_t to, class T> bool Put(const LocalTensor<T> &tensor) {
+    Detail::Buffer *buffer = tensor.GetBufferHandle();
+    if constexpr (depth > 0) {
+      if (queuedCount_ == depth) trap();  // EnQue on a full queue.
+      queued_[(head_ + queuedCount_++) % uint32_t{depth}] = buffer;
+    }
+#if __NPU_ARCH__ == 2201
+    Announce<HardEvent(Detail::Between(from, to))>(buffer->filled);
+#else
+    PassLock<from, true>(buffer);
+#endif
+    return true;
+  }
+  template <pipe_t from, pipe_t to, class T> LocalTensor<T> Take() {
+    static_assert(depth > 0, "DeQue on a queue of depth 0 takes the tensor as its argument");
+    if (queuedCount_ == 0) trap();  // DeQue on an empty queue.
+    --queuedCount_;
+    Detail::Buffer *buffer = queued_[head_ % uint32_t{depth}];
+    if constexpr (depth > 1) head_ = (head_ + 1) % depth;
+    AwaitFilled<from, to>(buffer);
+    return {buffer, buffer->address, buffer->bytes};
+  }
+  template <pipe_t from, pipe_t to> static void AwaitFilled(Detail::Buffer *buffer) {
+#if __NPU_ARCH__ == 2201
+    Await<HardEvent(Detail::Between(from, to))>(buffer->filled);
+#else
+    PassLock<to, false>(buffer);
+#endif
+  }
 
   Detail::Buffer *NextFree() {
     if (!HasIdleBuffer()) trap();  // AllocTensor with no free buffer: the vendor's library would spin for ever.
@@ -109,7 +136,7 @@ template <TPosition source, TPosition destination, int32_t depth, auto mask = 0>
   }
 #endif
 
-  Detail::Buffer *buffers_, *queued_[depth];
+  Detail::Buffer *buffers_, *queued_[depth > 0 ? depth : 1];
   uint32_t bufferCount_ = 0, takenCount_ = 0, cursor_ = 0, queuedCount_ = 0, head_ = 0;
 };
 

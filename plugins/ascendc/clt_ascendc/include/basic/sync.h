@@ -23,6 +23,13 @@ enum class HardEvent : uint8_t {
   MTE3_S = Detail::Between(PIPE_MTE3, PIPE_S),
   MTE3_V = Detail::Between(PIPE_MTE3, PIPE_V),
   MTE3_MTE2 = Detail::Between(PIPE_MTE3, PIPE_MTE2),
+  // The cube core's.
+  MTE2_MTE1 = Detail::Between(PIPE_MTE2, PIPE_MTE1),
+  MTE1_MTE2 = Detail::Between(PIPE_MTE1, PIPE_MTE2),
+  MTE1_M = Detail::Between(PIPE_MTE1, PIPE_M),
+  M_MTE1 = Detail::Between(PIPE_M, PIPE_MTE1),
+  M_FIX = Detail::Between(PIPE_M, PIPE_FIX),
+  FIX_M = Detail::Between(PIPE_FIX, PIPE_M),
 };
 using TEventID = int8_t;
 
@@ -55,17 +62,21 @@ constexpr uint16_t GetffstMsg(uint16_t mode, uint16_t flag) { return 1 | (mode &
 inline void SetSyncBaseAddr(uint64_t address) { set_ffts_base_addr(address); }
 
 template <uint8_t mode, pipe_t pipe> inline void CrossCoreSetFlag(uint16_t flag) {
-  static_assert(mode < 2, "CrossCoreSetFlag: modes above 1 involve cube cores, which CLT does not model");
+  if constexpr (mode > 1) ASCENDC_UNSUPPORTED("CrossCoreSetFlag to a cube core");
   ffts_cross_core_sync(pipe, GetffstMsg(mode, flag));
 }
 template <uint8_t mode = 0, pipe_t pipe = PIPE_S> inline void CrossCoreWaitFlag(uint16_t flag) {
-  static_assert(mode < 2, "CrossCoreWaitFlag: modes above 1 involve cube cores, which CLT does not model");
+  if constexpr (mode > 1) ASCENDC_UNSUPPORTED("CrossCoreWaitFlag for a cube core");
 #if __NPU_ARCH__ == 2201
   wait_flag_dev(flag);
 #else
   wait_flag_dev(pipe, flag);
 #endif
 }
+
+// These let the kernels of a SuperKernel overlap. In a launch of its own, a kernel has nothing to wait for.
+template <pipe_t = PIPE_MTE3, pipe_t = PIPE_FIX> inline void SetNextTaskStart() {}
+inline void WaitPreTaskEnd() {}
 
 #if __NPU_ARCH__ == 3510
 using MutexID = uint8_t;

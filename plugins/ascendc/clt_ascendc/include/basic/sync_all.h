@@ -1,4 +1,4 @@
-// Barriers over all blocks of a launch.
+// Barriers over all blocks of a launch, and flags between two of them.
 #pragma once
 
 #include "data_copy.h"
@@ -7,7 +7,7 @@
 
 namespace AscendC {
 template <bool isAIVOnly = true> inline void SyncAll() {
-  static_assert(isAIVOnly, "SyncAll<false> involves cube cores, which CLT does not model");
+  if constexpr (!isAIVOnly) ASCENDC_UNSUPPORTED("SyncAll<false> with cube cores");
   PipeBarrier<PIPE_ALL>();
   CrossCoreSetFlag<0, PIPE_MTE3>(SYNC_AIV_ONLY_ALL);
   CrossCoreWaitFlag(SYNC_AIV_ONLY_ALL);
@@ -45,5 +45,52 @@ inline void SyncAll(const GlobalTensor<int32_t> &shared, const LocalTensor<int32
     for (uint32_t block = 0; block < blocks; ++block) arrived += local.GetValue(SLOT * block) >= arrivals;
     Detail::Order<HardEvent::S_MTE2>();
   }
+}
+
+namespace Detail {
+constexpr uint32_t FLAG_WORDS = ONE_BLK_SIZE / sizeof(int32_t);
+
+// Polls a flag of 32 bytes until it holds `awaited`, then gives it the value `next`.
+inline void TurnFlag(const GlobalTensor<int32_t> &flag, const LocalTensor<int32_t> &local, int32_t awaited,
+                     int32_t next) {
+  PipeBarrier<PIPE_ALL>();
+  do {
+    DataCopy(local, flag, FLAG_WORDS);
+    Order<HardEvent::MTE2_S>();
+  } while (*local.Pointer() != awaited);
+  *local.Pointer() = next;
+  Order<HardEvent::S_MTE3>();
+  DataCopy(flag, local, FLAG_WORDS);
+  PipeBarrier<PIPE_ALL>();
+}
+}  // namespace Detail
+
+// The global workspace starts as zeros, and holds 32 bytes for each pair of an event and a block that sets it.
+template <bool isAIVOnly = true>
+inline void IBSet(const GlobalTensor<int32_t> &shared, const LocalTensor<int32_t> &local, int32_t block,
+                  int32_t event) {
+  if constexpr (!isAIVOnly) ASCENDC_UNSUPPORTED("IBSet<false> with cube cores");
+  Detail::TurnFlag(shared[(event * GetBlockNum() + block) * Detail::FLAG_WORDS], local, 0, 1);
+}
+template <bool isAIVOnly = true>
+inline void IBWait(const GlobalTensor<int32_t> &shared, const LocalTensor<int32_t> &local, int32_t block,
+                   int32_t event) {
+  if constexpr (!isAIVOnly) ASCENDC_UNSUPPORTED("IBWait<false> with cube cores");
+  Detail::TurnFlag(shared[(event * GetBlockNum() + block) * Detail::FLAG_WORDS], local, 1, 0);
+}
+
+// Blocks take turns in the order of their numbers. The global workspace holds 32 bytes for each block.
+inline void InitDetermineComputeWorkspace(const GlobalTensor<int32_t> &shared, const LocalTensor<int32_t> &local) {
+  PipeBarrier<PIPE_ALL>();
+  for (uint32_t word = 0; word < Detail::FLAG_WORDS; ++word) *local.Pointer(word) = 0;
+  Detail::Order<HardEvent::S_MTE3>();
+  DataCopy(shared[GetBlockIdx() * Detail::FLAG_WORDS], local, Detail::FLAG_WORDS);
+  SyncAll();
+}
+inline void WaitPreBlock(const GlobalTensor<int32_t> &shared, const LocalTensor<int32_t> &local) {
+  if (GetBlockIdx() > 0) IBWait(shared, local, GetBlockIdx() - 1, 0);
+}
+inline void NotifyNextBlock(const GlobalTensor<int32_t> &shared, const LocalTensor<int32_t> &local) {
+  if (GetBlockIdx() + 1 < GetBlockNum()) IBSet(shared, local, GetBlockIdx(), 0);
 }
 }  // namespace AscendC

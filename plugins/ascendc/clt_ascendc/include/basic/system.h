@@ -1,11 +1,17 @@
-// Launch geometry, the scalar cache, arithmetic helpers and debugging aids.
+// Launch geometry, the control register and the scalar cache.
 #pragma once
 
+#include "debug.h"
+#include "scalar.h"
 #include "tensor.h"
 
 namespace AscendC {
 constexpr int32_t MIX = 0, AIC = 1, AIV = 2;
-constexpr int32_t g_coreType = AIV;
+}
+constexpr int32_t g_coreType = AscendC::AIV;
+
+namespace AscendC {
+using ::g_coreType;
 #define ASCEND_IS_AIV constexpr(true)
 #define ASCEND_IS_AIC constexpr(false)
 #define ASCEND_IS_NOT_AIV ASCEND_IS_AIC
@@ -14,10 +20,31 @@ constexpr int32_t g_coreType = AIV;
 inline int64_t GetSubBlockIdx() { return get_subblockid(); }
 inline int64_t GetSubBlockNum() { return get_subblockdim(); }
 inline int64_t GetTaskRation() { return get_subblockdim(); }
+inline int64_t GetTaskRatio() { return get_subblockdim(); }
 inline int64_t GetBlockNum() { return get_block_num(); }
 inline int64_t GetBlockIdx() { return get_block_idx() * get_subblockdim() + get_subblockid(); }
 inline int64_t GetSystemCycle() { return get_sys_cnt(); }
 [[noreturn]] inline void Trap() { trap(); }
+constexpr int16_t GetDataBlockSizeInBytes() { return ONE_BLK_SIZE; }
+constexpr uint32_t GetUBSizeInBytes() { return TOTAL_UB_SIZE; }
+inline uint32_t GetRuntimeUBSize() { return TOTAL_UB_SIZE; }
+
+// Bits `first` to `last` of the control register.
+template <int8_t first, int8_t last> inline void SetCtrlSpr(int64_t value) {
+  if constexpr (last - first == 63) return set_ctrl(value);
+  Detail::SetControlField(value, first, last - first + 1);
+}
+template <int8_t first, int8_t last> inline int64_t GetCtrlSpr() {
+  return get_ctrl() >> first & UINT64_MAX >> (63 - last + first);
+}
+template <int8_t first, int8_t last> inline void ResetCtrlSpr() {
+  SetCtrlSpr<first, last>((__NPU_ARCH__ == 3510 ? uint64_t{1} << 60 | 8 : 0) >> first);
+}
+
+// Hints, which change no result.
+template <class T> inline void DataCachePreload(const GlobalTensor<uint64_t> &, T) {}
+inline void ICachePreLoad(int64_t) {}
+template <int count = 1> inline void Nop() {}
 
 constexpr uint32_t CACHE_LINE_SIZE = 64;
 enum class CacheLine : uint64_t { SINGLE_CACHE_LINE, ENTIRE_DATA_CACHE };
@@ -39,25 +66,4 @@ template <class T> inline T ReadGmByPassDCache(__gm__ T *address) {
 template <class T> inline void WriteGmByPassDCache(__gm__ T *address, std::remove_const_t<T> value) {
   st_dev(value, address, 0);
 }
-
-constexpr uint32_t Ceil(uint32_t a, uint32_t b) { return (a + b - 1) / b; }
-constexpr uint32_t DivCeil(uint32_t a, uint32_t b) { return Ceil(a, b); }
-constexpr int32_t CeilDivision(int32_t a, int32_t b) { return b == 0 ? 0 : (a + b - 1) / b; }
-constexpr uint32_t AlignUp(uint32_t a, uint32_t b) { return Ceil(a, b) * b; }
-template <class Left, class Right> using IsSameType = std::is_same<Left, Right>;
-template <class T, class... Choices> constexpr bool SupportType() { return Detail::isOneOf<T, Choices...>; }
-
-// Dumping is off, as in a vendor build with ASCENDC_DUMP=0. The warning says so.
-#define ASCENDC_NO_DUMP __attribute__((diagnose_if(true, "PRINTF prints nothing under CLT", "warning")))
-template <class... Values> inline void PRINTF(const char *, Values...) ASCENDC_NO_DUMP {}
-template <class... Values> inline void printf(const char *, Values...) ASCENDC_NO_DUMP {}
-#undef ASCENDC_NO_DUMP
 }  // namespace AscendC
-
-// A failed assertion stops the core, and the report gives its line.
-#define ascendc_assert(condition, ...) ((condition) ? void() : trap())
-#define ASCENDC_ASSERT(condition, ...) ascendc_assert(condition)
-#define ASSERT(condition) ascendc_assert(condition)
-#ifndef assert
-#define assert(condition, ...) ascendc_assert(condition)
-#endif

@@ -6,13 +6,36 @@
 namespace AscendC {
 constexpr uint16_t ONE_BLK_SIZE = 32;
 constexpr uint16_t ONE_REPEAT_BYTE_SIZE = 256;
+constexpr uint32_t TOTAL_UB_SIZE = (__NPU_ARCH__ == 2201 ? 192 : 248) * 1024;
 constexpr int32_t DEFAULT_BLK_NUM = 8, DEFAULT_BLK_STRIDE = 1, DEFAULT_REPEAT_STRIDE = 8;
 
-enum class TPosition : int32_t { GM = 0, VECIN = 9, VECOUT = 10, VECCALC = 11, LCM = VECCALC };
+// Those from A1 to CO2 are in the cube core.
+enum class TPosition : int32_t { GM, A1, A2, B1, B2, C1, C2, CO1, CO2, VECIN, VECOUT, VECCALC, LCM = VECCALC, MAX = 16 };
+enum class Hardware : uint8_t { GM, UB, L1, L0A, L0B, L0C, BIAS, FIXBUF, MAX };
 using QuePosition = TPosition;
 
 namespace Detail {
 struct Buffer;
+
+ASCENDC_BUILTIN constexpr uint32_t WholeBlocks(uint32_t bytes) {
+  return (bytes + ONE_BLK_SIZE - 1) / ONE_BLK_SIZE * ONE_BLK_SIZE;
+}
+
+// Arrays that the kernel declares in the local buffer come first; `clt compile` gives this the address after them.
+extern __ubuf__ uint8_t afterLocalArrays[];
+ASCENDC_BUILTIN uint32_t FirstFreeByte() { return ASCENDC_LOCAL_ARRAYS ? uint64_t(afterLocalArrays) : 0; }
+
+// The events that the vendor's compiler adds around an accessor: they order it with the pipes that touch its bytes.
+enum AccessMoment : uint64_t { BEFORE_LOAD, BEFORE_STORE, AFTER_STORE };
+void AccessorEvents(const __ubuf__ void *, uint64_t bytes, AccessMoment) ASCENDC_INTRINSIC("AUTO.SYNC");
+template <class T> ASCENDC_BUILTIN __ubuf__ T *Ordered(__ubuf__ T *element, AccessMoment moment) {
+  if constexpr (ASCENDC_AUTO_SYNC) AccessorEvents(element, sizeof(T), moment);
+  return element;
+}
+// As a default argument, this lasts until the statement that stores through a reference has ended.
+struct StoreEnd {
+  ASCENDC_BUILTIN ~StoreEnd() { Ordered<uint8_t>(nullptr, AFTER_STORE); }
+};
 
 // A struct in another address space cannot be copied, so elements travel as integers.
 template <class T, class Pointer> ASCENDC_BUILTIN T Load(Pointer bits) {
@@ -39,6 +62,7 @@ template <class T> class GlobalTensor {
  public:
   using PrimType = T;
 
+  GlobalTensor() = default;
   void SetGlobalBuffer(__gm__ T *buffer) { address_ = buffer; }
   void SetGlobalBuffer(__gm__ T *buffer, uint64_t count) {
     address_ = buffer;
@@ -105,11 +129,20 @@ template <class T> class LocalTensor {
   void SetSize(uint32_t count) { address_.dataLen = count * sizeof(T); }
   void SetBufferLen(uint32_t bytes) { address_.dataLen = bytes; }
 
-  T GetValue(uint32_t offset) const { return Detail::Load<T>((__ubuf__ Bits *)Pointer(offset)); }
-  template <class Value> void SetValue(uint32_t offset, Value value) const {
-    Detail::Store((__ubuf__ Bits *)Pointer(offset), static_cast<T>(value));
+  template <class Other> void SetAddrWithOffset(const LocalTensor<Other> &other, uint32_t offset) {
+    address_ = other[offset].address_;
   }
-  __ubuf__ T &operator()(uint32_t offset) const { return *Pointer(offset); }
+
+  T GetValue(uint32_t offset) const {
+    return Detail::Load<T>(Detail::Ordered((__ubuf__ Bits *)Pointer(offset), Detail::BEFORE_LOAD));
+  }
+  template <class Value> void SetValue(uint32_t offset, Value value) const {
+    Detail::Store(Detail::Ordered((__ubuf__ Bits *)Pointer(offset), Detail::BEFORE_STORE), static_cast<T>(value));
+    Detail::Ordered(Pointer(offset), Detail::AFTER_STORE);
+  }
+  __ubuf__ T &operator()(uint32_t offset, Detail::StoreEnd && = {}) const {
+    return *Detail::Ordered(Pointer(offset), Detail::BEFORE_STORE);
+  }
 
   LocalTensor operator[](uint32_t offset) const {
     const uint32_t skipped = offset * sizeof(T);
@@ -121,5 +154,24 @@ template <class T> class LocalTensor {
 
  private:
   using Bits = Detail::Unsigned<sizeof(T)>;
+};
+
+// Hands out the local buffer from its start, for kernels with no TPipe.
+template <Hardware memory = Hardware::UB> class LocalMemAllocator {
+ public:
+  uint32_t GetCurAddr() const { return next_; }
+
+  template <TPosition position, class T> LocalTensor<T> Alloc(uint32_t count) {
+    if constexpr (memory != Hardware::UB) ASCENDC_UNSUPPORTED("LocalMemAllocator in a cube core");
+    const LocalTensor<T> tensor(position, next_, count);
+    next_ += Detail::WholeBlocks(tensor.GetLength());
+    return tensor;
+  }
+  template <TPosition position, class T, uint32_t count> LocalTensor<T> Alloc() { return Alloc<position, T>(count); }
+  template <class T> LocalTensor<T> Alloc(uint32_t count) { return Alloc<TPosition::VECCALC, T>(count); }
+  template <class T, uint32_t count> LocalTensor<T> Alloc() { return Alloc<T>(count); }
+
+ private:
+  uint32_t next_ = Detail::FirstFreeByte();
 };
 }  // namespace AscendC

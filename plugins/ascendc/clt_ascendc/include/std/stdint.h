@@ -25,5 +25,8 @@ typedef unsigned long uintptr_t;
 #define UINT32_MAX 4294967295U
 #define UINT64_MAX 18446744073709551615UL
 #define SIZE_MAX UINT64_MAX
+#define UINTPTR_MAX UINT64_MAX
+#define INT32_C(value) value
+#define UINT32_C(value) value##U
 #define INT64_C(value) value##L
 #define UINT64_C(value) value##UL

@@ -1,0 +1,64 @@
+"""The text that clang compiles: the device code of a preprocessed file, with its entries instantiated."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Collection, Iterator
+from pathlib import Path
+
+from clt_ascendc.declarations import declarations
+from clt_ascendc.entries import Entries
+from clt_ascendc.host_code import HostCode
+from clt_ascendc.launches import launch_outlines
+from clt_ascendc.local_arrays import static_local_arrays
+from clt_ascendc.options import Options
+from clt_ascendc.preprocess import HOST_FOLDER
+from clt_ascendc.tiling_key import template_arguments
+from clt_ascendc.tokens import Tokens
+
+
+class DeviceSource:
+    """A file with no sign of host code is compiled whole, so that its functions need no `__aicore__`."""
+
+    def __init__(self, expanded: str, headers: Path, source: Path, options: Options) -> None:
+        self._source = source
+        self._tokens = tokens = Tokens(expanded, os.path.join(headers, ""))
+        found = list(declarations(tokens, 0, tokens.count))
+        self.entries = Entries(options.entries, found, template_arguments(tokens, found, options.tiling_key))
+        unwanted = set(self.entries.unwanted())
+        self._found = [each for each in found if each not in unwanted]
+        self._arrays = list(static_local_arrays(tokens, self._found))
+        self._edits = [*self._arrays, *((each.start, each.end, "") for each in unwanted)]
+        has_launch = "<<<" in tokens.words
+        self.auto_sync = has_launch if options.auto_sync is None else options.auto_sync
+        self._host = self._host_code() if has_launch or f'"{HOST_FOLDER}' in expanded else None
+
+    def _host_code(self) -> HostCode:
+        outlines = launch_outlines(self._tokens, self._found) if self.entries.needs_launches else {}
+        return HostCode(self._tokens, self._found, outlines)
+
+    def macros(self) -> list[str]:
+        """The choices that CLT's headers leave open until the whole file has been seen."""
+        return [f"ASCENDC_AUTO_SYNC={self.auto_sync:d}", f"ASCENDC_LOCAL_ARRAYS={bool(self._arrays):d}"]
+
+    def text(self) -> str:
+        pointers = self.entries.pointers()
+        return self._tokens.edited([*self._edits, *(self._host.edits(pointers) if self._host else ())]) + pointers
+
+    def leave_out_more(self, errors: Collection[tuple[str, int]]) -> bool:
+        """Given each error's file and line, finds host code that caused some. Returns whether there was any."""
+        if self._host:
+            return self._host.blame(errors)
+        if self._has_name_on_both_sides():
+            self._host = self._host_code()
+        return self._host is not None
+
+    def _has_name_on_both_sides(self) -> bool:
+        functions = [each for each in self._found if each.kind == "function"]
+        on_device = {"main", *(each.names[0] for each in functions if each.is_device)}
+        return any(not each.is_device and each.names[0] in on_device for each in functions)
+
+    def warnings(self, module: str) -> Iterator[str]:
+        for name in dict.fromkeys(each.names[0] for each in self._found if each.is_kernel and each.is_template):
+            if f"{len(name)}{name}I" not in module and f'@"{name}' not in module and f"@{name}(" not in module:
+                yield f"{self._source}: warning: the template {name} has no instance; name one as the entry: {name}<...>"

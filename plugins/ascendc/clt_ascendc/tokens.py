@@ -1,0 +1,96 @@
+"""The tokens of the user's part of a preprocessed file, and edits to it that keep every line in its place."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterable
+
+_LINE_MARKER = re.compile(r'^# (\d+) "(.*)".*\n', re.MULTILINE)
+_TOKEN = re.compile(
+    r"""^\#.*
+    | (?:u8|[uUL])?R"(?P<fence>[^(\s]*)\((?s:.*?)\)(?P=fence)"
+    | "(?:\\.|[^"\\\n])*" | '(?:\\.|[^'\\\n])*'
+    | \d[\w.']* | \w+ | <<< | << | :: | -> | [<>=!]= | \S""",
+    re.MULTILINE | re.VERBOSE,
+)
+_NOT_LAYOUT = re.compile(r"^(#.*)|.+", re.MULTILINE)
+_CLOSER = {"(": ")", "[": "]", "{": "}"}
+
+
+class Tokens:
+    """`words[i]` is a token, and an empty one follows the last. CLT's own headers, under `skipped`, have none."""
+
+    def __init__(self, text: str, skipped: str) -> None:
+        self.text = text
+        self.words: list[str] = []
+        self._offsets: list[int] = []
+        self._markers = list(_LINE_MARKER.finditer(text))
+        self._marker_ends = [marker.end() for marker in self._markers]
+        own = []
+        ends = [*(marker.start() for marker in self._markers[1:]), len(text)]
+        for marker, end in zip(self._markers, ends):
+            if marker[2].startswith(skipped):
+                own.append(text[marker.end() : end])
+                continue
+            for token in _TOKEN.finditer(text, marker.end(), end):
+                if token[0][0] != "#":
+                    self.words.append(token[0])
+                    self._offsets.append(token.start())
+        self.own_text = "".join(own)
+        self.count = len(self.words)
+        self.words.append("")
+        self._offsets.append(len(text))
+        self._partner = self._pair_brackets()
+
+    def _pair_brackets(self) -> dict[int, int]:
+        partner, opened = {}, []
+        for index, word in enumerate(self.words):
+            if word in _CLOSER:
+                opened.append(index)
+            elif opened and word == _CLOSER[self.words[opened[-1]]]:
+                partner[opened.pop()] = index
+        return partner
+
+    def after(self, index: int) -> int:
+        """The index past this token, or past the whole bracket that it opens."""
+        if self.words[index] in _CLOSER:
+            return self._partner.get(index, self.count - 1) + 1
+        return min(index + 1, self.count)
+
+    def after_angles(self, index: int) -> int:
+        """The index past the template arguments that open here, or past the `<` alone if it is a comparison."""
+        depth, at = 0, index
+        while self.words[at] not in (";", "}", ")", ""):
+            opens = self.words[at] == "<" and (at == index or self.words[at - 1].isidentifier())
+            depth += opens - (self.words[at] == ">")
+            at = self.after(at)
+            if not depth:
+                return at
+        return index + 1
+
+    def spelling(self, start: int, end: int) -> str:
+        """These tokens as they were written, on one line."""
+        pieces = []
+        for index in range(start, end):
+            touches = self._offsets[index] + len(self.words[index]) == self._offsets[index + 1]
+            pieces.append(self.words[index] + ("" if touches or index == end - 1 else " "))
+        return "".join(pieces)
+
+    def place(self, index: int) -> tuple[str, int]:
+        """The file and line of a token."""
+        offset = self._offsets[index]
+        marker = self._markers[bisect_right(self._marker_ends, offset) - 1]
+        return marker[2], int(marker[1]) + self.text.count("\n", marker.end(), offset)
+
+    def edited(self, edits: Iterable[tuple[int, int, str]]) -> str:
+        """The text with each range of tokens replaced. A range inside another is ignored; an empty one inserts."""
+        pieces, done = [], 0
+        for start, end, replacement in sorted(edits, key=lambda edit: (edit[0], -edit[1])):
+            first = self._offsets[start]
+            if first < done:
+                continue
+            last = self._offsets[end - 1] + len(self.words[end - 1]) if end > start else first
+            pieces += [self.text[done:first], replacement, _NOT_LAYOUT.sub(r"\1", self.text[first:last])]
+            done = last
+        return "".join([*pieces, self.text[done:]])
