@@ -1,4 +1,4 @@
-"""The barriers that the vendor's compiler puts between vector operations. `basic/tensor.h` has the accessors' events."""
+"""The barriers that the vendor's compiler puts between vector operations. `basic/tensor.h` has the other events."""
 
 from __future__ import annotations
 

@@ -61,4 +61,4 @@ class DeviceSource:
     def warnings(self, module: str) -> Iterator[str]:
         for name in dict.fromkeys(each.names[0] for each in self._found if each.is_kernel and each.is_template):
             if f"{len(name)}{name}I" not in module and f'@"{name}' not in module and f"@{name}(" not in module:
-                yield f"{self._source}: warning: the template {name} has no instance; name one as the entry: {name}<...>"
+                yield f"{self._source}: warning: the template has no instance; name one as the entry: {name}<...>"

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
 from pathlib import Path
 
 _UNKNOWN_NAME = re.compile(
@@ -12,8 +11,9 @@ _UNKNOWN_NAME = re.compile(
 )
 _MISSING_HEADER = re.compile(r"error: '([^']+)' file not found")
 _UNMATCHED_CALL = re.compile(r"error: no matching (?:member )?function for call to '(\w+)'")
-_WARNING = re.compile(r"^(.*): warning: (.*)$", re.MULTILINE)
+_WARNING = re.compile(r"^.*: warning: (.*?)(\[-W[\w+-]+\])?$", re.MULTILINE)
 _DIAGNOSTIC = re.compile(r"(\S.*?):(\d+):\d+: (warning|error|fatal error): ")
+_NOISE = re.compile(r"In file included from|\d+ (warning|error).* generated")
 _MOST_LINES = 40
 
 
@@ -45,7 +45,7 @@ def _errors(output: str) -> list[str]:
     for line in output.strip().splitlines():
         if kind := _DIAGNOSTIC.match(line):
             is_error = kind[3] != "warning"
-        if is_error and not line.startswith("In file included from"):
+        if is_error and not _NOISE.match(line):
             kept.append(line)
     return kept
 
@@ -57,14 +57,11 @@ def error_places(output: str) -> list[tuple[str, int]]:
 
 
 def warnings(output: str, headers: Path) -> tuple[str, ...]:
-    """Each distinct warning once, at its first place."""
-    found = _WARNING.findall(_without_headers_path(output, headers))
-    counts = Counter(text for _, text in found)
-    first_place = {text: place for place, text in reversed(found)}
-    return tuple(
-        f"{first_place[text]}: warning: {text}" + (f" ({count} times)" if count > 1 else "")
-        for text, count in counts.items()
-    )
+    """The first warning of each kind, with their number."""
+    kinds: dict[str, list[str]] = {}
+    for found in _WARNING.finditer(_without_headers_path(output, headers)):
+        kinds.setdefault(found[2] or found[1], []).append(found[0])
+    return tuple(lines[0] + f" ({len(lines)} times)" * (len(lines) > 1) for lines in kinds.values())
 
 
 def _without_headers_path(output: str, headers: Path) -> str:

@@ -1,4 +1,4 @@
-"""Picks the instance of a template entry from its tiling key (`include/ascendc/host_api/tiling/template_argument.h`)."""
+"""Picks the instance of a template entry from its tiling key, which `template_argument.h` decodes."""
 
 from __future__ import annotations
 

@@ -37,7 +37,7 @@ def clt(*arguments, cwd):
     return subprocess.run(command, cwd=cwd, capture_output=True, text=True, check=False)
 
 
-@pytest.mark.parametrize("compiler", ["zig", *filter(shutil.which, ["clang-15", "clang-19"])])
+@pytest.mark.parametrize("compiler", ["zig", *filter(shutil.which, ["clang-17", "clang-19"])])
 @pytest.mark.parametrize(("chip", "level"), [("c220", 0), ("c310", 2)])
 def test_the_module_describes_itself(source, chip, level, compiler, monkeypatch):
     monkeypatch.setenv("CLT_CLANG", compiler)
@@ -86,14 +86,11 @@ def test_printf_is_dropped_with_one_warning(tmp_path):
 @pytest.mark.parametrize(
     ("line", "named"),
     [
-        ("void k(LocalTensor<float> a) { Softmax(a, a); }", "declares Softmax"),
-        ("void k(LocalTensor<float> a) { AscendC::Exp(a, a, 8); }", "declares Exp"),
-        ("TQue<TPosition::A1, 1> queue;", "declares A1"),
-        ("void k(TPipe &pipe) { pipe.InitSpmBuffer(1); }", "declares InitSpmBuffer"),
-        ("void k(LocalTensor<float> a) { Add(a, a, a, 64, 1, {}); }", "no form of Add"),
-        ("void k(LocalTensor<int64_t> a) { Add(a, a, a, 8); }", "no form of Add"),
-        ('#include "lib/matmul_intf.h"', "lib/matmul_intf.h is not among CLT's headers"),
-        ("__global__ void k() {} void host() { k<<<8, nullptr, nullptr>>>(); }", "host-side launch"),
+        ("void k(LocalTensor<float> a) { Frobnicate(a, a); }", "declares Frobnicate"),
+        ("void k(LocalTensor<float> a) { AscendC::Frobnicate(a, a, 8); }", "declares Frobnicate"),
+        ("void k(TPipe &pipe) { pipe.Frobnicate(1); }", "declares Frobnicate"),
+        ("void k(LocalTensor<float> a) { DataCopy(a, 8); }", "no form of DataCopy"),
+        ('#include "mine/absent.h"', "mine/absent.h is not among CLT's headers"),
         ("struct Mine {}; int k(Mine mine) { return mine.typo; }", "does not compile"),
     ],
 )
@@ -133,7 +130,7 @@ def test_warnings_do_not_bury_an_error(tmp_path, line, error):
 
 
 def test_an_unknown_chip_is_refused(source):
-    with pytest.raises(InputError, match="choose c220 or c310"):
+    with pytest.raises(InputError, match="choose c220 .*910B.* or c310"):
         compile_source(source, "c100")
     with pytest.raises(InputError, match="cannot tell which chip"):
         compile_for_case(source, "toy/v1", {})
@@ -146,7 +143,7 @@ def test_the_cache_is_used_until_a_header_changes(tmp_path, monkeypatch):
     compilations = []
     run = clang.Clang.run
     monkeypatch.setattr(
-        clang.Clang, "run", lambda self, words: compilations.append("-E" not in words) or run(self, words)
+        clang.Clang, "run", lambda *given: compilations.append("-E" not in given[1]) or run(*given)
     )
 
     def compiled(value):
@@ -155,7 +152,7 @@ def test_the_cache_is_used_until_a_header_changes(tmp_path, monkeypatch):
         return sum(compilations)
 
     assert [compiled(1), compiled(1), compiled(2)] == [1, 1, 2]
-    for entry in (tmp_path / "cache").rglob("*.gz"):
+    for entry in (tmp_path / "cache").rglob("*.entry"):
         entry.write_bytes(entry.read_bytes()[:20])
     assert compiled(2) == 3
     monkeypatch.setenv("CLT_NO_CACHE", "1")
@@ -171,13 +168,13 @@ def test_the_choice_of_clang(tmp_path, monkeypatch):
     monkeypatch.delenv("CLT_CLANG", raising=False)
     monkeypatch.setenv("PATH", str(tmp_path))
     install("clang", "14.0.6")
-    assert clang.find_clang().command == clang.ZIG
-    install("clang-16", "16.0.1")
+    assert clang.find_clang().command == clang.zig_clang().command
+    install("clang-17", "17.0.1")
     install("clang-18", "18.1.8")
     assert clang.find_clang().version == "18.1.8"
-    monkeypatch.setenv("CLT_CLANG", "clang-16")
-    assert clang.find_clang().version == "16.0.1"
-    for chosen, said in ((str(tmp_path / "clang"), "name clang 15 or newer"), ("absent", "does not run as a clang")):
+    monkeypatch.setenv("CLT_CLANG", "clang-17")
+    assert clang.find_clang().version == "17.0.1"
+    for chosen, said in ((str(tmp_path / "clang"), "name clang 17 or newer"), ("absent", "does not run as a clang")):
         monkeypatch.setenv("CLT_CLANG", chosen)
         with pytest.raises(InputError, match=said):
             clang.find_clang()

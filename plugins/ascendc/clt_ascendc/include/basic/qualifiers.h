@@ -4,7 +4,7 @@
 #define __aicore__
 // `clt compile` turns this section into the kernel annotation.
 #define __global__ __attribute__((section("ascendc.kernel"), noinline, used))
-#define __simd_vf__
+#define __simd_vf__ __attribute__((section("ascendc.vector_function"), noinline))
 #define __simd_callee__
 #define __simt_vf__
 #define __simt_callee__
