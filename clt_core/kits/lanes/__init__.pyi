@@ -1,4 +1,3 @@
-from clt_core.kits.lanes.arrays import numbers as numbers, of_array as of_array
 from clt_core.kits.lanes.elementwise import (
     apply as apply,
     apply_function as apply_function,
@@ -19,4 +18,5 @@ from clt_core.kits.lanes.shuffles import (
     take as take,
     unpack as unpack,
 )
+from clt_core.values.arrays import numbers as numbers, of_array as of_array
 from clt_core.values.dtypes import TYPES as TYPES

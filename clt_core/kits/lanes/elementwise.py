@@ -8,9 +8,9 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from clt_core.errors import IntrinsicFault
-from clt_core.kits.lanes.arrays import Lanes, first_origin, is_symbolic, spread
 from clt_core.kits.lanes.operation import Operation
 from clt_core.values.algebra import convert_lanes, multiply_lanes, scale_lanes
+from clt_core.values.arrays import Lanes, first_origin, is_symbolic, spread
 from clt_core.values.content import Content, has_bytes, is_traced, size_of
 from clt_core.values.dtypes import DTYPES, DType
 from clt_core.values.lanes import REDUCTIONS, reduce_lanes

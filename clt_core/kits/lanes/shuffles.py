@@ -10,11 +10,11 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from clt_core.errors import Underdetermined
-from clt_core.kits.lanes.arrays import Lanes, content_of, first_origin, is_symbolic, lanes_of
 from clt_core.kits.lanes.elementwise import convert
 from clt_core.kits.lanes.folds import fold
 from clt_core.kits.lanes.operation import Operation
 from clt_core.kits.lanes.provenance import LaneProvenance
+from clt_core.values.arrays import Lanes, content_of, first_origin, is_symbolic, lanes_of
 from clt_core.values.content import Content, Piece, is_traced, merged, pin_content, untraced
 from clt_core.values.dtypes import DTYPES
 from clt_core.values.rounding import Array, bits_type
