@@ -27,6 +27,7 @@ from clt_core.ir.static_kernel import (
 from clt_core.kits import lanes as lanes
 from clt_core.kits.options import read_options as read_options
 from clt_core.kits.send_ring import EvidenceError as EvidenceError, Posting as Posting, SendRing as SendRing
+from clt_core.kits.vector_unit import vector_handlers as vector_handlers
 from clt_core.llvm.vendor_syntax import VendorConvention as VendorConvention, VendorSyntax as VendorSyntax
 from clt_core.plugin import testing as testing
 from clt_core.plugin.collectives import counted_bytes as counted_bytes, installed_collectives as installed_collectives
