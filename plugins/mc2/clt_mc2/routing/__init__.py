@@ -1,0 +1,1 @@
+"""Which experts each token goes to: read from a file or drawn, and then placed on ranks."""
