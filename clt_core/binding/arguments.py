@@ -52,13 +52,18 @@ def evaluate_arguments(args: Item | None, scope: Scope) -> list[Given]:
 
 
 def declared_arguments(args: Item | None) -> list[Given] | None:
-    """The forms of the arguments, without their values; None if they differ from launch to launch."""
+    """The forms of the arguments, without their values, and without those that only some launches pass.
+
+    None if the others differ from launch to launch.
+    """
     given: list[Given] = []
     if args is None or "match" in args.fields:
         return None
     for item in args.listed():
         count = item["count"].value if "count" in item.fields else 1
-        if item.fields.keys() & {"match", "when", "struct"} or not isinstance(count, int):
+        if "when" in item.fields:
+            continue
+        if item.fields.keys() & {"match", "struct"} or not isinstance(count, int):
             return None
         given += [Given(form_of(item) if item.fields else "value", 0, item)] * count
     return given

@@ -158,6 +158,8 @@ class _Binder:
 
     def _call(self, plan: LaunchPlan, rank: int, entry: str) -> RankLaunch:
         scope, args = plan.scope(rank), plan.keys.get("args")
+        if scope.flag(plan.keys.get("idle")):
+            return RankLaunch(entry, 0, ())
         blocks, sub_blocks = plan.count("blocks", rank), plan.count("sub_blocks", rank)
         if counted := plan.keys.get("blocks") or plan.keys.get("sub_blocks"):
             plan.context.budget.check("blocks", blocks * sub_blocks, counted)

@@ -21,7 +21,7 @@ _SETTABLE_KEYS = (
     *("undefined_fill", "remote_scalar_access", "automatic_cache_maintenance"),
     *("write_back_at_return", "tolerate_unfenced_scalar_stores", "host_barrier", "wait_for_notifies"),
 )
-_COMPILE_KEYS = ("include", "force_include", "optimize", "debug")
+_COMPILE_KEYS = ("include", "force_include", "optimize", "debug", "tiling_key", "hccl_groups", "auto_sync")
 
 
 @attrs.frozen

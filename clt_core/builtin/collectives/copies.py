@@ -6,8 +6,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from clt_core.builtin.collectives.shares import Exchange, Share, whole_elements
-from clt_core.plugin import Content, Expectation, size_of
-from clt_core.plugin.expectations import ExpectKeys
+from clt_core.plugin import Content, Expectation, ExpectKeys, size_of
 
 
 class EqualShares(Exchange):

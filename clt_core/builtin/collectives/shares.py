@@ -11,6 +11,7 @@ from clt_core.plugin import (
     Collective,
     Content,
     Expectation,
+    ExpectKeys,
     Input,
     convert_lanes,
     cut,
@@ -19,7 +20,6 @@ from clt_core.plugin import (
     size_of,
     to_content,
 )
-from clt_core.plugin.expectations import ExpectKeys
 
 Given = Sequence[Mapping[str, Content]]
 _EXACT = DTYPES["float64"]

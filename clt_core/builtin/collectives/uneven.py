@@ -7,8 +7,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from clt_core.builtin.collectives.shares import Exchange, Share, whole_elements
-from clt_core.plugin import Content, Expectation, Input, size_of
-from clt_core.plugin.expectations import ExpectKeys
+from clt_core.plugin import Content, Expectation, ExpectKeys, Input, size_of
 
 
 class Alltoallv(Exchange):
