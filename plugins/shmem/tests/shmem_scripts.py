@@ -208,3 +208,7 @@ def landed(run):
         if each.region == "target" and each.holds == "input"
         for skip in range(0, each.length, 64)
     }
+
+
+def is_clean(run):
+    return run.summary.ok and all(found.severity == "note" for found in run.summary.diagnostics)

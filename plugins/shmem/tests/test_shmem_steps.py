@@ -2,7 +2,7 @@
 
 import pytest
 import shmem_encoders as encode
-from shmem_scripts import AWAIT, RESULT, STORE, Channel, landed, u32
+from shmem_scripts import AWAIT, RESULT, STORE, Channel, is_clean, landed, u32
 from support.queue_kernels import findings, finishes_before, traffic
 
 CARDS = ["in_die", "xscale", "hns_1825", "udma"]
@@ -27,7 +27,7 @@ def test_writes_and_reads_land_over_several_laps(job, card):
             queue.quiet()
     queue.quiet()
     run = job.run(check=True)
-    assert not run.summary.diagnostics and run.summary.timings.coverage == "all"
+    assert is_clean(run) and run.summary.timings.coverage == "all"
     assert landed(run) == {(1 - n % 2, 64 * n): (n % 2, 64 * n) for n in range(10)}
     assert traffic(run) == {(0, 1, transport(card), verb, "payload"): (5, 320) for verb in ("read", "write")}
 
@@ -160,7 +160,7 @@ def test_a_udma_notify_follows_its_data(job):
     job.step(1, AWAIT, job.address(1, "words"), u32(7), mask=2**64 - 1)
     job.step(1, RESULT, job.address(1, "target"), size=8)
     run = job.run(check=True)
-    assert not run.summary.diagnostics
+    assert is_clean(run)
     assert traffic(run) == {(0, 1, "udma", "write", "payload"): (1, 64), (0, 1, "udma", "write", "control"): (1, 8)}
 
 
@@ -204,7 +204,7 @@ def test_an_atomic_changes_the_word_and_gives_the_old_value(job, card, verb, wid
     job.step(0, RESULT, queue.result, size=width)
     old = (OLD % 2 ** (8 * width)).to_bytes(width, "little")
     run = job.run(check=True)
-    assert not run.summary.diagnostics and run.summary.timings.coverage == "all"
+    assert is_clean(run) and run.summary.timings.coverage == "all"
     assert run.summary.returned == int.from_bytes(old, "big" if (card, width) == ("xscale", 4) else "little")
     job.step(0, RESULT, word, size=8)
     assert job.run().summary.returned == new
@@ -220,8 +220,8 @@ def test_rival_atomics_do_not_race_but_their_old_values_are_not_explored(job, fe
         if fetched:
             job.step(rank, RESULT, queue.result, size=4)
     job.step(2, AWAIT, job.address(2, "words"), u32(2), mask=LOW)
-    summary = job.run(check=True).summary
-    assert not summary.diagnostics and summary.timings.coverage == ("partial" if fetched else "all")
+    run = job.run(check=True)
+    assert is_clean(run) and run.summary.timings.coverage == ("partial" if fetched else "all")
 
 
 @pytest.mark.parametrize(("region", "offset", "code"), [("source", 0, "path_underdetermined"), ("words", 2, "missing_descriptor_evidence")])
@@ -241,7 +241,7 @@ def test_sdma_writes_and_reads_over_several_laps(job, chip, register):
         if number % 2:
             channel.quiet()
     run = job.run(check=True)
-    assert not run.summary.diagnostics
+    assert is_clean(run)
     assert landed(run) == {(1 - n % 2, 64 * n): (n % 2, 64 * n) for n in range(6)}
     assert traffic(run) == {(0, 1, "sdma", verb, "payload"): (3, 192) for verb in ("read", "write")}
 
