@@ -112,6 +112,9 @@ class RecordingCore:
         self._check_pipe(pipe)
         return _Buffer(self).read_result(name, length)
 
+    def conflicting_pipes(self, offset: int, size: int, writes: bool, event: int) -> list[str]:
+        return []
+
     def _offset(self, address: int, length: int) -> int:
         offset = self.local_offset(address)
         if not 0 <= offset <= self.dialect.local_size - length:

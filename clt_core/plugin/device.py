@@ -99,6 +99,9 @@ class Core(Protocol):
     def read_result(self, pipe: str, name: str, length: int) -> Content:
         """A result register, as an effect on `pipe` left it. Faults while that pipe is held up."""
 
+    def conflicting_pipes(self, offset: int, size: int, writes: bool, event: int) -> list[str]:
+        """The pipes with work on these local bytes since they last sent `event` to the scalar pipe."""
+
     def barrier(self, pipe: str | None) -> None:
         """Later work on `pipe` waits for earlier work on it. None drains every pipe and blocks the scalar pipe."""
 

@@ -132,6 +132,8 @@ defaults:
   product: &product {<<: *binary, assumes: [plain_vector_arithmetic, inferred_vector_layouts, unfused_vector_products]}
   reduce: &reduce {handler: reduce, operands: dac, layout: Reduce, types: floats_or_all, assumes: [vector_sum_order]}
   compare: &compare {handler: compare, relation: $1, c310: {masked: true}}
+  exact: &exact {handler: library, parameters: pnnnnnnn, function: $1, assumes: [whole_vector_calls]}
+  library: &library {<<: *exact, assumes: [whole_vector_calls, rounded_vector_functions]}
 
 families:
   - name: MOVEV
@@ -248,6 +250,14 @@ families:
   - {name: VMRGSORT, suffix: .V220, handler: merge, types: {c220: f16 f32, c310: f16 f32}, parameters: dpnc,
      layout: Merge, assumes: [inferred_vector_layouts]}
 
+  # The mathematical library
+  - {<<: *library, name: "CLT.MAP.{sin,cos,tan,asin,acos,atan,sinh,cosh,tanh,asinh,acosh,atanh}", arity: 1}
+  - {<<: *library, name: "CLT.MAP.{log,log2,log10,erf,erfc,lgamma,sigmoid,silu,gelu}", arity: 1}
+  - {<<: *library, name: "CLT.MAP.{hypot,fmod,power}", arity: 2}
+  - {<<: *exact, name: "CLT.MAP.{floor,ceil,trunc,rint,frac,sign,isfinite,isinf,isnan,not,logical_not}", arity: 1}
+  - {<<: *exact, name: "CLT.MAP.{min,max,and,or,xor,logical_and,logical_or,logical_xor}", arity: 2}
+  - {<<: *exact, name: "CLT.MAP.{clamp,where,multiply_add}", arity: 3}
+
   # Result registers
   - {name: SET.CMPMASK, handler: load_result, parameters: p, result: compare, c220: {size: 16}}
   - {name: CLT.SET.CMPMASK.BITS, handler: set_result, parameters: n, result: compare}
@@ -259,8 +269,9 @@ families:
   - {name: CLT.GET.SUM, handler: get_result, parameters: "", result: sum}
   - {name: CLT.GET.KEPT, handler: get_result, parameters: "", result: kept}
   - {name: CLT.GET.MERGED, handler: get_result, parameters: "", result: merged}
-  - {name: CLT.AWAIT, handler: order, parameters: "", from: V, to: S, event: 8, assumes: [vector_results_wait]}
-  - {name: "CLT.SCALAR.BEFORE.{V,MTE3}", handler: order, parameters: "", from: S, to: $1, event: 8, only: c220}
+  - {name: CLT.AWAIT, handler: order, parameters: "", from: V, to: S, event: 9, assumes: [vector_results_wait]}
+  - {name: "CLT.SCALAR.BEFORE.{V,MTE3}", handler: order, parameters: "", from: S, to: $1, event: 9, only: c220}
+  - {name: CLT.VECTOR.BEFORE.MTE3, handler: order, parameters: "", from: V, to: MTE3, event: 9}
 
 # Each pair has the roundings that follow it, or none if it is exact or only saturates. A dash is the plain form.
 conversions:

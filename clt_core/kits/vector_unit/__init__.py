@@ -13,6 +13,7 @@ from clt_core.plugin.device import CallSite, Handler
 
 _MODULES = {
     "elementwise": "elementwise",
+    "library": "library",
     "choices": "compare select compress",
     "reductions": "reduce reduce_all reduce_axis scan",
     "gathers": "index broadcast gather scatter",

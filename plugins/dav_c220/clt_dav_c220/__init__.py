@@ -34,7 +34,7 @@ def clt_menders() -> list[Mender]:
 
 @hookimpl
 def clt_profiles() -> list[Profile]:
-    return [Profile("hcomm-c220-aiv/v1", _HERE / "profiles" / "hcomm-c220-aiv-v1.yaml")]
+    return [Profile("/".join(path.stem.rsplit("-", 1)), path) for path in sorted(_HERE.glob("profiles/*.yaml"))]
 
 
 @hookimpl

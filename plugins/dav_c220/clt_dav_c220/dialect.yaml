@@ -36,6 +36,8 @@ assumptions:
     LD.DEV bypasses the scalar data cache, as ST.DEV does, and zero-extends what it reads.
   atomic_lines_only: >-
     DCCI.DST of kind 3 maintains only lines of scalar atomic stores, and so publishes no ordinary store.
+  cross_core_base_preset: >-
+    The build sets the cross-core base address (FFTS.BASE.ADDR) before the kernel's first cross-core signal.
 
 spellings: {
   b8: uint8, b16: uint16, b32: uint32,
@@ -105,9 +107,19 @@ selectors:
   - {match: BARRIER, when: {0: [0, 1, 2, 3, 4, 5, 6, 10]}, handler: barrier, options: {all: 6}}
   - {match: "SET.FLAG.{IMM,REG}", handler: set_event, options: {events: 8}}
   - {match: "WAIT.FLAG.{IMM,REG}", handler: wait_event, options: {events: 8}}
+  # Not a device intrinsic: this is how `clt compile` marks the vendor compiler's automatic events.
+  - match: AUTO.SYNC
+    handler: accessor_events
+    signature: void (ptr, i64, i64)
+    options: {event: 8, pipes: [V, MTE2, MTE3]}
   - match: SET.CROSS.CORE
     handler: signal_cores
-    options: {marker: 1, mode_bits: [5, 4], flag_bits: [11, 8], scopes: {0: launch, 1: block}}
+    options:
+      marker: 1
+      mode_bits: [5, 4]
+      flag_bits: [11, 8]
+      scopes: {0: launch, 1: block}
+      base_register: FFTS.BASE.ADDR
   - {match: WAIT.FLAG.DEV.REG, handler: wait_cores, signature: void (i64), options: {pipe: S, flags: 16}}
 
   # Moves

@@ -201,6 +201,21 @@ selectors:
   layout: Sort, type: $1}}
 - {match: 'VMRGSORT.{f16,f32}.V220', handler: vector_merge, signature: 'void (local, local, i64, i64)',
   options: {layout: Merge, type: $1}, assumes: [inferred_vector_layouts]}
+- {match: 'CLT.MAP.{sin,cos,tan,asin,acos,atan,sinh,cosh,tanh,asinh,acosh,atanh}', handler: vector_library,
+  signature: 'void (local, i64, i64, i64, i64, i64, i64, i64)', options: {arity: 1, function: $1}, assumes: [
+  whole_vector_calls, rounded_vector_functions]}
+- {match: 'CLT.MAP.{log,log2,log10,erf,erfc,lgamma,sigmoid,silu,gelu}', handler: vector_library, signature: 'void
+  (local, i64, i64, i64, i64, i64, i64, i64)', options: {arity: 1, function: $1}, assumes: [whole_vector_calls,
+  rounded_vector_functions]}
+- {match: 'CLT.MAP.{hypot,fmod,power}', handler: vector_library, signature: 'void (local, i64, i64, i64,
+  i64, i64, i64, i64)', options: {arity: 2, function: $1}, assumes: [whole_vector_calls, rounded_vector_functions]}
+- {match: 'CLT.MAP.{floor,ceil,trunc,rint,frac,sign,isfinite,isinf,isnan,not,logical_not}', handler: vector_library,
+  signature: 'void (local, i64, i64, i64, i64, i64, i64, i64)', options: {arity: 1, function: $1}, assumes: [
+  whole_vector_calls]}
+- {match: 'CLT.MAP.{min,max,and,or,xor,logical_and,logical_or,logical_xor}', handler: vector_library, signature: 'void
+  (local, i64, i64, i64, i64, i64, i64, i64)', options: {arity: 2, function: $1}, assumes: [whole_vector_calls]}
+- {match: 'CLT.MAP.{clamp,where,multiply_add}', handler: vector_library, signature: 'void (local, i64, i64,
+  i64, i64, i64, i64, i64)', options: {arity: 3, function: $1}, assumes: [whole_vector_calls]}
 - {match: SET.CMPMASK, handler: vector_load_result, signature: void (local), options: {result: compare,
   size: 16}}
 - {match: CLT.SET.CMPMASK.BITS, handler: vector_set_result, signature: void (i64), options: {result: compare}}
@@ -210,10 +225,12 @@ selectors:
 - {match: CLT.GET.SUM, handler: vector_get_result, signature: i64 (), options: {result: sum}}
 - {match: CLT.GET.KEPT, handler: vector_get_result, signature: i64 (), options: {result: kept}}
 - {match: CLT.GET.MERGED, handler: vector_get_result, signature: i64 (), options: {result: merged}}
-- {match: CLT.AWAIT, handler: vector_order, signature: void (), options: {from: V, to: S, event: 8}, assumes: [
+- {match: CLT.AWAIT, handler: vector_order, signature: void (), options: {from: V, to: S, event: 9}, assumes: [
   vector_results_wait]}
 - {match: 'CLT.SCALAR.BEFORE.{V,MTE3}', handler: vector_order, signature: void (), options: {from: S, to: $1,
-  event: 8}}
+  event: 9}}
+- {match: CLT.VECTOR.BEFORE.MTE3, handler: vector_order, signature: void (), options: {from: V, to: MTE3,
+  event: 9}}
 - {match: 'VCONV.{s4,f16,s8,u8,s16,f32,s32,bf16,s64}2{s4,f16,s8,u8,s16,f32,s32,bf16,s64}{,r,a,f,c,z,o}{,.1}{,.v220}',
   handler: vector_elementwise, signature: 'void (local, local, i64)', options: {operands: dac, layout: Unary,
   formula: [result, a], type: $1, result: $2, rounding: $3}, assumes: [plain_vector_arithmetic]}

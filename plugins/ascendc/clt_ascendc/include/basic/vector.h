@@ -5,6 +5,8 @@
 #include "vector/axes.h"
 #include "vector/cast.h"
 #include "vector/compare.h"
+#include "vector/library.h"
 #include "vector/reduce.h"
+#include "vector/scalar_cast.h"
 #include "vector/sort.h"
 #include "vector/transpose.h"

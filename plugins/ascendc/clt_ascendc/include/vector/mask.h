@@ -80,4 +80,14 @@ template <class T, MaskMode mode = MaskMode::NORMAL> inline void SetVectorMask(u
 template <class T, MaskMode mode = MaskMode::NORMAL> inline void SetVectorMask(int32_t count) {
   mode == MaskMode::COUNTER ? set_vector_mask(0, count) : Detail::Mask(count).Set<true>();
 }
+
+struct AscendCUtils {
+  template <class T, bool isSetMask = true> static void SetMask(int32_t leading) {
+    Detail::Mask(leading).Set<isSetMask>();
+  }
+  template <class T, bool isSetMask = true> static void SetMask(uint64_t high, uint64_t low) {
+    if constexpr (isSetMask) set_vector_mask(high, low);
+  }
+  static void ResetMask() { AscendC::ResetMask(); }
+};
 }  // namespace AscendC

@@ -306,6 +306,52 @@ ASCENDC_FORM(half, half, ".f16") ASCENDC_FORM(float, float, ".f32")
 #undef ASCENDC_FORM
 #define ASCENDC_FORM(T, D, t) void VMRGSORT(Ptr<D>, Ptr<void>, Word, Word) ASCENDC_INTRINSIC("VMRGSORT" t ".V220");
 ASCENDC_FORM(half, half, ".f16") ASCENDC_FORM(float, float, ".f32")
+void CLT_MAP_sin(Ptr<void>, Word, Word, Word, Word, Word, Word, Word) ASCENDC_INTRINSIC("CLT.MAP.sin");
+void CLT_MAP_cos(Ptr<void>, Word, Word, Word, Word, Word, Word, Word) ASCENDC_INTRINSIC("CLT.MAP.cos");
+void CLT_MAP_tan(Ptr<void>, Word, Word, Word, Word, Word, Word, Word) ASCENDC_INTRINSIC("CLT.MAP.tan");
+void CLT_MAP_asin(Ptr<void>, Word, Word, Word, Word, Word, Word, Word) ASCENDC_INTRINSIC("CLT.MAP.asin");
+void CLT_MAP_acos(Ptr<void>, Word, Word, Word, Word, Word, Word, Word) ASCENDC_INTRINSIC("CLT.MAP.acos");
+void CLT_MAP_atan(Ptr<void>, Word, Word, Word, Word, Word, Word, Word) ASCENDC_INTRINSIC("CLT.MAP.atan");
+void CLT_MAP_sinh(Ptr<void>, Word, Word, Word, Word, Word, Word, Word) ASCENDC_INTRINSIC("CLT.MAP.sinh");
+void CLT_MAP_cosh(Ptr<void>, Word, Word, Word, Word, Word, Word, Word) ASCENDC_INTRINSIC("CLT.MAP.cosh");
+void CLT_MAP_tanh(Ptr<void>, Word, Word, Word, Word, Word, Word, Word) ASCENDC_INTRINSIC("CLT.MAP.tanh");
+void CLT_MAP_asinh(Ptr<void>, Word, Word, Word, Word, Word, Word, Word) ASCENDC_INTRINSIC("CLT.MAP.asinh");
+void CLT_MAP_acosh(Ptr<void>, Word, Word, Word, Word, Word, Word, Word) ASCENDC_INTRINSIC("CLT.MAP.acosh");
+void CLT_MAP_atanh(Ptr<void>, Word, Word, Word, Word, Word, Word, Word) ASCENDC_INTRINSIC("CLT.MAP.atanh");
+void CLT_MAP_log(Ptr<void>, Word, Word, Word, Word, Word, Word, Word) ASCENDC_INTRINSIC("CLT.MAP.log");
+void CLT_MAP_log2(Ptr<void>, Word, Word, Word, Word, Word, Word, Word) ASCENDC_INTRINSIC("CLT.MAP.log2");
+void CLT_MAP_log10(Ptr<void>, Word, Word, Word, Word, Word, Word, Word) ASCENDC_INTRINSIC("CLT.MAP.log10");
+void CLT_MAP_erf(Ptr<void>, Word, Word, Word, Word, Word, Word, Word) ASCENDC_INTRINSIC("CLT.MAP.erf");
+void CLT_MAP_erfc(Ptr<void>, Word, Word, Word, Word, Word, Word, Word) ASCENDC_INTRINSIC("CLT.MAP.erfc");
+void CLT_MAP_lgamma(Ptr<void>, Word, Word, Word, Word, Word, Word, Word) ASCENDC_INTRINSIC("CLT.MAP.lgamma");
+void CLT_MAP_sigmoid(Ptr<void>, Word, Word, Word, Word, Word, Word, Word) ASCENDC_INTRINSIC("CLT.MAP.sigmoid");
+void CLT_MAP_silu(Ptr<void>, Word, Word, Word, Word, Word, Word, Word) ASCENDC_INTRINSIC("CLT.MAP.silu");
+void CLT_MAP_gelu(Ptr<void>, Word, Word, Word, Word, Word, Word, Word) ASCENDC_INTRINSIC("CLT.MAP.gelu");
+void CLT_MAP_hypot(Ptr<void>, Word, Word, Word, Word, Word, Word, Word) ASCENDC_INTRINSIC("CLT.MAP.hypot");
+void CLT_MAP_fmod(Ptr<void>, Word, Word, Word, Word, Word, Word, Word) ASCENDC_INTRINSIC("CLT.MAP.fmod");
+void CLT_MAP_power(Ptr<void>, Word, Word, Word, Word, Word, Word, Word) ASCENDC_INTRINSIC("CLT.MAP.power");
+void CLT_MAP_floor(Ptr<void>, Word, Word, Word, Word, Word, Word, Word) ASCENDC_INTRINSIC("CLT.MAP.floor");
+void CLT_MAP_ceil(Ptr<void>, Word, Word, Word, Word, Word, Word, Word) ASCENDC_INTRINSIC("CLT.MAP.ceil");
+void CLT_MAP_trunc(Ptr<void>, Word, Word, Word, Word, Word, Word, Word) ASCENDC_INTRINSIC("CLT.MAP.trunc");
+void CLT_MAP_rint(Ptr<void>, Word, Word, Word, Word, Word, Word, Word) ASCENDC_INTRINSIC("CLT.MAP.rint");
+void CLT_MAP_frac(Ptr<void>, Word, Word, Word, Word, Word, Word, Word) ASCENDC_INTRINSIC("CLT.MAP.frac");
+void CLT_MAP_sign(Ptr<void>, Word, Word, Word, Word, Word, Word, Word) ASCENDC_INTRINSIC("CLT.MAP.sign");
+void CLT_MAP_isfinite(Ptr<void>, Word, Word, Word, Word, Word, Word, Word) ASCENDC_INTRINSIC("CLT.MAP.isfinite");
+void CLT_MAP_isinf(Ptr<void>, Word, Word, Word, Word, Word, Word, Word) ASCENDC_INTRINSIC("CLT.MAP.isinf");
+void CLT_MAP_isnan(Ptr<void>, Word, Word, Word, Word, Word, Word, Word) ASCENDC_INTRINSIC("CLT.MAP.isnan");
+void CLT_MAP_not(Ptr<void>, Word, Word, Word, Word, Word, Word, Word) ASCENDC_INTRINSIC("CLT.MAP.not");
+void CLT_MAP_logical_not(Ptr<void>, Word, Word, Word, Word, Word, Word, Word) ASCENDC_INTRINSIC("CLT.MAP.logical_not");
+void CLT_MAP_min(Ptr<void>, Word, Word, Word, Word, Word, Word, Word) ASCENDC_INTRINSIC("CLT.MAP.min");
+void CLT_MAP_max(Ptr<void>, Word, Word, Word, Word, Word, Word, Word) ASCENDC_INTRINSIC("CLT.MAP.max");
+void CLT_MAP_and(Ptr<void>, Word, Word, Word, Word, Word, Word, Word) ASCENDC_INTRINSIC("CLT.MAP.and");
+void CLT_MAP_or(Ptr<void>, Word, Word, Word, Word, Word, Word, Word) ASCENDC_INTRINSIC("CLT.MAP.or");
+void CLT_MAP_xor(Ptr<void>, Word, Word, Word, Word, Word, Word, Word) ASCENDC_INTRINSIC("CLT.MAP.xor");
+void CLT_MAP_logical_and(Ptr<void>, Word, Word, Word, Word, Word, Word, Word) ASCENDC_INTRINSIC("CLT.MAP.logical_and");
+void CLT_MAP_logical_or(Ptr<void>, Word, Word, Word, Word, Word, Word, Word) ASCENDC_INTRINSIC("CLT.MAP.logical_or");
+void CLT_MAP_logical_xor(Ptr<void>, Word, Word, Word, Word, Word, Word, Word) ASCENDC_INTRINSIC("CLT.MAP.logical_xor");
+void CLT_MAP_clamp(Ptr<void>, Word, Word, Word, Word, Word, Word, Word) ASCENDC_INTRINSIC("CLT.MAP.clamp");
+void CLT_MAP_where(Ptr<void>, Word, Word, Word, Word, Word, Word, Word) ASCENDC_INTRINSIC("CLT.MAP.where");
+void CLT_MAP_multiply_add(Ptr<void>, Word, Word, Word, Word, Word, Word, Word) ASCENDC_INTRINSIC("CLT.MAP.multiply_add");
 void SET_CMPMASK(Ptr<void>) ASCENDC_INTRINSIC("SET.CMPMASK");
 void CLT_SET_CMPMASK_BITS(Word) ASCENDC_INTRINSIC("CLT.SET.CMPMASK.BITS");
 void CLT_STORE_CMPMASK(Ptr<void>) ASCENDC_INTRINSIC("CLT.STORE.CMPMASK");
@@ -316,6 +362,7 @@ Word CLT_GET_MERGED() ASCENDC_INTRINSIC("CLT.GET.MERGED");
 void CLT_AWAIT() ASCENDC_INTRINSIC("CLT.AWAIT");
 void CLT_SCALAR_BEFORE_V() ASCENDC_INTRINSIC("CLT.SCALAR.BEFORE.V");
 void CLT_SCALAR_BEFORE_MTE3() ASCENDC_INTRINSIC("CLT.SCALAR.BEFORE.MTE3");
+void CLT_VECTOR_BEFORE_MTE3() ASCENDC_INTRINSIC("CLT.VECTOR.BEFORE.MTE3");
 ASCENDC_CAST(VCONV, int4b_t, half, "VCONV.s42f16.v220") ASCENDC_CAST(VCONV, int8_t, half, "VCONV.s82f16.v220")
 ASCENDC_CAST(VCONV, uint8_t, half, "VCONV.u82f16.v220") ASCENDC_CAST(VCONV_r, int16_t, half, "VCONV.s162f16r.v220")
 ASCENDC_CAST(VCONV_a, int16_t, half, "VCONV.s162f16a.v220") ASCENDC_CAST(VCONV_f, int16_t, half, "VCONV.s162f16f.v220")
@@ -876,6 +923,52 @@ ASCENDC_FORM(half, half, ".f16") ASCENDC_FORM(float, float, ".f32")
 #undef ASCENDC_FORM
 #define ASCENDC_FORM(T, D, t) void VMRGSORT(Ptr<D>, Ptr<void>, Word, Word) ASCENDC_INTRINSIC("CLT.VMRGSORT" t ".V220");
 ASCENDC_FORM(half, half, ".f16") ASCENDC_FORM(float, float, ".f32")
+void CLT_MAP_sin(Ptr<void>, Word, Word, Word, Word, Word, Word, Word) ASCENDC_INTRINSIC("CLT.MAP.sin");
+void CLT_MAP_cos(Ptr<void>, Word, Word, Word, Word, Word, Word, Word) ASCENDC_INTRINSIC("CLT.MAP.cos");
+void CLT_MAP_tan(Ptr<void>, Word, Word, Word, Word, Word, Word, Word) ASCENDC_INTRINSIC("CLT.MAP.tan");
+void CLT_MAP_asin(Ptr<void>, Word, Word, Word, Word, Word, Word, Word) ASCENDC_INTRINSIC("CLT.MAP.asin");
+void CLT_MAP_acos(Ptr<void>, Word, Word, Word, Word, Word, Word, Word) ASCENDC_INTRINSIC("CLT.MAP.acos");
+void CLT_MAP_atan(Ptr<void>, Word, Word, Word, Word, Word, Word, Word) ASCENDC_INTRINSIC("CLT.MAP.atan");
+void CLT_MAP_sinh(Ptr<void>, Word, Word, Word, Word, Word, Word, Word) ASCENDC_INTRINSIC("CLT.MAP.sinh");
+void CLT_MAP_cosh(Ptr<void>, Word, Word, Word, Word, Word, Word, Word) ASCENDC_INTRINSIC("CLT.MAP.cosh");
+void CLT_MAP_tanh(Ptr<void>, Word, Word, Word, Word, Word, Word, Word) ASCENDC_INTRINSIC("CLT.MAP.tanh");
+void CLT_MAP_asinh(Ptr<void>, Word, Word, Word, Word, Word, Word, Word) ASCENDC_INTRINSIC("CLT.MAP.asinh");
+void CLT_MAP_acosh(Ptr<void>, Word, Word, Word, Word, Word, Word, Word) ASCENDC_INTRINSIC("CLT.MAP.acosh");
+void CLT_MAP_atanh(Ptr<void>, Word, Word, Word, Word, Word, Word, Word) ASCENDC_INTRINSIC("CLT.MAP.atanh");
+void CLT_MAP_log(Ptr<void>, Word, Word, Word, Word, Word, Word, Word) ASCENDC_INTRINSIC("CLT.MAP.log");
+void CLT_MAP_log2(Ptr<void>, Word, Word, Word, Word, Word, Word, Word) ASCENDC_INTRINSIC("CLT.MAP.log2");
+void CLT_MAP_log10(Ptr<void>, Word, Word, Word, Word, Word, Word, Word) ASCENDC_INTRINSIC("CLT.MAP.log10");
+void CLT_MAP_erf(Ptr<void>, Word, Word, Word, Word, Word, Word, Word) ASCENDC_INTRINSIC("CLT.MAP.erf");
+void CLT_MAP_erfc(Ptr<void>, Word, Word, Word, Word, Word, Word, Word) ASCENDC_INTRINSIC("CLT.MAP.erfc");
+void CLT_MAP_lgamma(Ptr<void>, Word, Word, Word, Word, Word, Word, Word) ASCENDC_INTRINSIC("CLT.MAP.lgamma");
+void CLT_MAP_sigmoid(Ptr<void>, Word, Word, Word, Word, Word, Word, Word) ASCENDC_INTRINSIC("CLT.MAP.sigmoid");
+void CLT_MAP_silu(Ptr<void>, Word, Word, Word, Word, Word, Word, Word) ASCENDC_INTRINSIC("CLT.MAP.silu");
+void CLT_MAP_gelu(Ptr<void>, Word, Word, Word, Word, Word, Word, Word) ASCENDC_INTRINSIC("CLT.MAP.gelu");
+void CLT_MAP_hypot(Ptr<void>, Word, Word, Word, Word, Word, Word, Word) ASCENDC_INTRINSIC("CLT.MAP.hypot");
+void CLT_MAP_fmod(Ptr<void>, Word, Word, Word, Word, Word, Word, Word) ASCENDC_INTRINSIC("CLT.MAP.fmod");
+void CLT_MAP_power(Ptr<void>, Word, Word, Word, Word, Word, Word, Word) ASCENDC_INTRINSIC("CLT.MAP.power");
+void CLT_MAP_floor(Ptr<void>, Word, Word, Word, Word, Word, Word, Word) ASCENDC_INTRINSIC("CLT.MAP.floor");
+void CLT_MAP_ceil(Ptr<void>, Word, Word, Word, Word, Word, Word, Word) ASCENDC_INTRINSIC("CLT.MAP.ceil");
+void CLT_MAP_trunc(Ptr<void>, Word, Word, Word, Word, Word, Word, Word) ASCENDC_INTRINSIC("CLT.MAP.trunc");
+void CLT_MAP_rint(Ptr<void>, Word, Word, Word, Word, Word, Word, Word) ASCENDC_INTRINSIC("CLT.MAP.rint");
+void CLT_MAP_frac(Ptr<void>, Word, Word, Word, Word, Word, Word, Word) ASCENDC_INTRINSIC("CLT.MAP.frac");
+void CLT_MAP_sign(Ptr<void>, Word, Word, Word, Word, Word, Word, Word) ASCENDC_INTRINSIC("CLT.MAP.sign");
+void CLT_MAP_isfinite(Ptr<void>, Word, Word, Word, Word, Word, Word, Word) ASCENDC_INTRINSIC("CLT.MAP.isfinite");
+void CLT_MAP_isinf(Ptr<void>, Word, Word, Word, Word, Word, Word, Word) ASCENDC_INTRINSIC("CLT.MAP.isinf");
+void CLT_MAP_isnan(Ptr<void>, Word, Word, Word, Word, Word, Word, Word) ASCENDC_INTRINSIC("CLT.MAP.isnan");
+void CLT_MAP_not(Ptr<void>, Word, Word, Word, Word, Word, Word, Word) ASCENDC_INTRINSIC("CLT.MAP.not");
+void CLT_MAP_logical_not(Ptr<void>, Word, Word, Word, Word, Word, Word, Word) ASCENDC_INTRINSIC("CLT.MAP.logical_not");
+void CLT_MAP_min(Ptr<void>, Word, Word, Word, Word, Word, Word, Word) ASCENDC_INTRINSIC("CLT.MAP.min");
+void CLT_MAP_max(Ptr<void>, Word, Word, Word, Word, Word, Word, Word) ASCENDC_INTRINSIC("CLT.MAP.max");
+void CLT_MAP_and(Ptr<void>, Word, Word, Word, Word, Word, Word, Word) ASCENDC_INTRINSIC("CLT.MAP.and");
+void CLT_MAP_or(Ptr<void>, Word, Word, Word, Word, Word, Word, Word) ASCENDC_INTRINSIC("CLT.MAP.or");
+void CLT_MAP_xor(Ptr<void>, Word, Word, Word, Word, Word, Word, Word) ASCENDC_INTRINSIC("CLT.MAP.xor");
+void CLT_MAP_logical_and(Ptr<void>, Word, Word, Word, Word, Word, Word, Word) ASCENDC_INTRINSIC("CLT.MAP.logical_and");
+void CLT_MAP_logical_or(Ptr<void>, Word, Word, Word, Word, Word, Word, Word) ASCENDC_INTRINSIC("CLT.MAP.logical_or");
+void CLT_MAP_logical_xor(Ptr<void>, Word, Word, Word, Word, Word, Word, Word) ASCENDC_INTRINSIC("CLT.MAP.logical_xor");
+void CLT_MAP_clamp(Ptr<void>, Word, Word, Word, Word, Word, Word, Word) ASCENDC_INTRINSIC("CLT.MAP.clamp");
+void CLT_MAP_where(Ptr<void>, Word, Word, Word, Word, Word, Word, Word) ASCENDC_INTRINSIC("CLT.MAP.where");
+void CLT_MAP_multiply_add(Ptr<void>, Word, Word, Word, Word, Word, Word, Word) ASCENDC_INTRINSIC("CLT.MAP.multiply_add");
 void SET_CMPMASK(Ptr<void>) ASCENDC_INTRINSIC("CLT.SET.CMPMASK");
 void CLT_SET_CMPMASK_BITS(Word) ASCENDC_INTRINSIC("CLT.SET.CMPMASK.BITS");
 void CLT_STORE_CMPMASK(Ptr<void>) ASCENDC_INTRINSIC("CLT.STORE.CMPMASK");
@@ -887,6 +980,7 @@ Word CLT_GET_SUM() ASCENDC_INTRINSIC("CLT.GET.SUM");
 Word CLT_GET_KEPT() ASCENDC_INTRINSIC("CLT.GET.KEPT");
 Word CLT_GET_MERGED() ASCENDC_INTRINSIC("CLT.GET.MERGED");
 void CLT_AWAIT() ASCENDC_INTRINSIC("CLT.AWAIT");
+void CLT_VECTOR_BEFORE_MTE3() ASCENDC_INTRINSIC("CLT.VECTOR.BEFORE.MTE3");
 ASCENDC_CAST(VCONV, int4b_t, int16_t, "CLT.VCONV.s42s16") ASCENDC_CAST(VCONV, int4b_t, bfloat16_t, "CLT.VCONV.s42bf16")
 ASCENDC_CAST(VCONV, int8_t, int16_t, "CLT.VCONV.s82s16") ASCENDC_CAST(VCONV, int8_t, int32_t, "CLT.VCONV.s82s32")
 ASCENDC_CAST(VCONV, uint8_t, uint16_t, "CLT.VCONV.u82u16") ASCENDC_CAST(VCONV, uint8_t, uint32_t, "CLT.VCONV.u82u32")
@@ -1014,11 +1108,24 @@ ASCENDC_ELSE(CLT_REDUCE_MAX) ASCENDC_ELSE(CLT_REDUCE_MIN) ASCENDC_ELSE(CLT_REDUC
 ASCENDC_ELSE(CLT_REDUCE_AXIS_MAX) ASCENDC_ELSE(CLT_REDUCE_AXIS_MIN) ASCENDC_ELSE(CLT_SCAN) ASCENDC_ELSE(VBRCB)
 ASCENDC_ELSE(VGATHER) ASCENDC_ELSE(VGATHERB) ASCENDC_ELSE(VTRANSPOSE) ASCENDC_ELSE(CLT_REARRANGE) ASCENDC_ELSE(MOVEVA)
 ASCENDC_ELSE(S_VNCHWCONV_b16) ASCENDC_ELSE(S_VNCHWCONV_b32) ASCENDC_ELSE(S_VNCHWCONV_b8) ASCENDC_ELSE(VBS32)
-ASCENDC_ELSE(VMRGSORT) ASCENDC_ELSE(SET_CMPMASK) ASCENDC_ELSE(CLT_SET_CMPMASK_BITS) ASCENDC_ELSE(CLT_STORE_CMPMASK)
-ASCENDC_ELSE(GET_MAX_MIN_CNT) ASCENDC_ELSE(CLT_GET_SUM) ASCENDC_ELSE(CLT_GET_KEPT) ASCENDC_ELSE(CLT_GET_MERGED)
-ASCENDC_ELSE(CLT_AWAIT) ASCENDC_ELSE(CLT_SCALAR_BEFORE_V) ASCENDC_ELSE(CLT_SCALAR_BEFORE_MTE3) ASCENDC_ELSE(VNEG)
-ASCENDC_ELSE(VPRELU) ASCENDC_ELSE(VMULHIGH) ASCENDC_ELSE(VSHLV) ASCENDC_ELSE(VSHRV) ASCENDC_ELSE(VMULSCAST)
-ASCENDC_ELSE(VABSSUB) ASCENDC_ELSE(VEXPSUB) ASCENDC_ELSE(VSCATTER) ASCENDC_ELSE(INTERLEAVE) ASCENDC_ELSE(CLT_SET_SCALAR)
+ASCENDC_ELSE(VMRGSORT) ASCENDC_ELSE(CLT_MAP_sin) ASCENDC_ELSE(CLT_MAP_cos) ASCENDC_ELSE(CLT_MAP_tan)
+ASCENDC_ELSE(CLT_MAP_asin) ASCENDC_ELSE(CLT_MAP_acos) ASCENDC_ELSE(CLT_MAP_atan) ASCENDC_ELSE(CLT_MAP_sinh)
+ASCENDC_ELSE(CLT_MAP_cosh) ASCENDC_ELSE(CLT_MAP_tanh) ASCENDC_ELSE(CLT_MAP_asinh) ASCENDC_ELSE(CLT_MAP_acosh)
+ASCENDC_ELSE(CLT_MAP_atanh) ASCENDC_ELSE(CLT_MAP_log) ASCENDC_ELSE(CLT_MAP_log2) ASCENDC_ELSE(CLT_MAP_log10)
+ASCENDC_ELSE(CLT_MAP_erf) ASCENDC_ELSE(CLT_MAP_erfc) ASCENDC_ELSE(CLT_MAP_lgamma) ASCENDC_ELSE(CLT_MAP_sigmoid)
+ASCENDC_ELSE(CLT_MAP_silu) ASCENDC_ELSE(CLT_MAP_gelu) ASCENDC_ELSE(CLT_MAP_hypot) ASCENDC_ELSE(CLT_MAP_fmod)
+ASCENDC_ELSE(CLT_MAP_power) ASCENDC_ELSE(CLT_MAP_floor) ASCENDC_ELSE(CLT_MAP_ceil) ASCENDC_ELSE(CLT_MAP_trunc)
+ASCENDC_ELSE(CLT_MAP_rint) ASCENDC_ELSE(CLT_MAP_frac) ASCENDC_ELSE(CLT_MAP_sign) ASCENDC_ELSE(CLT_MAP_isfinite)
+ASCENDC_ELSE(CLT_MAP_isinf) ASCENDC_ELSE(CLT_MAP_isnan) ASCENDC_ELSE(CLT_MAP_not) ASCENDC_ELSE(CLT_MAP_logical_not)
+ASCENDC_ELSE(CLT_MAP_min) ASCENDC_ELSE(CLT_MAP_max) ASCENDC_ELSE(CLT_MAP_and) ASCENDC_ELSE(CLT_MAP_or)
+ASCENDC_ELSE(CLT_MAP_xor) ASCENDC_ELSE(CLT_MAP_logical_and) ASCENDC_ELSE(CLT_MAP_logical_or)
+ASCENDC_ELSE(CLT_MAP_logical_xor) ASCENDC_ELSE(CLT_MAP_clamp) ASCENDC_ELSE(CLT_MAP_where)
+ASCENDC_ELSE(CLT_MAP_multiply_add) ASCENDC_ELSE(SET_CMPMASK) ASCENDC_ELSE(CLT_SET_CMPMASK_BITS)
+ASCENDC_ELSE(CLT_STORE_CMPMASK) ASCENDC_ELSE(GET_MAX_MIN_CNT) ASCENDC_ELSE(CLT_GET_SUM) ASCENDC_ELSE(CLT_GET_KEPT)
+ASCENDC_ELSE(CLT_GET_MERGED) ASCENDC_ELSE(CLT_AWAIT) ASCENDC_ELSE(CLT_SCALAR_BEFORE_V)
+ASCENDC_ELSE(CLT_SCALAR_BEFORE_MTE3) ASCENDC_ELSE(CLT_VECTOR_BEFORE_MTE3) ASCENDC_ELSE(VNEG) ASCENDC_ELSE(VPRELU)
+ASCENDC_ELSE(VMULHIGH) ASCENDC_ELSE(VSHLV) ASCENDC_ELSE(VSHRV) ASCENDC_ELSE(VMULSCAST) ASCENDC_ELSE(VABSSUB)
+ASCENDC_ELSE(VEXPSUB) ASCENDC_ELSE(VSCATTER) ASCENDC_ELSE(INTERLEAVE) ASCENDC_ELSE(CLT_SET_SCALAR)
 ASCENDC_ELSE(CLT_LOAD_SCALAR) ASCENDC_ELSE(CLT_SET_COUNT) ASCENDC_ELSE(VCONV) ASCENDC_ELSE(VCONV_r)
 ASCENDC_ELSE(VCONV_a) ASCENDC_ELSE(VCONV_f) ASCENDC_ELSE(VCONV_c) ASCENDC_ELSE(VCONV_z) ASCENDC_ELSE(VCONV_o)
 }  // namespace AscendC::Hivm
