@@ -9,9 +9,13 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
+import attrs
+
+from clt_core.builtin.export import astra
 from clt_core.builtin.export.folders import write_folder
+from clt_core.builtin.export.local_work import OverlappedGraph, UniformNetwork, local_work, uniform_network
 from clt_core.builtin.export.messages import Operation, Schedule
-from clt_core.builtin.export.options import refuse_unknown, require_complete, switch
+from clt_core.builtin.export.options import WITHOUT_SYSTEM, own_options, require_complete, scenario_of
 from clt_core.plugin import Run
 from clt_core.plugin.analysis import Graph, counted
 
@@ -19,32 +23,59 @@ _SCHEMA_VERSION = "1.0.0"
 _NODE_TYPES = {"join": 4, "send": 5, "recv": 6, "collective": 7}
 _INT32, _INT64, _BOOL = 7, 9, 27  # fields of AttributeProto; ASTRA-sim's older feeder reads exactly these types
 _ALL_REDUCE = 0
+_MICROSECOND = 1000  # ns; the unit of a node's duration
+_SAFE_AT_THE_START = 4096  # bytes; 1 ns on a link of 4 TB/s
+
+
+@attrs.frozen
+class _Options:
+    as_collective: bool | None = None  # by default, only with a system
 
 
 def export(run: Run, out: Path, options: Mapping[str, Any]) -> list[str]:
-    refuse_unknown(options, ("as_collective",), "chakra")
-    as_collective = switch(options, "as_collective")
+    scenario, asked = scenario_of(options), own_options(_Options, options, "chakra").as_collective
+    as_collective = scenario is not None if asked is None else asked
     notes = require_complete(run, options)
-    graph = Graph(run.request_flow)
-    schedule = Schedule(graph, issue_order=False)
-    files: dict[str, bytes | str] = {}
+    if scenario is None:
+        graph, network = Graph(run.request_flow), UniformNetwork()
+        schedule = Schedule(graph, issue_order=False)
+        notes.append(WITHOUT_SYSTEM)
+        notes += counted({"issue-order edges became the dependencies of their source": graph.issue_edges()})
+    else:
+        graph = OverlappedGraph(run.request_flow)
+        network, work = uniform_network(graph, scenario), local_work(run, scenario, graph, issue_order=True)
+        schedule = Schedule(graph, issue_order=False, work=work, tick=_MICROSECOND)
+        notes += [*work.notes, *network.notes, "local work is rounded to whole microseconds, the format's unit"]
+    files: dict[str, bytes | str] = {**astra.configuration(network, graph.ranks, as_collective)}
     for rank, operations in enumerate(schedule.by_rank()):
-        # A rank without nodes aborts ASTRA-sim.
-        nodes = [_operation(operation) for operation in operations] or [_node(0, "idle", "join")]
-        files[f"trace.{rank}.et"] = _file(nodes)
+        files[f"trace.{rank}.et"] = _file(_nodes(operations, len(schedule.operations)))
         if as_collective:
             # The type only selects the custom implementation, whose own sizes override this one.
             attributes = [("comm_type", _INT64, _ALL_REDUCE), ("comm_size", _INT64, 1024 * graph.ranks)]
             files[f"collective.{rank}.et"] = _file([_node(0, "kernel", "collective", (), attributes)])
     write_folder(out, "chakra", files)
     notes += schedule.notes()
-    notes += counted({"issue-order edges became the dependencies of their source": graph.issue_edges()})
     if not as_collective and schedule.operations:
-        notes.append("as a workload, ASTRA-sim keeps one send in flight for each rank; see --set as_collective=true")
-    return notes
+        notes.append(
+            "as a workload, ASTRA-sim runs one send and one piece of local work at a time on each rank; "
+            "see --set as_collective=true"
+        )
+    return [*notes, f"run it inside this directory, with: {astra.command(as_collective)}"]
 
 
-def _operation(operation: Operation) -> bytes:
+def _nodes(operations: list[Operation], spare_id: int) -> list[bytes]:
+    if not operations:  # a rank without nodes aborts ASTRA-sim
+        return [_node(0, "idle", "join")]
+    # So does a message that is on its link for less than 1 ns at time 0. A node without a duration takes 1 ns.
+    too_early = {op.id for op in operations if op.kind == "send" and not op.after and op.bytes < _SAFE_AT_THE_START}
+    nodes = [_node(spare_id, "start", "join")] if too_early else []
+    for operation in operations:
+        after = [spare_id] if operation.id in too_early else [source for source, _ in operation.after]
+        nodes.append(_operation(operation, after))
+    return nodes
+
+
+def _operation(operation: Operation, after: list[int]) -> bytes:
     attributes = []
     if operation.kind != "join":
         ends = (operation.rank, operation.peer) if operation.kind == "send" else (operation.peer, operation.rank)
@@ -54,11 +85,11 @@ def _operation(operation: Operation) -> bytes:
             ("comm_tag", _INT32, operation.tag),
             ("comm_size", _INT64, operation.bytes),
         ]
-    return _node(operation.id, operation.label, operation.kind, (source for source, _ in operation.after), attributes)
+    return _node(operation.id, operation.label, operation.kind, after, attributes, operation.ticks)
 
 
 def _node(
-    number: int, name: str, kind: str, after: Iterable[int] = (), attributes: Iterable[tuple[str, int, int]] = ()
+    number: int, name: str, kind: str, after: Iterable[int] = (), attributes: Iterable[tuple[str, int, int]] = (), microseconds: int = 0
 ) -> bytes:
     dependencies = b"".join(map(_varint, after))
     fields = [
@@ -66,6 +97,7 @@ def _node(
         _bytes(2, name.encode()),
         _number(3, _NODE_TYPES[kind]),
         _bytes(5, dependencies) if dependencies else b"",
+        _number(7, microseconds) if microseconds else b"",
     ]
     for key, field, value in (("is_cpu_op", _BOOL, 0), *attributes):
         fields.append(_bytes(10, _bytes(1, key.encode()) + _number(field, value)))

@@ -13,7 +13,7 @@ _COMMANDS = {
     "export": "Write a run for a network simulator or a timeline viewer.",
     "import": "Read a simulator's log back onto a run's requests.",
     "report": "Write one self-contained HTML page about a run.",
-    "diff": "Compare the requests, bytes and dependency depth of two runs.",
+    "diff": "Compare the requests, bytes, dependency depth and times of two runs.",
 }
 
 

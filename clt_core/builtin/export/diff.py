@@ -1,11 +1,13 @@
-"""`clt diff`: what a change to a kernel did to its traffic."""
+"""`clt diff`: what a change to a kernel did to its traffic and its times."""
 
 from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator
+from collections.abc import Sequence
 from typing import Any
 
+from clt_core.builtin.export.time_sets import TimeSet
 from clt_core.plugin import Run
 from clt_core.plugin.analysis import Graph
 
@@ -13,7 +15,7 @@ _SHOWN = 16
 _KIND = ("transport", "verb", "role")
 
 
-def compare(first: Run, second: Run) -> dict[str, Any]:
+def compare(first: Run, second: Run, first_times: Sequence[TimeSet] = (), second_times: Sequence[TimeSet] = ()) -> dict[str, Any]:
     """Every figure is {"a": ..., "b": ...}. `pairs` and `sizes` list only what differs."""
     graphs = Graph(first.request_flow), Graph(second.request_flow)
     a, b = _totals(first, graphs[0]), _totals(second, graphs[1])
@@ -23,7 +25,21 @@ def compare(first: Run, second: Run) -> dict[str, Any]:
         result[name] = [row for row in _grouped(graphs, keys) if _differs(row["requests"]) or _differs(row["bytes"])]
     codes = [Counter(found.code for found in run.summary.diagnostics) for run in (first, second)]
     result["diagnostics"] = {code: {"a": codes[0][code], "b": codes[1][code]} for code in sorted(codes[0] | codes[1])}
+    result["times"] = _times(first_times, second_times)
     return result
+
+
+def _times(first: Sequence[TimeSet], second: Sequence[TimeSet]) -> list[dict[str, Any]]:
+    """Sets of one name side by side. A figure is None for a run that has no such set."""
+    sides = {"a": {each.name: each for each in first}, "b": {each.name: each for each in second}}
+    return [
+        {"name": name}
+        | {
+            figure: {side: getattr(sets.get(name), figure, None) for side, sets in sides.items()}
+            for figure in ("kind", "system", "time_us", "busbw_gb_per_s", "limit")
+        }
+        for name in sorted(sides["a"].keys() | sides["b"].keys())
+    ]
 
 
 def describe(result: dict[str, Any]) -> Iterator[str]:
@@ -31,6 +47,12 @@ def describe(result: dict[str, Any]) -> Iterator[str]:
     for row in result["kinds"]:
         rows += [(f"{_kind(row)} {name}", row[name]) for name in ("requests", "bytes")]
     rows += result["diagnostics"].items()
+    for row in result["times"]:
+        figures = {"time (us)": "time_us", "bus bandwidth (GB/s)": "busbw_gb_per_s", "limited by": "limit"}
+        if None not in row["system"].values() and _differs(row["system"]):
+            figures["system"] = "system"
+        kind = row["kind"]["a"] or row["kind"]["b"]
+        rows += [(f"{row['name']}, {kind}: {text}", row[key]) for text, key in figures.items() if any(row[key].values())]
     cells = [("", "A", "B", "change")]
     cells += [(name, _cell(both["a"]), _cell(both["b"]), _change(both["a"], both["b"])) for name, both in rows]
     widths = [max(len(row[column]) for row in cells) for column in range(3)]
@@ -94,10 +116,12 @@ def _kind(row: dict[str, Any]) -> str:
 
 
 def _cell(value: object) -> str:
-    return f"{value:,}" if type(value) is int else str(value)
+    if isinstance(value, float):
+        return f"{value:,.2f}"
+    return f"{value:,}" if type(value) is int else "-" if value is None else str(value)
 
 
-def _change(a: object, b: object) -> str:
-    if a == b or type(a) is not int or type(b) is not int:
+def _change(a: Any, b: Any) -> str:
+    if a == b or type(a) not in (int, float) or type(b) not in (int, float):
         return ""
-    return f"{b - a:+,}" + (f" ({(b - a) / a:+.1%})" if a else "")
+    return "+" * (b > a) + _cell(b - a) + (f" ({(b - a) / a:+.1%})" if a else "")

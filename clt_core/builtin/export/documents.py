@@ -1,4 +1,4 @@
-"""The versioned JSON files of the exporters: a manifest, and imported times."""
+"""The versioned JSON files of the exporters: a manifest, and sets of times."""
 
 from __future__ import annotations
 
@@ -25,16 +25,17 @@ def encode(name: str, document: Mapping[str, Any]) -> str:
     return "{\n" + ",\n".join(lines) + "\n}\n"
 
 
-def decode(path: Path, name: str) -> dict[str, Any]:
+def decode(path: Path, *names: str) -> dict[str, Any]:
     """Checks only the first rows of each list against the schema, which is slow; the caller checks what it uses."""
     import jsonschema
 
     try:
-        document = json.loads(path.read_bytes())
+        document: dict[str, Any] = json.loads(path.read_bytes())
     except (OSError, ValueError, RecursionError) as error:
         raise damaged(path, str(error)) from error
-    if not isinstance(document, dict) or document.get("format") != f"clt.{name}":
-        raise damaged(path, f"its format is not clt.{name}")
+    name = next((name for name in names if isinstance(document, dict) and document.get("format") == f"clt.{name}"), "")
+    if not name:
+        raise damaged(path, f"its format is not clt.{names[0]}")
     if isinstance(version := document.get("version"), int) and version > _VERSION:
         raise InputError(f"{path}: clt.{name} has format version {version}, newer than {_VERSION}. Upgrade clt-core.")
     schema = json.loads((resources.files("clt_core.schemas") / f"{name}.schema.json").read_bytes())
@@ -45,4 +46,4 @@ def decode(path: Path, name: str) -> dict[str, Any]:
 
 
 def damaged(path: Path, cause: str) -> InputError:
-    return InputError(f"{path}: is damaged, or CLT did not write it ({cause}). Export, simulate and import again.")
+    return InputError(f"{path}: is damaged, or CLT did not write it ({cause}). Remove it, and make it again.")

@@ -6,18 +6,18 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from clt_core.builtin.export import times
+from clt_core.builtin.export import time_sets, times
 from clt_core.builtin.export.ns3_ub.log import read_times
 from clt_core.plugin import Run
-from clt_core.plugin.analysis import Graph, crosses_network
+from clt_core.plugin.analysis import crosses_network
 
 _SHOWN = 12
 
 
-def import_ns3_ub(run: Run, run_directory: Path, case: Path) -> dict[str, Any]:
+def import_ns3_ub(run: Run, run_directory: Path, case: Path, name: str = time_sets.IMPORTED) -> dict[str, Any]:
     """Times are stored only when the `status` is `complete`: every task finished, and none started too early."""
-    graph = Graph(run.request_flow)
-    simulated = read_times(case, graph)
+    simulated = read_times(case, run.request_flow)
+    graph = times.graph_of(run, simulated)
 
     def requests(ids: list[int]) -> list[dict[str, Any]]:
         fields = ("id", "rank", "peer", "transport", "verb", "role", "bytes")
@@ -39,11 +39,13 @@ def import_ns3_ub(run: Run, run_directory: Path, case: Path) -> dict[str, Any]:
     if by_node.too_early:
         early = [request.id for node in by_node.too_early if (request := graph.request[node]) is not None]
         return {"status": "out_of_order", **result, "out_of_order": requests(early)}
-    found = times.metrics(run, graph, by_node)
-    times.store(simulated, run_directory)
+    found = times.metrics(run, graph, by_node, simulated.tail_ps)
+    time_sets.store_simulated(run_directory, name, simulated)
     return {
         "status": "complete",
         **result,
+        "name": name,
+        "local_work": simulated.tail_ps is not None,
         "launches": run.summary.launches,
         "completion_us": _us(found.completion_ps),
         "rank_completion_us": [_us(time) for time in found.rank_completion_ps],
@@ -69,7 +71,8 @@ def describe(result: dict[str, Any]) -> Iterator[str]:
     yield f"All {total:,} requests completed in order ({result['simulator']}: {result['network']})."
     if result["trace_status"] != "complete":
         yield f"The trace is not complete (status: {result['trace_status']}), so requests may be missing."
-    yield "These are simulated network times: local work takes none, and nothing was measured on hardware."
+    work = "local work is estimated" if result["local_work"] else "local work takes none"
+    yield f"These are simulated network times: {work}, and nothing was measured on hardware."
     yield f"completion           {result['completion_us']:.3f} us" + (
         f" for {launches} launches" if launches > 1 else ""
     )

@@ -12,9 +12,10 @@ from typing import Literal
 
 import attrs
 
+from clt_core.builtin.export.local_work import LocalWork
 from clt_core.plugin.analysis import Graph, Predecessor, Request, Validation, counted, crosses_network, totals
 
-Purpose = Literal["payload", "control", "poll", "read_request", "ack", "signal", "join"]
+Purpose = Literal["payload", "control", "poll", "read_request", "ack", "signal", "join", "local_work"]
 _ADDED = {
     "read_request": "one-byte messages added to ask for reads",
     "ack": "one-byte messages added to acknowledge writes whose completion the sender waits for",
@@ -24,7 +25,7 @@ _ADDED = {
 
 @attrs.frozen
 class Operation:
-    """`after` holds earlier operations of the same rank. A `join` takes no time, and has no peer, size or tag."""
+    """`after` holds earlier operations of the same rank. A `join` has no peer, size or tag, and takes `ticks`."""
 
     id: int
     rank: int
@@ -35,6 +36,7 @@ class Operation:
     bytes: int = 0
     tag: int = 0
     request: int = -1
+    ticks: int = 0
 
     @property
     def label(self) -> str:
@@ -43,9 +45,13 @@ class Operation:
 
 
 class Schedule:
-    """Every rank's operations, in one topological order. Without `issue_order`, all dependencies are on completion."""
+    """Every rank's operations, in one topological order. Without `issue_order`, all dependencies are on completion.
 
-    def __init__(self, graph: Graph, *, issue_order: bool) -> None:
+    `work` becomes joins that take a whole number of ticks, each of `tick` ns.
+    """
+
+    def __init__(self, graph: Graph, *, issue_order: bool, work: LocalWork | None = None, tick: int = 1) -> None:
+        self._work, self._tick = work, tick
         self.graph = graph
         self.operations: list[Operation] = []
         self._issue_order = issue_order
@@ -56,6 +62,8 @@ class Schedule:
         self._finished: list[Predecessor | None] = []
         for node in range(len(graph)):
             self._lower(node)
+        if work is not None:
+            self._end_with(work.tail)
         validate(self.operations, graph.requests)
 
     def by_rank(self) -> list[list[Operation]]:
@@ -82,6 +90,9 @@ class Schedule:
             started = finished = events[0]
         elif request is None:
             started = finished = self._join(rank, events)
+        elif self._work is not None:
+            started = self._pause(rank, events, self._work.ready[node], self._work.start[node], request.id)
+            _, finished = self._transfer(request, () if started is None else (started,))
         elif self._issue_order:
             started, finished = self._transfer(request, self._heard_at(rank, events))
         else:
@@ -89,6 +100,34 @@ class Schedule:
             _, finished = self._transfer(request, () if started is None else (started,))
         self._started.append(started)
         self._finished.append(finished)
+
+    def _end_with(self, tails: list[tuple[float, float]]) -> None:
+        """Each rank's work after its last request."""
+        graph = self.graph
+        awaited = {
+            source
+            for rank, sources in zip(graph.rank, graph.before)
+            for source, done in sources
+            if done and graph.rank[source] == rank
+        }
+        last: list[list[Predecessor]] = [[] for _ in tails]
+        for node, event in enumerate(self._finished):
+            if event is not None and node not in awaited:
+                last[graph.rank[node]].append(event)
+        for rank, (events, tail) in enumerate(zip(last, tails)):
+            self._pause(rank, events, *tail, -1)
+
+    def _pause(
+        self, rank: int, events: Iterable[Predecessor], start: float, end: float, request: int
+    ) -> Predecessor | None:
+        # Rounding both ends, and not the length, keeps the errors of a chain from adding up.
+        ticks = round(end / self._tick) - round(start / self._tick)
+        if not ticks:
+            return self._join(rank, events)
+        after = self._heard_at(rank, events)
+        number = len(self.operations)
+        self.operations.append(Operation(number, rank, "join", "local_work", after, request=request, ticks=ticks))
+        return number, True
 
     def _transfer(self, request: Request, after: tuple[Predecessor, ...]) -> tuple[Predecessor, Predecessor]:
         rank, peer = request.rank, request.peer

@@ -2,45 +2,36 @@
 
 from __future__ import annotations
 
-import difflib
-import re
-from collections.abc import Collection, Mapping
-from decimal import Decimal
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
-from clt_core.plugin import InputError, Run
+import attrs
 
-_GIVEN_TO_ALL = ("force", "run_directory")
+from clt_core.builtin.timing.scenario import Scenario, make_scenario
+from clt_core.plugin import InputError, Run, read_options
 
+Form = TypeVar("Form")
 
-def refuse_unknown(options: Mapping[str, Any], known: Collection[str], exporter: str) -> None:
-    for key in options:
-        if key not in known and key not in _GIVEN_TO_ALL:
-            near = difflib.get_close_matches(key, known, 1)
-            advice = f"Did you mean {near[0]!r}?" if near else f"Its options: {', '.join(known) or 'none'}."
-            raise InputError(f"{exporter} has no option {key!r}. {advice}")
+_GIVEN_TO_ALL = ("force", "run_directory", "system")
+WITHOUT_SYSTEM = "times simulated from this leave out launches, copies and all other local work; --system adds them"
 
 
-def integer(value: object, where: str, low: int = 0, high: int = 2**31 - 1) -> int:
-    text = str(value).strip().lower().replace("_", "")
-    # A spreadsheet writes whole numbers as 3.0 or 3E+00.
-    found = re.fullmatch(r"(0x[0-9a-f]{1,16})|\+?[0-9]{1,20}(\.0+|(\.[0-9]{1,20})?e\+?[0-9]{1,2})?", text)
-    number = None if found is None else int(text, 16) if found[1] else Decimal(text)
-    if number is None or not low <= number <= high or number != int(number):
-        raise InputError(f"{where}: expected a whole number from {low} to {high}, found {value!r}")
-    return int(number)
+@attrs.frozen
+class _Forcing:
+    force: bool = False
 
 
-def choice(value: object, where: str, choices: Collection[str]) -> str:
-    for known in choices:
-        if known.lower() == str(value).strip().lower():
-            return known
-    raise InputError(f"{where}: expected one of {', '.join(choices)}, found {value!r}")
+def own_options(form: type[Form], options: Mapping[str, Any], exporter: str) -> Form:
+    try:
+        return read_options(form, {key: value for key, value in options.items() if key not in _GIVEN_TO_ALL})
+    except InputError as error:
+        raise InputError(f"{exporter}: {error}") from None
 
 
-def switch(options: Mapping[str, Any], key: str) -> bool:
-    return choice(options.get(key, False), key, ("true", "false", "yes", "no", "1", "0")) in ("true", "yes", "1")
+def scenario_of(options: Mapping[str, Any]) -> Scenario | None:
+    system = options.get("system")
+    return system if system is None or isinstance(system, Scenario) else make_scenario(system)
 
 
 def run_directory(options: Mapping[str, Any]) -> Path | None:
@@ -52,7 +43,7 @@ def require_complete(run: Run, options: Mapping[str, Any]) -> list[str]:
     """Refuses a trace that may lack requests, unless forced. Returns the warnings that such an export carries."""
     status = run.summary.status
     if status != "complete":
-        if not switch(options, "force"):
+        if not read_options(_Forcing, {"force": options.get("force", False)}).force:
             raise InputError(
                 f"{run_directory(options) or run.summary.case}: the trace is not complete (status: {status}), so "
                 "requests may be missing. Mend what `clt run` reported, or export what was traced with --force."

@@ -1,27 +1,41 @@
-"""A timeline in the Chrome trace format, which Perfetto opens: a process for each rank and a thread for each lane."""
+"""A timeline in the Chrome trace format, which Perfetto opens: a process for each rank and a thread for each lane.
+
+A run has millions of events, so each is put together from pieces of JSON that were encoded once.
+"""
 
 from __future__ import annotations
 
 import json
 from collections.abc import Iterator, Mapping
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from clt_core.builtin.export import times
-from clt_core.builtin.export.options import refuse_unknown, run_directory
-from clt_core.builtin.export.timeline import Timeline, lay_out, site_names, slice_name
+import attrs
+import numpy as np
+
+from clt_core.builtin.export import time_sets
+from clt_core.builtin.export.options import own_options, run_directory, scenario_of
+from clt_core.builtin.export.slices import CATEGORIES, Actions, Timeline, site_names
+from clt_core.builtin.export.timeline import lay_out
+from clt_core.builtin.timing.columns import Integers
 from clt_core.plugin import Run, write_atomically
-from clt_core.plugin.analysis import CollectiveTraceIR, Graph
 
 _VERSION = 1
+_encode = json.JSONEncoder(separators=(",", ":")).encode
+
+
+@attrs.frozen
+class _Options:
+    times: str | None = None
 
 
 def export(run: Run, out: Path, options: Mapping[str, Any]) -> list[str]:
-    refuse_unknown(options, (), "perfetto")
-    graph = Graph(run.request_flow)
-    simulated, notes = times.load(run_directory(options), graph)
-    timeline = lay_out(run.trace, graph, simulated)
-    notes.append(timeline.meaning if simulated else f"{timeline.meaning} A step is drawn as 1 us.")
+    name = own_options(_Options, options, "perfetto").times
+    sets, notes = time_sets.available(run, run_directory(options), scenario_of(options))
+    actions, times = Actions(run.trace), time_sets.chosen(sets, name)
+    timeline = lay_out(run, actions, times)
+    notes.append(timeline.meaning if times else f"{timeline.meaning} A step is drawn as 1 us; --system gives real times.")
     if run.summary.status != "complete":
         notes.append(f"the trace is not complete (status: {run.summary.status}); blocked operations are not drawn")
     about = {
@@ -29,45 +43,78 @@ def export(run: Run, out: Path, options: Mapping[str, Any]) -> list[str]:
         "version": _VERSION,
         "case": run.summary.case,
         "status": run.summary.status,
-        "time": "simulated" if simulated else "logical",
+        "time": timeline.clock,
         "notes": notes,
     }
-    events = ",\n".join(map(json.JSONEncoder(separators=(",", ":")).encode, _events(run.trace, timeline)))
+    events = ",\n".join(_events(actions, timeline))
     write_atomically(out, f'{{"displayTimeUnit":"ns","otherData":{json.dumps(about)},"traceEvents":[\n{events}\n]}}\n')
     return notes
 
 
-def _events(trace: CollectiveTraceIR, timeline: Timeline) -> Iterator[dict[str, Any]]:
-    def nanoseconds(time: int) -> int:
-        # Whole ones, or the viewer's own rounding could make neighbours overlap.
-        return time // 1000 if timeline.simulated else time * 1000
-
+def _events(actions: Actions, timeline: Timeline) -> Iterator[str]:
+    ranks = actions.trace.ranks
     # Viewers keep id 0 for the kernel, and take a thread whose id is a process's for its main thread.
-    lanes = sorted({piece.lane for piece in timeline.slices})
-    tracks = {lane: {"pid": lane.rank + 1, "tid": number} for number, lane in enumerate(lanes, trace.ranks + 1)}
-    clock = "simulated" if timeline.simulated else "logical"
-    for rank in range(trace.ranks):
-        yield {"ph": "M", "pid": rank + 1, "name": "process_name", "args": {"name": f"rank {rank} ({clock} time)"}}
-        yield {"ph": "M", "pid": rank + 1, "name": "process_sort_index", "args": {"sort_index": rank}}
-    for lane, track in tracks.items():
-        yield {"ph": "M", **track, "name": "thread_name", "args": {"name": lane.name}}
-    sites, site_of, instance_of = site_names(trace), trace.actions.column("site"), trace.actions.column("instance")
-    for piece in timeline.slices:
-        details = {
-            "action": piece.action,
-            "launch": trace.instances[instance_of[piece.action]].launch,
-            "source": sites[site_of[piece.action]],
-            "critical_path": piece.critical,
-        }
-        if piece.request is not None:
-            details |= {"request": piece.request.id, "bytes": piece.request.bytes, "transport": piece.request.transport}
-        start, end = nanoseconds(piece.start), nanoseconds(piece.end)
-        span = {"ts": start / 1000, "dur": (end - start) / 1000}
-        name = slice_name(trace, piece)
-        yield {"ph": "X", **tracks[piece.lane], **span, "name": name, "cat": piece.category, "args": details}
-    for number, arrow in enumerate(timeline.arrows, 1):
-        source, target = timeline.slices[arrow.source], timeline.slices[arrow.target]
-        # Both ends lie strictly inside their slices; on a boundary they would be lost or bound to a neighbour.
-        flow = {"id": number, "cat": "wait", "name": "releases"}
-        yield {"ph": "s", **flow, **tracks[source.lane], "ts": (nanoseconds(source.end) - 2) / 1000}
-        yield {"ph": "f", "bp": "e", **flow, **tracks[target.lane], "ts": (nanoseconds(target.end) - 1) / 1000}
+    tracks = [f'"pid":{lane.rank + 1},"tid":{number}' for number, lane in enumerate(timeline.lanes, ranks + 1)]
+    labels = []
+    for rank in range(ranks):
+        process = {"ph": "M", "pid": rank + 1}
+        labels.append(_encode(process | {"name": "process_name", "args": {"name": f"rank {rank} ({timeline.clock} time)"}}))
+        labels.append(_encode(process | {"name": "process_sort_index", "args": {"sort_index": rank}}))
+    for lane, track in zip(timeline.lanes, tracks):
+        labels.append(f'{{"ph":"M",{track},"name":"thread_name","args":{{"name":{_encode(lane.name)}}}}}')
+    # In whole nanoseconds, or the viewer's own rounding could make neighbours overlap.
+    start, end = (each * 1000 if timeline.clock == "logical" else each // 1000 for each in (timeline.start, timeline.end))
+    return chain(labels, _slices(actions, timeline, tracks, start, end), _arrows(timeline, tracks, end))
+
+
+def _microseconds(nanoseconds: Integers) -> list[str]:
+    distinct, index = np.unique(nanoseconds, return_inverse=True)
+    return _picked([repr(time / 1000) for time in distinct.tolist()], index)
+
+
+def _picked(texts: list[str], index: Integers) -> list[str]:
+    picked: list[str] = np.array(texts, object)[index].tolist()
+    return picked
+
+
+def _slices(actions: Actions, timeline: Timeline, tracks: list[str], start: Integers, end: Integers) -> list[str]:
+    trace, action = actions.trace, timeline.action
+    sites = site_names(trace)
+    transports = {name: _encode(name) for name in set(trace.requests.column("transport"))}
+    requests = [
+        f',"request":{number},"bytes":{size},"transport":{transports[transport]}'
+        for number, size, transport in zip(*map(trace.requests.column, ("id", "bytes", "transport")))
+    ]
+    columns = (
+        _picked(tracks, timeline.lane),
+        _microseconds(start),
+        _microseconds(end - start),
+        _picked(list(map(_encode, actions.names)), actions.name[action]),
+        _picked(list(CATEGORIES), timeline.category),
+        action.tolist(),
+        actions.launch[action].tolist(),
+        _picked([_encode(sites.get(site, "")) for site in (*range(max(sites) + 1), -1)], actions.site[action]),
+        _picked(["false", "true"], timeline.critical.astype(np.int64)),
+        _picked([*requests, ""], actions.request[action]),
+    )
+    return [
+        f'{{"ph":"X",{track},"ts":{time},"dur":{length},"name":{name},"cat":"{category}","args":{{"action":{number},'
+        f'"launch":{launch},"source":{site},"critical_path":{critical}{request}}}}}'
+        for track, time, length, name, category, number, launch, site, critical, request in zip(*columns)
+    ]
+
+
+def _arrows(timeline: Timeline, tracks: list[str], end: Integers) -> list[str]:
+    source, target = timeline.arrows
+    # Both ends lie strictly inside their slices; on a boundary they would be lost or bound to a neighbour.
+    columns = (
+        _picked(tracks, timeline.lane[source]),
+        _microseconds(np.minimum(end[source], end[target]) - 2),
+        _picked(tracks, timeline.lane[target]),
+        _microseconds(end[target] - 1),
+    )
+    return [
+        f'{{"ph":"s","id":{number},"cat":"wait","name":"releases",{origin},"ts":{leaves}}},\n'
+        f'{{"ph":"f","bp":"e","id":{number},"cat":"wait","name":"releases",{goal},"ts":{arrives}}}'
+        for number, (origin, leaves, goal, arrives) in enumerate(zip(*columns), 1)
+    ]

@@ -1,177 +1,170 @@
-"""A run laid out in time, for Perfetto and the report: slices in lanes, arrows for waits, and the critical path."""
+"""Lays a run out on one of three clocks: logical steps, an estimate's times, or a simulator's."""
 
 from __future__ import annotations
 
-import heapq
-from typing import Literal
+from typing import NamedTuple
 
 import attrs
+import numpy as np
 
-from clt_core.builtin.export.times import SimulatedTimes, critical_path, node_times
-from clt_core.plugin.analysis import CollectiveTraceIR, Graph, Request
+from clt_core.builtin.export.slices import BLOCKED, Actions, Lane, Timeline, in_lane_order, spread
+from clt_core.builtin.export.time_sets import TimeSet
+from clt_core.builtin.export.times import SimulatedTimes, critical_path, graph_of, node_times
+from clt_core.builtin.timing.columns import Flags, Integers, Words, integers
+from clt_core.builtin.timing.estimate import ActionTimes
+from clt_core.plugin import InputError, Run
+from clt_core.plugin.analysis import Instance
 
-Category = Literal["payload", "control", "poll", "wait", "local"]
 SHORTEST_WAIT_PS = 4000  # viewers resolve 1 ns, and an arrow must end strictly inside its slice
 
 
-@attrs.frozen(order=True)
-class Lane:
-    """Slices of one lane never overlap: requests that are in flight together take further `copy` numbers."""
-
-    rank: int
-    block: int
-    sub_block: int
-    pipe: str
-    copy: int = 0
-
-    @property
-    def name(self) -> str:
-        if self.block < 0:
-            return "host"
-        sub_block = f".{self.sub_block}" if self.sub_block else ""
-        return f"block {self.block}{sub_block} {self.pipe}" + (f" #{self.copy + 1}" if self.copy else "")
+class _Edges(NamedTuple):
+    source: Integers
+    target: Integers
+    done: Flags
+    releases: Flags  # it ends a wait
 
 
-@attrs.define
-class Slice:
-    lane: Lane
-    start: int
-    end: int
-    category: Category
-    action: int
-    request: Request | None
-    critical: bool = False
+def lay_out(run: Run, actions: Actions, times: TimeSet | None) -> Timeline:
+    if times is None:
+        timeline = _logical(actions)
+    elif isinstance(detail := times.detail(), SimulatedTimes):
+        timeline = spread(_simulated(run, actions, detail))
+    else:
+        timeline = spread(_estimated(actions, detail, times.system))
+    return in_lane_order(_with_blocked(timeline, blocked_cores(run)))
 
 
-@attrs.frozen
-class Arrow:
-    """From the end of one slice to the end of the wait that it released."""
-
-    source: int
-    target: int
-
-
-@attrs.frozen
-class Timeline:
-    """Times are picoseconds if `simulated`, and otherwise steps."""
-
-    simulated: bool
-    meaning: str
-    slices: list[Slice]
-    arrows: list[Arrow]
+def blocked_cores(run: Run) -> list[Instance]:
+    if run.summary.status != "deadlock" or not run.trace.instances:
+        return []
+    try:
+        cores = run.core_executions.cores
+    except InputError:  # a run that was saved with --only
+        return []
+    return [run.trace.instances[core.instance] for core in cores if core.status == "waiting"]
 
 
-def lay_out(trace: CollectiveTraceIR, graph: Graph, times: SimulatedTimes | None) -> Timeline:
-    return _logical(trace) if times is None else _simulated(trace, graph, times)
+def _edges(actions: Actions) -> _Edges:
+    edges = actions.trace.edges
+    order = Words(edges.column("order"))
+    kept = ~order.among("none")
+    source, target = integers(edges.column("source"))[kept], integers(edges.column("target"))[kept]
+    releases = Words(edges.column("kind")).among("sync", "remote_completion")[kept] & actions.waits[target]
+    return _Edges(source, target, order.among("completion")[kept], releases)
 
 
-def slice_name(trace: CollectiveTraceIR, piece: Slice) -> str:
-    if piece.request is not None:
-        request = piece.request
-        return f"{request.role} {'write to' if request.verb == 'write' else 'read from'} rank {request.peer}"
-    kind, operation = (trace.actions.column(name)[piece.action] for name in ("kind", "operation"))
-    return str(operation if kind == "barrier" else f"{kind} {operation}".strip())
+def _since(edges: _Edges, bounds: Integers, count: int) -> Integers:
+    """When each action could have started, had it not waited to be released."""
+    since = np.zeros(count, np.int64)
+    np.maximum.at(since, edges.target[~edges.releases], bounds[~edges.releases])
+    return since
 
 
-def site_names(trace: CollectiveTraceIR) -> dict[int, str]:
-    """Each site's source line, with the outermost one too where it was inlined or called; else its line of IR."""
-    names = {-1: ""}
-    for site in trace.sites:
-        frame, outermost = site.frame, site
-        while 0 <= outermost.caller < outermost.id:
-            outermost = trace.sites[outermost.caller]
-        lines = dict.fromkeys(f"{line.file}:{line.line}" for line in (*frame.source[:1], *outermost.frame.source[-1:]))
-        names[site.id] = " from ".join(lines) or f"{frame.function}, IR line {frame.ir_line}"
-    return names
-
-
-def _lanes(trace: CollectiveTraceIR) -> list[Lane]:
-    """By action."""
-    keys = list(zip(trace.actions.column("instance"), trace.actions.column("pipe")))
-    lanes = {}
-    for number, pipe in set(keys):
-        instance = trace.instances[number]
-        lanes[number, pipe] = Lane(instance.rank, instance.block, instance.sub_block, pipe)
-    return [lanes[key] for key in keys]
-
-
-def _logical(trace: CollectiveTraceIR) -> Timeline:
+def _logical(actions: Actions) -> Timeline:
     """Every action takes one step, as early as its edges and its lane allow. A wait also covers its waiting."""
-    requests = {request.action: request for request in trace.requests}
-    before: dict[int, list[tuple[int, bool, bool]]] = {}
-    for source, target, kind, order in zip(*map(trace.edges.column, ("source", "target", "kind", "order"))):
-        if order != "none":
-            before.setdefault(target, []).append((source, order == "completion", kind in ("sync", "remote_completion")))
-    slices: list[Slice] = []
-    arrows: list[Arrow] = []
-    causes: list[int] = []
-    newest: dict[Lane, int] = {}
-    for action, (lane, kind, operation) in enumerate(
-        zip(_lanes(trace), *map(trace.actions.column, ("kind", "operation")))
-    ):
-        waits = kind == "notify_wait" or operation in ("wait_event", "wait_cores", "get_lock")
-        edges = before.get(action, []) + ([(newest[lane], True, False)] if lane in newest else [])
-        bounds = [(slices[source].end - (not done), source, releases and waits) for source, done, releases in edges]
-        step, cause, _ = max(bounds, default=(0, -1, False))
-        since = max((bound for bound, _, releases in bounds if not releases), default=0)
-        request = requests.get(action)
-        category: Category = request.role if request else "wait" if waits else "local"
-        slices.append(Slice(lane, since, step + 1, category, action, request))
-        arrows += [Arrow(source, action) for _, source, releases in bounds if releases]
-        causes.append(cause)
-        newest[lane] = action
-    action = max(range(len(slices)), key=lambda action: slices[action].end, default=-1)
+    count, by_lane = len(actions.lane), np.argsort(actions.lane, kind="stable")
+    follows = actions.lane[by_lane[:-1]] == actions.lane[by_lane[1:]]
+    always = np.ones(np.count_nonzero(follows), bool)
+    in_lanes = by_lane[:-1][follows], by_lane[1:][follows], always, ~always
+    columns = [np.concatenate(pair) for pair in zip(_edges(actions), in_lanes)]
+    order = np.argsort(columns[1], kind="stable")
+    edges = _Edges(*(column[order] for column in columns))
+    steps = [0] * count
+    for source, target, done in zip(edges.source.tolist(), edges.target.tolist(), edges.done.tolist()):
+        if steps[source] + done > steps[target]:
+            steps[target] = steps[source] + done
+    step = integers(steps)
+    bounds = step[edges.source] + edges.done
+    cause, decides = np.full(count, -1), bounds == step[edges.target]
+    np.maximum.at(cause, edges.target[decides], edges.source[decides])
+    critical, action = np.zeros(count, bool), int(step.argmax()) if count else -1
     while action >= 0:
-        slices[action].critical = True
-        action = causes[action]
-    return Timeline(False, "Logical time: every action takes one step, whatever its size.", slices, arrows)
+        critical[action], action = True, cause[action]
+    meaning = "Logical time: every action takes one step, whatever its size."
+    spans = actions.lane, _since(edges, bounds, count), step + 1
+    arrows = edges.source[edges.releases], edges.target[edges.releases]
+    return Timeline("logical", meaning, actions.lanes, *spans, actions.category, np.arange(count), critical, arrows)
 
 
-def _simulated(trace: CollectiveTraceIR, graph: Graph, simulated: SimulatedTimes) -> Timeline:
-    """Only requests, and waits that had to wait: nothing else takes simulated time."""
+def _estimated(actions: Actions, times: ActionTimes, system: str) -> Timeline:
+    """Actions that take no time are left out. A wait also covers its waiting."""
+    start, end = (np.rint(each * 1000).astype(np.int64) for each in (times.start, times.finish))
+    edges, count = _edges(actions), len(start)
+    since = _since(edges, np.where(edges.done, end[edges.source], start[edges.source]), count)
+    start = np.where(actions.waits, np.minimum(since, start), start)
+    is_long = end - start >= SHORTEST_WAIT_PS
+    drawn = np.flatnonzero(np.where(actions.waits, is_long, end > start) | (actions.request[:-1] >= 0))
+    slice_of = np.full(count, -1)
+    slice_of[drawn] = np.arange(len(drawn))
+    source, target = edges.source[edges.releases], edges.target[edges.releases]
+    source = source - actions.kind.among("notify_record")[source]  # from the marker to its write
+    shown = is_long[source] & is_long[target] & (end[target] - start[source] >= SHORTEST_WAIT_PS)
+    critical = np.zeros(count, bool)
+    critical[times.critical] = True
+    meaning = f"Estimated time on {system}, not a hardware measurement."
+    columns = actions.lane[drawn], start[drawn], end[drawn], actions.category[drawn], drawn, critical[drawn]
+    return Timeline("estimated", meaning, actions.lanes, *columns, (slice_of[source[shown]], slice_of[target[shown]]))
+
+
+def _simulated(run: Run, actions: Actions, simulated: SimulatedTimes) -> Timeline:
+    """Only requests, and waits that had to wait: the simulator saw nothing else."""
+    graph = graph_of(run, simulated)
     times = node_times(graph, simulated)
-    critical = set(critical_path(graph, times))
-    lanes, actions = _lanes(trace), graph.flow.nodes.column("action")
-    slices: list[Slice] = []
-    arrows: list[Arrow] = []
+    on_path = set(critical_path(graph, times))
+    nodes = graph.flow.nodes
+    waits = (action for action, kind in zip(nodes.column("action"), nodes.column("kind")) if kind == "wait")
+    rows: list[tuple[int, int, int, bool]] = []
+    arrows: list[tuple[int, int]] = []
     drawn: list[int] = []  # by node: the slice of the request that its finish goes back to, or -1
     for node, sources in enumerate(graph.before):
         request, cause = graph.transfer(node), times.cause[node]
-        start, end = times.start[node], times.finish[node]
         origin = drawn[cause] if (cause, True) in sources else -1
-        drawn.append(origin if request is None else len(slices))
+        drawn.append(origin if request is None else len(rows))
         if request is not None:
-            if request.role == "poll" and origin >= 0 and graph.rank[cause] != graph.rank[node]:
-                arrows.append(Arrow(origin, len(slices)))
-            slices.append(Slice(lanes[request.action], start, end, request.role, request.action, request))
+            action, since = request.action, times.start[node]
+            is_released = request.role == "poll" and origin >= 0 and graph.rank[cause] != graph.rank[node]
         elif graph.kind[node] == "wait":
             own = [(source, done) for source, done in sources if graph.rank[source] == graph.rank[node]]
             since = max(((times.finish if done else times.start)[source] for source, done in own), default=0)
-            if end - since < SHORTEST_WAIT_PS:
+            action, is_released = next(waits), origin >= 0
+            if times.finish[node] - since < SHORTEST_WAIT_PS:
                 continue
-            if origin >= 0:
-                arrows.append(Arrow(origin, len(slices)))
-            slices.append(Slice(lanes[actions[node]], since, end, "wait", actions[node], None))
         else:
             continue
-        slices[-1].critical = node in critical
-    _spread(slices)
+        if is_released:
+            arrows.append((origin, len(rows)))
+        rows.append((action, since, times.finish[node], node in on_path))
+    shown, start, end, critical = np.array(rows, np.int64).reshape(-1, 4).T
+    sources_of, targets = np.array(arrows, np.int64).reshape(-1, 2).T
+    rest = "that took no time" if simulated.tail_ps is None else "whose time is estimated"
     meaning = (
         f"Simulated network time ({simulated.simulator}: {simulated.network}), not a hardware measurement. "
-        f"The {len(trace.actions) - len(slices):,} local actions and waits that took no time are not drawn."
+        f"The {len(actions.lane) - len(rows):,} local actions and waits {rest} are not drawn."
     )
-    return Timeline(True, meaning, slices, arrows)
+    columns = actions.lane[shown], start, end, actions.category[shown], shown, critical.astype(bool)
+    return Timeline("simulated", meaning, actions.lanes, *columns, (sources_of, targets))
 
 
-def _spread(slices: list[Slice]) -> None:
-    """Moves slices that overlap to copies of their lane."""
-    busy: dict[Lane, list[tuple[int, int]]] = {}
-    idle: dict[Lane, list[int]] = {}
-    for piece in sorted(slices, key=lambda piece: piece.start):
-        running, free = busy.setdefault(piece.lane, []), idle.setdefault(piece.lane, [])
-        while running and running[0][0] <= piece.start:
-            heapq.heappush(free, heapq.heappop(running)[1])
-        copy = heapq.heappop(free) if free else len(running)
-        heapq.heappush(running, (piece.end, copy))
-        if copy:
-            piece.lane = attrs.evolve(piece.lane, copy=copy)
+def _with_blocked(timeline: Timeline, cores: list[Instance]) -> Timeline:
+    """A lane for each blocked core, with a slice from the core's last action to beyond the end of the run."""
+    if not cores:
+        return timeline
+    lane_end = np.zeros(len(timeline.lanes), np.int64)
+    np.maximum.at(lane_end, timeline.lane, timeline.end)
+    core_end: dict[tuple[int, int, int], int] = {}
+    for lane, end in zip(timeline.lanes, lane_end.tolist()):
+        core_end[lane[:3]] = max(end, core_end.get(lane[:3], 0))
+    lanes = [Lane(who.rank, who.block, who.sub_block, "blocked") for who in cores]
+    last = int(lane_end.max(initial=0))
+    beyond = last + max(last // 4, 2 if timeline.clock == "logical" else SHORTEST_WAIT_PS)
+    return attrs.evolve(
+        timeline,
+        lanes=timeline.lanes + lanes,
+        lane=np.append(timeline.lane, len(timeline.lanes) + np.arange(len(lanes))),
+        start=np.append(timeline.start, [core_end.get(lane[:3], 0) for lane in lanes]),
+        end=np.append(timeline.end, [beyond] * len(lanes)),
+        category=np.append(timeline.category, [BLOCKED] * len(lanes)),
+        action=np.append(timeline.action, [-1] * len(lanes)),
+        critical=np.append(timeline.critical, [False] * len(lanes)),
+    )

@@ -1,29 +1,28 @@
-"""A simulator's times for a run's requests: the stored file, and what follows from them."""
+"""A simulator's times for a run's requests, and what follows from them."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from pathlib import Path
-
 import attrs
 
-from clt_core.builtin.export.documents import damaged, decode, encode
-from clt_core.plugin import Run, write_atomically
-from clt_core.plugin.analysis import Expectation, Graph, crosses_network, digest
-
-FILE = "simulated_times.json"
-_FORMAT = "simulated_times"
+from clt_core.builtin.export.local_work import OverlappedGraph
+from clt_core.builtin.timing.bandwidths import bandwidths
+from clt_core.plugin import Run
+from clt_core.plugin.analysis import Graph, crosses_network
 
 
 @attrs.frozen
 class SimulatedTimes:
-    """Picoseconds, by request id. A request that never crosses the network has none."""
+    """Picoseconds, by request id. A request that never crosses the network has none.
+
+    Only an export with a system has `tail_ps`: each rank's local work after its last request.
+    """
 
     simulator: str
     network: str
     flow_sha256: str
     start_ps: list[int | None]
     finish_ps: list[int | None]
+    tail_ps: list[int] | None = None
 
 
 @attrs.frozen
@@ -47,23 +46,9 @@ class Metrics:
     critical_path: list[int]  # request ids, first to last
 
 
-def store(times: SimulatedTimes, directory: Path) -> None:
-    write_atomically(directory / FILE, encode(_FORMAT, attrs.asdict(times, recurse=False)))
-
-
-def load(directory: Path | None, graph: Graph) -> tuple[SimulatedTimes | None, list[str]]:
-    """The times imported for this very flow, and a note if there are only others."""
-    if directory is None or not (directory / FILE).exists():
-        return None, []
-    document = decode(directory / FILE, _FORMAT)
-    times = SimulatedTimes(**{field.name: document[field.name] for field in attrs.fields(SimulatedTimes)})
-    if times.flow_sha256 != digest(graph.flow):
-        return None, [f"{FILE} belongs to an earlier run in this folder and was ignored"]
-    whole = len(times.start_ps) == len(times.finish_ps) == len(graph.requests)
-    numeric = all(isinstance(time, int | None) for time in (*times.start_ps, *times.finish_ps))
-    if not whole or not numeric or unfinished(graph, times):
-        raise damaged(directory / FILE, "it lacks the times of some requests")
-    return times, []
+def graph_of(run: Run, times: SimulatedTimes) -> Graph:
+    """The dependencies that the simulator was given."""
+    return Graph(run.request_flow) if times.tail_ps is None else OverlappedGraph(run.request_flow)
 
 
 def unfinished(graph: Graph, times: SimulatedTimes) -> list[int]:
@@ -105,25 +90,11 @@ def critical_path(graph: Graph, times: NodeTimes) -> list[int]:
     return path[::-1]
 
 
-def metrics(run: Run, graph: Graph, times: NodeTimes) -> Metrics:
+def metrics(run: Run, graph: Graph, times: NodeTimes, tail_ps: list[int] | None) -> Metrics:
     by_rank = [0] * graph.ranks
     for rank, finish in zip(graph.rank, times.finish):
         by_rank[rank] = max(by_rank[rank], finish)
+    by_rank = [finish + tail for finish, tail in zip(by_rank, tail_ps or [0] * graph.ranks)]
     end = max(by_rank)
     path = [request.id for node in critical_path(graph, times) if (request := graph.transfer(node)) is not None]
-    expected = [launch.expect for launch in run.bound_case.launches]
-    known = [expectation for expectation in expected if expectation is not None]
-    if not end or not known or len(known) < len(expected) or run.summary.status != "complete":
-        return Metrics(end, by_rank, None, None, path)
-    algorithm, bus = _counted_bytes(known, graph.ranks)
-    return Metrics(end, by_rank, algorithm * 1000 / end, bus * 1000 / end, path)
-
-
-def _counted_bytes(launches: Sequence[Expectation], ranks: int) -> tuple[float, float]:
-    algorithm = bus = 0.0
-    share = (ranks - 1) / ranks
-    for launch in launches:
-        size = launch.size if launch.collective in ("allreduce", "broadcast") else launch.size * ranks
-        algorithm += size
-        bus += size * {"allreduce": 2 * share, "broadcast": 1}.get(launch.collective, share)
-    return algorithm, bus
+    return Metrics(end, by_rank, *bandwidths(run, end / 1000), path)

@@ -9,12 +9,15 @@ from typing import Any
 
 from clt_core.builtin.export.documents import encode
 from clt_core.builtin.export.folders import write_folder
+from clt_core.builtin.export.local_work import OverlappedGraph, local_work, network_use
 from clt_core.builtin.export.ns3_ub import manifest, tasks
 from clt_core.builtin.export.ns3_ub.log import log_stamp
-from clt_core.builtin.export.ns3_ub.mapping import TopologyMapping, place, read_mapping
+from clt_core.builtin.export.ns3_ub.mapping import TopologyMapping, place, read_mapping, system_mapping
 from clt_core.builtin.export.ns3_ub.network import build
 from clt_core.builtin.export.ns3_ub.user_network import read_network
-from clt_core.builtin.export.options import require_complete
+from clt_core.builtin.export.options import WITHOUT_SYSTEM, require_complete, scenario_of
+from clt_core.builtin.export.ns3_ub.system_network import system_network
+from clt_core.builtin.timing.links import Wiring
 from clt_core.plugin import InputError, Run
 from clt_core.plugin.analysis import Graph
 
@@ -28,12 +31,25 @@ _PREFERRED = {"UB_PORT_TRACE_ENABLE": "false", "UB_PACKET_TRACE_ENABLE": "false"
 
 
 def export(run: Run, out: Path, options: Mapping[str, Any]) -> list[str]:
-    mapping = read_mapping(options)
+    scenario = scenario_of(options)
+    mapping = read_mapping(options) if scenario is None else system_mapping(options)
     notes = require_complete(run, options)
     if mapping.directory is not None and mapping.directory.resolve() == out.resolve():
         raise InputError(f"{out}: is the directory that the network is read from. Give --out another one.")
-    graph = Graph(run.request_flow)
-    network = build(mapping, graph.ranks) if mapping.directory is None else read_network(mapping.directory)
+    delays: dict[int, float] = {}
+    about_system: dict[str, Any] = {}
+    if scenario is None:
+        graph = Graph(run.request_flow)
+        network = build(mapping, graph.ranks) if mapping.directory is None else read_network(mapping.directory)
+        notes.append(WITHOUT_SYSTEM)
+    else:
+        graph = OverlappedGraph(run.request_flow)
+        wiring, work = Wiring(scenario, graph.ranks), local_work(run, scenario, graph, issue_order=False)
+        use = network_use(graph, wiring)
+        network = system_network(wiring, use, graph.ranks)
+        delays = {r.id: work.start[node] - work.ready[node] for node in work.start if (r := graph.transfer(node))}
+        about_system = {"network": str(scenario), "tail_ps": [round((end - last) * 1000) for last, end in work.tail]}
+        notes += work.notes + use.notes
     mapping = place(mapping, graph.ranks, network.devices)
     planned = tasks.plan(graph, mapping)
     routes = str(Path(mapping.directory or "", "routing_table.csv"))
@@ -46,10 +62,11 @@ def export(run: Run, out: Path, options: Mapping[str, Any]) -> list[str]:
         notes.append(f"copied unchecked, though task ids in them now mean other tasks: {', '.join(network.faults)}")
     if labelled := sum(placement.io_die is not None or placement.sllc is not None for placement in mapping.ranks):
         notes.append(f"ranks whose io_die or sllc is only in the manifest; ns-3-ub models neither: {labelled:,}")
-    document = manifest.manifest(graph, mapping, network, planned) | {"earlier_log": log_stamp(out), "notes": notes}
+    document = manifest.manifest(graph, mapping, network, planned) | about_system
+    document |= {"earlier_log": log_stamp(out), "notes": notes}
     files = network.files() | {
         "network_attribute.txt": attributes,
-        "traffic.csv": tasks.traffic_file(planned, mapping),
+        "traffic.csv": tasks.traffic_file(planned, mapping, delays),
         manifest.FILE: encode(manifest.FORMAT, document),
     }
     write_folder(out, "ns3-ub", files)

@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-import functools
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import attrs
 
-from clt_core.builtin.export.ns3_ub.units import duration, rate
-from clt_core.builtin.export.options import choice, integer, refuse_unknown
+from clt_core.builtin.export.ns3_ub.units import duration, integer, rate
+from clt_core.builtin.export.options import own_options
 from clt_core.plugin import InputError
 
 SHAPES = ("mesh", "switch", "clos")
@@ -26,37 +25,36 @@ class Placement:
     sllc: int | str | None = None
 
 
-@attrs.frozen
-class TopologyMapping:
-    ranks: tuple[Placement, ...]
+_POSITIVE = {"range": (1, 2**31 - 1)}
+
+
+@attrs.frozen(kw_only=True)
+class _Settings:
+    """The keys of a mapping that hold one value each."""
+
     topology: str = "mesh"  # a shape, or `directory`
-    directory: Path | None = None
     bandwidth: str = "400Gbps"
     latency: str = "20ns"
     node_delay: str = "1ns"
-    ranks_per_leaf: int = 4
-    spines: int | None = None  # None: as many as a leaf has ranks
+    ranks_per_leaf: int = attrs.field(default=4, metadata=_POSITIVE)
+    spines: int | None = attrs.field(default=None, metadata=_POSITIVE)  # None: as many as a leaf has ranks
     uplink_bandwidth: str | None = None
-    priority: int = 7
+    priority: int = attrs.field(default=7, metadata={"range": (1, 15)})
     issue_delay: str = "0ns"
-    ldst_window: int | None = None
-    ldst_as: str = "ldst"
-    max_dependencies: int = 20_000_000
+    ldst_window: int | None = attrs.field(default=None, metadata=_POSITIVE)
+    ldst_as: Literal["ldst", "urma"] = "ldst"
+    max_dependencies: int = attrs.field(default=20_000_000, metadata=_POSITIVE)
 
 
-_POSITIVE = functools.partial(integer, low=1)
-_READERS: dict[str, Callable[[Any, str], Any]] = {
-    "bandwidth": rate,
-    "latency": duration,
-    "node_delay": duration,
-    "ranks_per_leaf": _POSITIVE,
-    "spines": _POSITIVE,
-    "uplink_bandwidth": rate,
-    "priority": functools.partial(integer, low=1, high=15),
-    "issue_delay": duration,
-    "ldst_window": _POSITIVE,
-    "ldst_as": functools.partial(choice, choices=("ldst", "urma")),
-    "max_dependencies": _POSITIVE,
+@attrs.frozen
+class TopologyMapping(_Settings):
+    ranks: tuple[Placement, ...]
+    directory: Path | None = None
+
+
+_UNITS = {
+    **dict.fromkeys(("bandwidth", "uplink_bandwidth"), rate),
+    **dict.fromkeys(("latency", "node_delay", "issue_delay"), duration),
 }
 _ONLY_FOR = {
     **dict.fromkeys(("bandwidth", "latency", "node_delay"), SHAPES),
@@ -69,19 +67,26 @@ def read_mapping(options: Mapping[str, Any]) -> TopologyMapping:
 
     `ranks` is empty when no rank-to-node map was given.
     """
-    refuse_unknown(options, ("topology", "nodes", *_READERS), "ns3-ub")
     given = _named(str(options.get("topology", "mesh")))
-    given |= {key: (value, f"--set {key}") for key, value in options.items() if key == "nodes" or key in _READERS}
-    topology = given["topology"][0]
+    given |= {key: (value, f"--set {key}") for key, value in options.items() if key != "topology"}
+    values = {key: _UNITS[key](*found) if key in _UNITS else found[0] for key, found in given.items()}
+    directory = values.pop("directory") if given["topology"][0] == "directory" else None
+    values.pop("nodes", None)
+    settings = own_options(_Settings, values, "ns3-ub")
     for key, shapes in _ONLY_FOR.items():
-        if key in given and topology not in shapes:
-            raise InputError(f"{given[key][1]}: applies only to {' or '.join(shapes)}, not to a {topology}. Remove it.")
-    return TopologyMapping(
-        _placements(*given["nodes"]) if "nodes" in given else (),
-        topology,
-        given["directory"][0] if "directory" in given else None,
-        **{key: read(*given[key]) for key, read in _READERS.items() if key in given},
-    )
+        if key in given and settings.topology not in shapes:
+            kinds = " or ".join(shapes)
+            raise InputError(f"{given[key][1]}: applies only to {kinds}, not to a {settings.topology}. Remove it.")
+    ranks = _placements(*given["nodes"]) if "nodes" in given else ()
+    return TopologyMapping(ranks, Path(directory) if directory else None, **attrs.asdict(settings))
+
+
+def system_mapping(options: Mapping[str, Any]) -> TopologyMapping:
+    """A system brings its own network. Its loads and stores are URMA tasks, which share a link as cores do."""
+    for key in ("topology", "nodes", "issue_delay", *_ONLY_FOR):
+        if key in options:
+            raise InputError(f"--set {key}: the system decides that. Remove it, or give --system a file of your own.")
+    return read_mapping({"ldst_as": "urma", **options})
 
 
 def place(mapping: TopologyMapping, ranks: int, devices: list[int]) -> TopologyMapping:
@@ -122,7 +127,7 @@ def _named(name: str) -> dict[str, tuple[Any, str]]:
         raise file.error(["topology"], f"give either a shape ({', '.join(SHAPES)}) or `directory: PATH`")
     if "directory" in data:
         data["directory"] = path.parent / data["directory"].replace("\\", "/")
-    return {key: (value, f"{path}:{file.line([key])}: {key}") for key, value in data.items()}
+    return {key: (value, f"{path}:{file.line([key])}: {key}") for key, value in data.items() if key != "version"}
 
 
 def _placements(value: Any, where: str) -> tuple[Placement, ...]:

@@ -2,18 +2,16 @@
 
 from __future__ import annotations
 
-import codecs
 import csv
 import io
 import re
-import unicodedata
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import attrs
 
-from clt_core.builtin.export.options import integer
-from clt_core.plugin import InputError
+from clt_core.builtin.export.ns3_ub.units import integer
+from clt_core.plugin import InputError, read_text
 
 _SEPARATORS = ",;\t|"
 _SPREADSHEET_ERROR = re.compile(r"#N/A|#[A-Z/0]+[!?]")
@@ -34,21 +32,6 @@ class Row:
     def numbers(self, column: str) -> tuple[int, ...]:
         cell, where = self.at(column)
         return tuple(integer(word, where, 0, 65_535) for word in cell.split() or [""])
-
-
-def read_text(path: Path) -> str:
-    """With LF line ends. Only comments and titles may hold anything but ASCII, so other encodings need no guess."""
-    try:
-        data = path.read_bytes()
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}. An ns-3-ub case directory needs this file.") from error
-    encoding = "utf-8-sig"
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encoding = "utf-16"
-    elif b"\0" in data[:2]:
-        encoding = "utf-16-be" if data[0] == 0 else "utf-16-le"
-    text = unicodedata.normalize("NFKC", data.decode(encoding, "replace"))
-    return re.sub("\r*\n|\r", "\n", re.sub("[\ufeff\u200b\x1a]", "", text))
 
 
 def read_table(path: Path, required: Sequence[str], optional: Sequence[str] = ()) -> list[Row]:

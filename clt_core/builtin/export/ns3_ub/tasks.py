@@ -8,11 +8,12 @@ always awaited together share a phase. A barrier between N and M transfers then 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 import attrs
 
 from clt_core.builtin.export.ns3_ub.mapping import TopologyMapping
+from clt_core.builtin.export.ns3_ub.units import picoseconds
 from clt_core.plugin import InputError
 from clt_core.plugin.analysis import Graph, Request, Validation, counted, crosses_network, totals
 
@@ -66,10 +67,12 @@ def plan(graph: Graph, mapping: TopologyMapping) -> list[Task]:
     return tasks
 
 
-def traffic_file(tasks: Iterable[Task], mapping: TopologyMapping) -> str:
+def traffic_file(tasks: Iterable[Task], mapping: TopologyMapping, delays: Mapping[int, float]) -> str:
+    """`delays` holds the ns of local work before a request."""
     rows = (
         f"{task.id},{task.source},{task.destination},{task.bytes},{task.operation},{mapping.priority},"
-        f"{mapping.issue_delay},{task.phase},{' '.join(map(str, task.after))}\n"
+        f"{picoseconds(delays[task.request]) if delays else mapping.issue_delay},"
+        f"{task.phase},{' '.join(map(str, task.after))}\n"
         for task in tasks
     )
     return f"{_HEADER}\n{''.join(rows)}"
@@ -91,6 +94,9 @@ def notes(graph: Graph, tasks: list[Task]) -> list[str]:
             "requests of 2 GiB or more were split into parallel tasks": sum(r.bytes > LARGEST_TASK for r in transfers),
             "LDST requests are carried as URMA tasks": sum(
                 request.transport == "ldst" and operation[request.id].startswith("URMA") for request in transfers
+            ),
+            "requests of other queues are carried as URMA tasks": sum(
+                request.transport not in ("ldst", "urma") for request in transfers
             ),
             "loads are timed as whole response packets (1,024 bytes a task by default)": sum(
                 task.operation == "MEM_LOAD" and task.bytes % 1024 != 0 for task in tasks
@@ -166,10 +172,7 @@ def _phases(transfers: int, awaited: list[frozenset[int]]) -> list[int]:
 
 
 def _operation(request: Request, mapping: TopologyMapping) -> str:
-    transport = mapping.ldst_as if request.transport == "ldst" else request.transport
-    if (transport, request.verb) not in _OPERATIONS:
-        raise InputError(f"ns-3-ub has no operation for the transport {transport!r}. Export goal or chakra instead.")
-    return _OPERATIONS[transport, request.verb]
+    return _OPERATIONS[mapping.ldst_as if request.transport == "ldst" else "urma", request.verb]
 
 
 def _padded(request: Request, operation: str) -> int:

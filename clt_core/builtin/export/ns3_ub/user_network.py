@@ -16,10 +16,9 @@ from clt_core.builtin.export.ns3_ub.network import (
     Node,
     Route,
 )
-from clt_core.builtin.export.ns3_ub.tables import Row, read_table, read_text
+from clt_core.builtin.export.ns3_ub.tables import Row, read_table
 from clt_core.builtin.export.ns3_ub.units import duration, rate
-from clt_core.builtin.export.options import choice
-from clt_core.plugin import InputError
+from clt_core.plugin import InputError, read_text
 
 _OPTIONAL_NODE_COLUMNS = ("forwardDelay", "systemId", "allocationDelay")
 _NO_METRIC = 2**31 - 1
@@ -47,7 +46,9 @@ def _nodes(path: Path) -> tuple[tuple[str, ...], list[Node]]:
     optional = [name for name in ("allocationDelay", "forwardDelay", "systemId") if name in used]
     nodes: dict[int, Node] = {}
     for row in rows:
-        kind = choice(*row.at("nodeType"), ("DEVICE", "SWITCH"))
+        written, where = row.at("nodeType")
+        if (kind := written.upper()) not in ("DEVICE", "SWITCH"):
+            raise InputError(f"{where}: expected DEVICE or SWITCH, found {written!r}")
         rest = tuple(
             "" if name not in row.cells else str(row.number(name)) if name == "systemId" else duration(*row.at(name))
             for name in optional

@@ -11,6 +11,8 @@ function size(bytes) {
   return `${+(bytes / 1024 ** power).toPrecision(power ? 3 : 4)} ${["B", "KiB", "MiB", "GiB", "TiB", "PiB"][power]}`;
 }
 
+const microseconds = (time, digits = 3) => `${+(time / 1e6).toPrecision(digits)} \u00b5s`;
+
 function blank(canvas, height) {
   canvas.style.height = `${height}px`;
   canvas.width = canvas.clientWidth * devicePixelRatio;
@@ -38,11 +40,12 @@ function showTip(event, lines) {
 }
 
 function drawHeatMap(name) {
-  const canvas = byId(name), cells = data.heat[name], ranks = data.ranks, measure = +byId("measure").value;
+  const canvas = byId(name), cells = data.heat[name], ranks = data.ranks, isTime = name === "pairs";
+  const measure = isTime ? 2 : +byId("measure").value;
   const left = 42, top = 32, width = canvas.clientWidth - left, height = ranks > 16 ? width : Math.min(width, 200);
   const pen = blank(canvas, top + height + 24), across = width / ranks, down = height / ranks, gap = +(down >= 5);
   const most = cells.reduce((found, cell) => Math.max(found, cell[measure]), 0);
-  const show = measure === 2 ? size : count, shade = (share) => 0.1 + 0.9 * share, full = colour(name);
+  const show = isTime ? microseconds : measure === 2 ? size : count, shade = (share) => 0.1 + 0.9 * share, full = colour(name);
   pen.fillStyle = "#f4f6f9";
   pen.fillRect(left, top, width, height);
   for (const cell of cells) {
@@ -52,8 +55,8 @@ function drawHeatMap(name) {
     pen.fillRect(x, y, across - gap, down - gap);
     pen.globalAlpha = 1;
     if (down < 14) continue;
-    const text = show(cell[measure]), ink = name === "payload" && share > 0.6 ? "#fff" : colour("ink");
-    const label = [text, text.replace(/ |iB/g, "")].find((form) => pen.measureText(form).width < across - 4);
+    const text = show(cell[measure]), ink = name !== "control" && share > 0.6 ? "#fff" : colour("ink");
+    const label = [text, text.replace(/ |iB|\u00b5s/g, "")].find((form) => pen.measureText(form).width < across - 4);
     if (label) write(pen, label, x + across / 2, y + down / 2, "center", ink);
   }
   for (let rank = 0; rank < ranks; rank += 2 ** Math.max(0, Math.ceil(Math.log2(ranks / 12)))) {
@@ -75,21 +78,28 @@ function drawHeatMap(name) {
   canvas.onpointermove = (event) => {
     const rank = Math.floor((event.offsetY - top) / down), peer = Math.floor((event.offsetX - left) / across);
     const cell = cells.find((found) => found[0] === rank && found[1] === peer);
-    showTip(event, cell && [`rank ${rank} at rank ${peer}`, `bytes: ${count(cell[2])}, requests: ${count(cell[3])}`]);
+    if (!cell) return showTip(event, null);
+    const figures = isTime
+      ? `${microseconds(cell[2], 4)}: first request at ${microseconds(cell[3], 4)}, last done at ${microseconds(cell[4], 4)}`
+      : `bytes: ${count(cell[2])}, requests: ${count(cell[3])}`;
+    showTip(event, [`rank ${rank} at rank ${peer}`, figures]);
   };
   canvas.onpointerleave = (event) => showTip(event, null);
 }
 
-const { lanes, texts, categories, simulated } = data.timeline;
-const slices = data.timeline.slices.map(([lane, start, end, category, critical, name, site, bytes, releasedBy]) => (
-  { lane, start, end, category: categories[category], critical, name, site, bytes, releasedBy }
-));
+const { lanes, texts, categories, timed, columns } = data.timeline;
+const slices = columns.lane.map((_, index) => {
+  const slice = {};
+  for (const name in columns) slice[name] = columns[name][index];
+  slice.category = categories[slice.category];
+  return slice;
+});
 const criticalPath = slices.filter((slice) => slice.critical).sort((a, b) => a.end - b.end);
-const layers = ["wait", "local", "payload", "poll", "control"].map((name) => slices.filter((s) => s.category === name));
+const layers = ["wait", "local", "payload", "poll", "control", "blocked"].map((name) => slices.filter((s) => s.category === name));
 const present = categories.filter((name) => slices.some((slice) => slice.category === name));
 const duration = slices.reduce((found, slice) => Math.max(found, slice.end), 1);
 const view = { from: 0, to: duration, rank: -1, left: 0, width: 1, rows: [], hovered: null };
-const moment = (time) => (simulated ? `${+(time / 1e6).toFixed(4)} \u00b5s` : `step ${+time.toFixed(1)}`);
+const moment = (time) => (timed ? `${+(time / 1e6).toFixed(4)} \u00b5s` : `step ${+time.toFixed(1)}`);
 const xOf = (time) => view.left + ((time - view.from) / (view.to - view.from)) * view.width;
 const timeAt = (x) => view.from + ((x - view.left) / view.width) * (view.to - view.from);
 
@@ -167,7 +177,7 @@ function drawTimeline() {
     for (const slice of layer) {
       const box = boxOf(slice);
       if (!box) continue;
-      pen.globalAlpha = slice.critical ? 1 : (dimmed ? 0.12 : 1) * (view.shared ? 0.3 : 1);
+      pen.globalAlpha = slice.critical || slice.category === "blocked" ? 1 : (dimmed ? 0.12 : 1) * (view.shared ? 0.3 : 1);
       pen.fillRect(...box);
     }
   }
@@ -200,7 +210,7 @@ function showWindow(from, span) {
 }
 
 function zoom(factor, centre = (view.from + view.to) / 2) {
-  const old = view.to - view.from, span = Math.min(duration, Math.max(old * factor, simulated ? 2000 : 4));
+  const old = view.to - view.from, span = Math.min(duration, Math.max(old * factor, timed ? 2000 : 4));
   showWindow(centre - ((centre - view.from) * span) / old, span);
 }
 
@@ -218,7 +228,7 @@ function sliceAt(x, y) {
 function describe(slice) {
   const where = (found) => `rank ${lanes[found.lane][0]}, ${lanes[found.lane][1]}`, source = slices[slice.releasedBy];
   return [
-    texts[slice.name] + (slice.bytes ? `, ${size(slice.bytes)}` : ""),
+    (slice.members > 1 ? `${count(slice.members)} ${slice.category} actions` : texts[slice.name]) + (slice.bytes ? `, ${size(slice.bytes)}` : ""),
     where(slice),
     `${moment(slice.start)} to ${moment(slice.end)}${slice.critical ? ", on the critical path" : ""}`,
     source && `released by ${where(source)}`,
@@ -267,9 +277,12 @@ function connectTimeline() {
 function drawAll() {
   drawHeatMap("payload");
   drawHeatMap("control");
+  if (data.heat.pairs.length) drawHeatMap("pairs");
   drawTimeline();
 }
 
+byId("pairs-panel").hidden = !data.heat.pairs.length;
+byId("blocked-key").hidden = !present.includes("blocked");
 connectTimeline();
 byId("measure").onchange = drawAll;
 addEventListener("resize", drawAll);

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import Any, get_args
+from typing import Any
 
-from clt_core.builtin.export.timeline import Category, Slice, Timeline, site_names, slice_name
-from clt_core.plugin.analysis import CollectiveTraceIR, Traffic
+import numpy as np
+
+from clt_core.builtin.export.slices import CATEGORIES, LOCAL, Actions, Timeline, site_names
+from clt_core.builtin.timing.columns import Integers, integers
+from clt_core.plugin.analysis import Traffic
 
 MOST_SLICES = 120_000  # about 4 MB of page, and a redraw in well under a second
-_CATEGORIES = get_args(Category)
 
 
 def heat_maps(traffic: Iterable[Traffic]) -> dict[str, list[list[int]]]:
@@ -23,63 +25,75 @@ def heat_maps(traffic: Iterable[Traffic]) -> dict[str, list[list[int]]]:
     return {name: list(cells.values()) for name, cells in maps.items()}
 
 
-def timeline_data(trace: CollectiveTraceIR, timeline: Timeline) -> tuple[dict[str, Any], list[str]]:
-    """A slice is [lane, start, end, category, critical, name, site, bytes, the slice that released it]."""
-    groups, notes = _thinned(timeline.slices)
-    drawn_as = {member: number for number, group in enumerate(groups) for member in group}
-    released_by = {
-        drawn_as[arrow.target]: drawn_as[arrow.source]
-        for arrow in timeline.arrows
-        if arrow.source in drawn_as and arrow.target in drawn_as
+def pair_times(actions: Actions, timeline: Timeline) -> list[list[int]]:
+    """Rows of rank, peer, and the picoseconds from their first payload request's start to their last one's end."""
+    if timeline.clock == "logical":
+        return []
+    requests, ranks = actions.trace.requests, actions.trace.ranks
+    payload = timeline.category == CATEGORIES.index("payload")
+    pair_of = integers(requests.column("rank")) * ranks + integers(requests.column("peer"))
+    pairs, index = np.unique(pair_of[actions.request[timeline.action[payload]]], return_inverse=True)
+    first, last = np.full(len(pairs), np.iinfo(np.int64).max), np.zeros(len(pairs), np.int64)
+    np.minimum.at(first, index, timeline.start[payload])
+    np.maximum.at(last, index, timeline.end[payload])
+    rows: list[list[int]] = np.column_stack([pairs // ranks, pairs % ranks, last - first, first, last]).tolist()
+    return rows
+
+
+def timeline_data(actions: Actions, timeline: Timeline) -> tuple[dict[str, Any], list[str]]:
+    """Columns by bar. `name` and `site` index `texts`, and `releasedBy` is another bar or -1."""
+    kept, bar, notes = _thinned(timeline)
+    _, leading, members = np.unique(bar, return_index=True, return_counts=True)
+    first = kept[leading]
+    end, size = np.zeros(len(first), np.int64), np.zeros(len(first), np.int64)
+    np.maximum.at(end, bar, timeline.end[kept])
+    np.add.at(size, bar, actions.bytes[timeline.action[kept]])
+    bar_of = np.full(len(timeline.start), -1)
+    bar_of[kept] = bar
+    source, target = (bar_of[ends] for ends in timeline.arrows)
+    released_by = np.full(len(first), -1)
+    released_by[target[(source >= 0) & (target >= 0)]] = source[(source >= 0) & (target >= 0)]
+    lanes, lane = np.unique(timeline.lane[first], return_inverse=True)
+    sites, action = site_names(actions.trace), timeline.action[first]
+    used, site = np.unique(np.where(members == 1, actions.site[action], -1), return_inverse=True)
+    columns = {
+        "lane": lane,
+        "start": timeline.start[first],
+        "end": end,
+        "category": timeline.category[first],
+        "critical": timeline.critical[first].astype(np.int64),
+        "name": actions.name[action] % len(actions.names),
+        "members": members,
+        "site": site + len(actions.names),
+        "bytes": size,
+        "releasedBy": released_by,
     }
-    lanes = {lane: number for number, lane in enumerate(sorted({timeline.slices[group[0]].lane for group in groups}))}
-    sites, site_of = site_names(trace), trace.actions.column("site")
-    texts: dict[str, int] = {}
-    rows = []
-    for number, group in enumerate(groups):
-        members = [timeline.slices[member] for member in group]
-        first = members[0]
-        name = slice_name(trace, first) if len(group) == 1 else f"{len(group):,} {first.category} actions"
-        rows.append(
-            [
-                lanes[first.lane],
-                first.start,
-                max(piece.end for piece in members),
-                _CATEGORIES.index(first.category),
-                int(first.critical),
-                texts.setdefault(name, len(texts)),
-                texts.setdefault(sites[site_of[first.action]] if len(group) == 1 else "", len(texts)),
-                sum(piece.request.bytes for piece in members if piece.request is not None),
-                released_by.get(number, -1),
-            ]
-        )
     data = {
-        "simulated": timeline.simulated,
-        "categories": _CATEGORIES,
-        "lanes": [[lane.rank, lane.name] for lane in lanes],
-        "texts": list(texts),
-        "slices": rows,
+        "timed": timeline.clock != "logical",
+        "categories": CATEGORIES,
+        "lanes": [[timeline.lanes[number].rank, timeline.lanes[number].name] for number in lanes.tolist()],
+        "texts": [*actions.names, *(sites[number] for number in used.tolist())],
+        "columns": {name: column.tolist() for name, column in columns.items()},
     }
     return data, notes
 
 
-def _thinned(slices: list[Slice]) -> tuple[list[list[int]], list[str]]:
-    """Which slices are drawn as one. A long run first loses its local actions, then detail; never its critical path."""
-    kept = list(range(len(slices)))
-    notes = []
+def _thinned(timeline: Timeline) -> tuple[Integers, Integers, list[str]]:
+    """The slices that are drawn, and the bar of each.
+
+    A long run first loses its local actions, then detail; never its critical path.
+    """
+    kept, notes = np.arange(len(timeline.start)), []
     if len(kept) > MOST_SLICES:
-        kept = [number for number in kept if slices[number].category != "local" or slices[number].critical]
-        if len(kept) < len(slices):
-            notes.append(f"{len(slices) - len(kept):,} local actions are not drawn; the Perfetto export has them all.")
+        kept = np.flatnonzero((timeline.category != LOCAL) | timeline.critical)
+        if dropped := len(timeline.start) - len(kept):
+            notes.append(f"{dropped:,} local actions are not drawn; the Perfetto export has them all.")
     if len(kept) <= MOST_SLICES:
-        return [[number] for number in kept], notes
-    kinds = {(slices[number].lane, slices[number].category) for number in kept}
-    buckets = max(1, MOST_SLICES // len(kinds))
-    end = max(piece.end for piece in slices) + 1
-    groups: dict[object, list[int]] = {}
-    for number in sorted(kept, key=lambda number: slices[number].start):
-        piece = slices[number]
-        bucket = piece.start * (MOST_SLICES // 10 if piece.critical else buckets) // end
-        groups.setdefault((piece.lane, piece.category, piece.critical, bucket), []).append(number)
-    notes.append(f"{len(kept):,} actions are drawn as {len(groups):,} bars; the Perfetto export has each one.")
-    return list(groups.values()), notes
+        return kept, np.arange(len(kept)), notes
+    kept = kept[np.argsort(timeline.start[kept], kind="stable")]
+    kind, critical = timeline.lane[kept] * len(CATEGORIES) + timeline.category[kept], timeline.critical[kept]
+    buckets = np.where(critical, MOST_SLICES // 10, max(1, MOST_SLICES // np.count_nonzero(np.bincount(kind))))
+    bucket = (timeline.start[kept] / (timeline.end.max() + 1) * buckets).astype(np.int64)
+    bars, bar = np.unique((2 * kind + critical) * MOST_SLICES + bucket, return_inverse=True)
+    notes.append(f"{len(kept):,} actions are drawn as {len(bars):,} bars; the Perfetto export has each one.")
+    return kept, bar, notes

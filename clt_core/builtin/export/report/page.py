@@ -1,56 +1,67 @@
-"""Builds the page. Text goes through `_tag`, which escapes it, and the page's policy lets only our own script run."""
+"""Builds the page. Its policy lets only our own script run."""
 
 from __future__ import annotations
 
 import base64
 import hashlib
-import html
 import json
 import string
-from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Sequence
 from importlib import resources
 from pathlib import Path
 
-from clt_core.builtin.export import times
-from clt_core.builtin.export.report.charts import heat_maps, timeline_data
-from clt_core.builtin.export.timeline import lay_out
-from clt_core.plugin import Diagnostic, Place, Run, printable, write_atomically
-from clt_core.plugin.analysis import Graph, Summary, coverage, open_timings
-
-_PLACES_SHOWN = 8
-_UNITS = ("B", "KiB", "MiB", "GiB", "TiB", "PiB")
-
-
-class _Markup(str):
-    """HTML that `_tag` made, and so need not be escaped again."""
+from clt_core.builtin.export import time_sets
+from clt_core.builtin.export.report import findings, panels
+from clt_core.builtin.export.report.charts import heat_maps, pair_times, timeline_data
+from clt_core.builtin.export.report.markup import Markup, quiet, size_text, tag
+from clt_core.builtin.export.slices import Actions
+from clt_core.builtin.export.timeline import blocked_cores, lay_out
+from clt_core.builtin.timing.scenario import Scenario
+from clt_core.plugin import Run, write_atomically
+from clt_core.plugin.analysis import Graph, Sources, Summary, coverage
 
 
-def write_report(run: Run, out: Path, run_directory: Path | None = None) -> list[str]:
-    summary, graph = run.summary, Graph(run.request_flow)
-    simulated, notes = times.load(run_directory, graph)
-    timeline = lay_out(run.trace, graph, simulated)
-    drawing, thinning = timeline_data(run.trace, timeline)
+def write_report(
+    run: Run,
+    out: Path,
+    run_directory: Path | None = None,
+    scenario: Scenario | None = None,
+    times_name: str | None = None,
+    source_folders: Sequence[Path] = (),
+) -> list[str]:
+    summary, actions = run.summary, Actions(run.trace)
+    sets, notes = time_sets.available(run, run_directory, scenario)
+    times = time_sets.chosen(sets, times_name)
+    timeline = lay_out(run, actions, times)
+    drawing, thinning = timeline_data(actions, timeline)
     notes += thinning
-    metrics = None if simulated is None else times.metrics(run, graph, times.node_times(graph, simulated))
-    data = {"ranks": summary.ranks, "heat": heat_maps(summary.traffic), "timeline": drawing}
-    findings = _tag("section", _tag("h2", "Findings"), _findings(summary))  # they go first if the run failed
+    heat = heat_maps(summary.traffic) | {"pairs": pair_times(actions, timeline)}
+    data = {"ranks": summary.ranks, "heat": heat, "timeline": drawing}
+    sources = Sources([*source_folders, *([run_directory.parent] if run_directory else [])])
+    found = findings.findings(summary, sources)  # they go first if the run failed
+    blocked = blocked_cores(run)
+    estimate = times.estimate if times else None
     script = _asset("charts.js")
     page = string.Template(_asset("page.html")).substitute(
         style=_asset("page.css"),
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
         data=json.dumps(data, separators=(",", ":")).replace("<", "\\u003c"),
-        title=_tag("title", f"{summary.case}: CLT report"),
-        header=_header(summary),
-        figures=_figures(summary, graph, metrics),
-        sizes=_sizes(graph),
-        clock=_tag("p", " ".join([timeline.meaning, *notes]), kind="quiet"),
-        errors="" if summary.ok else findings,
-        findings=findings if summary.ok else "",
+        title=tag("title", f"{summary.case}: CLT report"),
+        header=_header(run),
+        errors="" if summary.ok else found,
+        cores=findings.cores(run.trace.instances, blocked) if blocked else "",
+        figures=_figures(run, times),
+        sizes=panels.sizes(run.trace),
+        estimate=panels.critical_path(estimate) + panels.loads(estimate) if estimate else "",
+        time_sets=panels.time_table(sets, times) if sets not in ([], [times]) else "",
+        clock=quiet(" ".join([timeline.meaning, *notes, *["--system gives real times."] * (not sets)])),
+        findings=found if summary.ok else "",
         assumptions=_assumptions(summary),
     )
     write_atomically(out, page)
+    if summary.artifact.origin != "reference" and sources.found_none:
+        notes.append("the kernel's source was not found, so findings show none of its text; give --source DIR")
     return notes
 
 
@@ -58,13 +69,8 @@ def _asset(name: str) -> str:
     return resources.files(__package__).joinpath(name).read_text("utf-8")
 
 
-def _tag(name: str, *children: str, kind: str = "", style: str = "") -> _Markup:
-    attributes = "".join(f' {key}="{html.escape(text)}"' for key, text in (("class", kind), ("style", style)) if text)
-    body = "".join(child if isinstance(child, _Markup) else html.escape(printable(child)) for child in children)
-    return _Markup(f"<{name}{attributes}>{body}</{name}>")
-
-
-def _header(summary: Summary) -> _Markup:
+def _header(run: Run) -> Markup:
+    summary = run.summary
     verdict, artifact = summary.collective.verdict, summary.artifact
     errors = sum(found.severity == "error" and found.suppressed is None for found in summary.diagnostics)
     is_covered = summary.ok and summary.timings is not None and not summary.timings.open
@@ -81,104 +87,46 @@ def _header(summary: Summary) -> _Markup:
     ]
     origin = ", a CLT reference kernel" if artifact.origin == "reference" else ""
     about = (
-        f"{artifact.name} (sha256 {artifact.sha256[:12]}{origin}) on {summary.dialect}; {summary.ranks} ranks, "
+        f"{artifact.name} (sha256 {artifact.sha256[:12]}{origin}) on {summary.dialect}; {_launch_facts(run)}, "
         f"{summary.launches} launch{'es' * (summary.launches != 1)}, seed {summary.seed}"
     )
-    title = _tag("div", _tag("h1", summary.case), *(_tag("span", text, kind=f"badge {tone}") for text, tone in badges))
-    return _tag("header", title, _tag("p", about, kind="quiet"))
+    title = tag("div", tag("h1", summary.case), *(tag("span", text, kind=f"badge {tone}") for text, tone in badges))
+    return tag("header", title, tag("p", about, kind="quiet"))
 
 
-def _figures(summary: Summary, graph: Graph, metrics: times.Metrics | None) -> _Markup:
-    payload = sum(row.bytes for row in summary.traffic if row.role == "payload")
+def _launch_facts(run: Run) -> str:
+    """The ranks, the blocks on each, and the size and type of the data."""
+    cores = [who for who in run.trace.instances if who.block >= 0]
+    blocks = max((who.block + 1 for who in cores), default=0)
+    facts = [f"{run.summary.ranks} rank{'s' * (run.summary.ranks != 1)} of {blocks} block{'s' * (blocks != 1)}"]
+    case = run.bound_case
+    expect = next((launch.expect for launch in case.launches if launch.expect), None)
+    size = case.parameters.get("size", expect and expect.size)
+    if isinstance(size, int):
+        facts.append(f"size {size_text(size) if size % 1024 == 0 else f'{size:,} B'}")
+    if dtype := (expect and expect.dtype) or case.parameters.get("dtype"):
+        facts.append(f"type {dtype}")
+    return ", ".join(facts)
+
+
+def _figures(run: Run, times: time_sets.TimeSet | None) -> Markup:
+    traffic = run.summary.traffic
+    payload = sum(row.bytes for row in traffic if row.role == "payload")
     figures = [
-        (f"{len(graph.requests):,}", "requests"),
-        (_size(payload), "payload"),
-        (_size(sum(row.bytes for row in summary.traffic) - payload), "control and polls"),
-        (f"{graph.depth():,}", "dependency depth"),
+        (f"{len(run.trace.requests):,}", "requests"),
+        (size_text(payload), "payload"),
+        (size_text(sum(row.bytes for row in traffic) - payload), "control and polls"),
+        (f"{Graph(run.request_flow).depth():,}", "dependency depth"),
     ]
-    if metrics is not None:
-        figures.append((f"{metrics.completion_ps / 1e6:,.2f} \u00b5s", "simulated completion"))
-        if metrics.algorithm_bandwidth is not None:
-            figures.append((f"{metrics.algorithm_bandwidth:,.1f} GB/s", "simulated algorithm bandwidth"))
-            figures.append((f"{metrics.bus_bandwidth:,.1f} GB/s", "simulated bus bandwidth"))
-    return _tag("div", *(_tag("div", _tag("b", value), label) for value, label in figures), kind="figures")
+    if times is not None:
+        figures.append((f"{times.time_us:,.2f} \u00b5s", f"{times.kind} time, {times.name}"))
+        if times.algbw_gb_per_s is not None:
+            figures.append((f"{times.algbw_gb_per_s:,.1f} GB/s", f"{times.kind} algorithm bandwidth"))
+            figures.append((f"{times.busbw_gb_per_s:,.1f} GB/s", f"{times.kind} bus bandwidth"))
+    return tag("div", *(tag("div", tag("b", value), label) for value, label in figures), kind="figures")
 
 
-def _sizes(graph: Graph) -> _Markup:
-    """A bar for each size; where there are many, for each power of two."""
-    exact = Counter((request.bytes, request.role == "payload") for request in graph.requests)
-    if not exact:
-        return _tag("p", "No rank touches another's memory.", kind="quiet")
-    coarse = len(exact) > 10
-    counts = Counter[tuple[int, bool]]()
-    for (size, payload), count in exact.items():
-        counts[1 << max(size - 1, 0).bit_length() if coarse else size, payload] += count
-    most = max(counts.values())
-    rows = [
-        _tag(
-            "tr",
-            _tag("td", f"\u2264 {_size(size)}" if coarse else _size(size) if size % 1024 == 0 else f"{size:,} B"),
-            _tag("td", _tag("i", kind="payload" if payload else "control", style=f"width:{count / most:.1%}")),
-            _tag("td", f"{count:,}"),
-        )
-        for (size, payload), count in sorted(counts.items())
-    ]
-    return _tag("table", *rows, kind="sizes")
-
-
-def _findings(summary: Summary) -> _Markup:
-    gaps = [_tag("p", line, kind="quiet") for line in open_timings(summary.timings)]
-    if not summary.diagnostics:
-        advice = "" if summary.checked else " clt check also looks for races."
-        return _tag("div", _tag("p", f"None.{advice}", kind="quiet"), *gaps)
-    order = ("error", "warning", "note")
-    ranked = sorted(summary.diagnostics, key=lambda found: (found.suppressed is not None, order.index(found.severity)))
-    return _tag("div", *map(_finding, ranked), *gaps)
-
-
-def _finding(found: Diagnostic) -> _Markup:
-    facts = [
-        found.severity,
-        f"{found.count:,} times" if found.count > 1 else "",
-        f"seed {found.seed}" if found.seed is not None else "",
-        f"--replay {found.replay}" if found.replay else "",
-        f"suppressed: {found.suppressed}" if found.suppressed is not None else "",
-    ]
-    places = [_place(place) for place in found.places]
-    if len(places) > _PLACES_SHOWN:
-        rest = _tag("details", _tag("summary", f"{len(places) - _PLACES_SHOWN} more"), *places[_PLACES_SHOWN:])
-        places[_PLACES_SHOWN:] = [rest]
-    return _tag(
-        "article",
-        _tag("h3", _tag("code", found.code), " ", _tag("span", ", ".join(filter(None, facts)), kind="quiet")),
-        _tag("p", found.message),
-        *places,
-        _tag("p", found.hint, kind="quiet"),
-        kind="note" if found.suppressed is not None else found.severity,
-    )
-
-
-def _place(place: Place) -> _Markup:
-    who = {"launch": place.launch, "rank": place.rank, "block": place.block, "pipe": place.pipe}
-    where = ", ".join(f"{name} {value}" for name, value in who.items() if value is not None and value != -1)
-    lines: list[str] = []
-    for frame in place.stack:
-        lines += [f"{line.file}:{line.line} in {line.function}" for line in frame.source] or [
-            f"{frame.function}, block {frame.block}, IR line {frame.ir_line}"
-        ]
-    return _tag("pre", _joined([": ".join(filter(None, (place.label, where))), *lines], "\n  "))
-
-
-def _assumptions(summary: Summary) -> _Markup:
+def _assumptions(summary: Summary) -> Markup:
     if not summary.assumptions:
-        return _tag("p", "None.", kind="quiet")
-    return _tag("dl", *(_tag("div", _tag("dt", item.name), _tag("dd", item.text)) for item in summary.assumptions))
-
-
-def _joined(parts: Iterable[str], between: str) -> str:
-    return between.join(filter(None, parts))
-
-
-def _size(size: int) -> str:
-    power = min(max(size.bit_length() - 1, 0) // 10, len(_UNITS) - 1)
-    return f"{size / 1024**power:.4g} {_UNITS[power]}"
+        return tag("p", "None.", kind="quiet")
+    return tag("dl", *(tag("div", tag("dt", item.name), tag("dd", item.text)) for item in summary.assumptions))
