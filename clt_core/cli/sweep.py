@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from clt_core.builtin.timing import options as system_options
 from clt_core.cli import options
 from clt_core.errors import InputError
 
@@ -33,6 +34,13 @@ def sweep(
     schedules: Annotated[int | None, typer.Option(metavar="N", min=1, help="Check this many seeds of a point.")] = None,
     explore: options.Explore = None,
     require_all_timings: options.RequireAllTimings = False,
+    system: system_options.System = None,
+    topology: system_options.Topology = None,
+    ranks_per_leaf: system_options.RanksPerLeaf = None,
+    oversubscription: system_options.Oversubscription = None,
+    slow_links: system_options.SlowLinks = None,
+    late_ranks: system_options.LateRanks = None,
+    network_only: system_options.NetworkOnly = False,
     jobs: Annotated[int | None, typer.Option("--jobs", "-j", metavar="N", min=1, help="Default: every core.")] = None,
     scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster.")] = None,
     timeout: Annotated[float | None, typer.Option(metavar="SECONDS", help="Give up on a point after this.")] = None,
@@ -67,7 +75,9 @@ def sweep(
     )  # fmt: skip
     is_check = check or schedules or explore is not None or require_all_timings
     search = Search(schedules or 1, explore, require_all_timings) if is_check else None
-    plan = Plan(target, overrides, seed, search, timeout, installed_software())
+    variations = topology, ranks_per_leaf, oversubscription, slow_links, late_ranks, network_only
+    scenario = system_options.scenario_from(system, *variations)
+    plan = Plan(target, overrides, seed, search, timeout, installed_software(), scenario)
     journal = folder.open_folder(out) if out else Journal(None)
     progress = _Progress(len(points))
     try:
@@ -88,6 +98,8 @@ def sweep(
     tally = f"{len(rows) - failures} of {len(rows)} points passed" + f", {resumed} from the journal" * bool(resumed)
     files = f"Wrote {', '.join(folder.FILES)} in {out}" if out else "Add --out DIR for a CSV file and a plot."
     sys.stdout.flush()
+    if scenario is not None:
+        _say(f"Times are estimates on {scenario}, not measurements. {scenario.accuracy}".rstrip())
     _say(f"{tally}. {files}")
     raise typer.Exit(1 if failures else 0)
 

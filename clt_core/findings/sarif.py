@@ -3,32 +3,86 @@
 from __future__ import annotations
 
 import hashlib
+import os
+from collections.abc import Sequence
 from importlib import metadata
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 from typing import Any
 from urllib.parse import quote
 
 import attrs
 
 from clt_core.findings.catalogue import explanations, headline
+from clt_core.findings.sources import Sources
 from clt_core.findings.wording import telling_depth, who
-from clt_core.ir.diagnostic import Diagnostic, Place
+from clt_core.ir.diagnostic import Diagnostic, Place, SourceLine
 from clt_core.ir.run import Summary
 from clt_core.plugin.registry import installed
+from clt_core.support.yaml_input import read_yaml
 
 Json = dict[str, Any]
 
+_LONGEST_DESCRIPTION = 1024  # GitHub's limit
 
-def sarif_json(summary: Summary) -> Json:
+
+@attrs.frozen
+class _Files:
+    """Turns places in the kernel into locations in the user's files."""
+
+    artifact: str
+    sources: Sources
+
+    def frames(self, place: Place) -> list[Json]:
+        """Innermost first. A line of the canonical IR is no line of the user's file, so it is only a property."""
+        frames: list[Json] = []
+        for frame in place.stack:
+            frames += map(self.location, frame.source)
+            if not frame.source:
+                frames.append(self.whole_artifact(frame.function) | {"properties": {"irLine": frame.ir_line}})
+        return frames
+
+    def whole_artifact(self, function: str = "") -> Json:
+        return self.location(SourceLine(self.artifact, 0, 0, function))
+
+    def location(self, line: SourceLine) -> Json:
+        """GitHub requires all four corners of a region, so an unknown line becomes the file's first."""
+        number, column = max(line.line, 1), max(line.column, 1)
+        end = max(len(self.sources.text(line).rstrip()), column) + 1
+        region = {"startLine": number, "startColumn": column, "endLine": number, "endColumn": end}
+        found: Json = {"physicalLocation": {"artifactLocation": {"uri": self._uri(line.file)}, "region": region}}
+        return found | ({"logicalLocations": [{"name": line.function, "kind": "function"}]} if line.function else {})
+
+    def _uri(self, file: str) -> str:
+        path = PurePosixPath(file)
+        if (found := self.sources.path(file)) is not None:
+            found = Path(os.path.abspath(found))
+            path = PurePosixPath(
+                (found.relative_to(Path.cwd()) if found.is_relative_to(Path.cwd()) else found).as_posix()
+            )
+        return path.as_uri() if path.is_absolute() else quote(str(path))
+
+
+def source_folders(target: str, artifact: Path | None) -> list[Path]:
+    """Those that the file names in a kernel's debug information may be relative to."""
+    folders = [artifact.parent] if artifact else []
+    if os.path.isfile(case := Path(target)):
+        named = read_yaml(case, None).get("artifact")
+        folders += [(case.parent / named).parent] if isinstance(named, str) else []
+        folders.append(case.parent)
+    return folders
+
+
+def sarif_json(summary: Summary, folders: Sequence[Path] = ()) -> Json:
+    """Paths are relative to the current folder, which a code host takes for the root of the repository."""
     codes = sorted({found.code for found in summary.diagnostics})
     known = explanations(installed())
-    artifact = summary.artifact.name
+    files = _Files(summary.artifact.name, Sources(folders))
     driver = {
         "name": "CLT",
         "version": metadata.version("clt-core"),
         "rules": [_rule(code, known.get(code, code)) for code in codes],
     }
-    results = [_result(found, codes.index(found.code), artifact) for found in summary.diagnostics]
+    results = [_result(found, codes.index(found.code), files) for found in summary.diagnostics]
     properties: Json = {"case": summary.case, "status": summary.status, "verdict": summary.collective.verdict}
     if summary.timings:
         properties["timings"] = attrs.asdict(summary.timings)
@@ -43,30 +97,36 @@ def _rule(code: str, explanation: str) -> Json:
     return {
         "id": code,
         "shortDescription": {"text": headline(explanation)},
+        "fullDescription": {"text": " ".join(explanation.split())[:_LONGEST_DESCRIPTION]},
         "help": {"text": explanation, "markdown": explanation},
     }
 
 
-def _result(found: Diagnostic, rule_index: int, artifact: str) -> Json:
-    stacks = [(place, _frames(place, artifact)) for place in found.places if place.stack]
+def _result(found: Diagnostic, rule_index: int, files: _Files) -> Json:
+    stacks = [(place, files.frames(place)) for place in found.places if place.stack]
     others = [place.stack for place, _ in stacks[1:2]] or [()]
     others += [place.stack for place, _ in stacks[:1]] * len(stacks)
     shown = [
         frames[telling_depth(place.stack, other)] | {"message": _message(place)}
         for (place, frames), other in zip(stacks, others)
     ]
+    # GitHub shows a related location only if the message links to it, and a call chain only as a code flow.
+    links = [f"[{_unbracketed(at['message']['text'])}]({number})" for number, at in enumerate(shown[1:], 1)]
+    paragraphs = found.message, "See also " + ", ".join(links) + "." if links else "", found.hint
+    chains = _distinct(
+        [{"message": _message(place), "frames": [{"location": at} for at in frames]} for place, frames in stacks]
+    )
     result: Json = {
         "ruleId": found.code,
         "ruleIndex": rule_index,
         "level": found.severity,
-        "message": {"text": f"{found.message}\n\n{found.hint}".strip()},
-        "locations": shown[:1] or [{"physicalLocation": {"artifactLocation": {"uri": _uri(artifact)}}}],
+        "message": {"text": "\n\n".join(filter(None, paragraphs))},
+        "locations": shown[:1] or [files.whole_artifact()],
         "relatedLocations": [{"id": number, **location} for number, location in enumerate(shown[1:], 1)],
-        "stacks": _distinct(
-            [{"message": _message(place), "frames": [{"location": at} for at in frames]} for place, frames in stacks]
-        ),
+        "stacks": chains,
+        "codeFlows": list(map(_code_flow, chains)),
         "occurrenceCount": found.count,
-        "partialFingerprints": {"callChains/v1": _fingerprint(found)},
+        "partialFingerprints": dict.fromkeys(("callChains/v1", "primaryLocationLineHash"), _fingerprint(found)),
     }
     if found.seed is not None:
         result["properties"] = {"seed": found.seed} | ({"replay": found.replay} if found.replay else {})
@@ -83,31 +143,14 @@ def _message(place: Place) -> Json:
     return {"text": ": ".join(filter(None, (place.label, who(place)))) or "here"}
 
 
-def _frames(place: Place, artifact: str) -> list[Json]:
-    """Innermost first. A line of the canonical IR is no line of the user's file, so it is given only as a property."""
-    frames: list[Json] = []
-    for frame in place.stack:
-        for line in frame.source:
-            location = _location(line.file, line.function)
-            if line.line > 0:
-                column = {"startColumn": line.column} if line.column > 0 else {}
-                location["physicalLocation"]["region"] = {"startLine": line.line, **column}
-            frames.append(location)
-        if not frame.source:
-            frames.append(_location(artifact, frame.function) | {"properties": {"irLine": frame.ir_line}})
-    return frames
+def _unbracketed(text: str) -> str:
+    return text.replace("\\", "\\\\").replace("[", "\\[").replace("]", "\\]")
 
 
-def _location(file: str, function: str) -> Json:
-    return {
-        "physicalLocation": {"artifactLocation": {"uri": _uri(file)}},
-        "logicalLocations": [{"name": function, "kind": "function"}],
-    }
-
-
-def _uri(file: str) -> str:
-    path = PurePosixPath(file)
-    return path.as_uri() if path.is_absolute() else quote(str(path))
+def _code_flow(chain: Json) -> Json:
+    """From the kernel's entry inwards."""
+    steps = [{"location": frame["location"] | {"message": chain["message"]}} for frame in reversed(chain["frames"])]
+    return {"message": chain["message"], "threadFlows": [{"locations": steps}]}
 
 
 def _fingerprint(found: Diagnostic) -> str:

@@ -24,6 +24,7 @@ def open_folder(folder: Path) -> Journal:
 
 
 def write_results(folder: Path, plan: Plan, rows: Sequence[Row]) -> None:
+    title = plan.target if plan.scenario is None else f"{plan.target} on {plan.scenario}"
     with replace_directory(folder, "sweep") as staging:
-        for name, text in zip(FILES, (csv_text(rows), json_text(plan, rows), plot_svg(plan.target, rows))):
+        for name, text in zip(FILES, (csv_text(rows), json_text(plan, rows), plot_svg(title, rows))):
             (staging / name).write_bytes(text.encode(errors="backslashreplace"))

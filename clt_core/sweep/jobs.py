@@ -9,6 +9,7 @@ from pathlib import Path
 import attrs
 
 from clt_core.binding.bind import Binding
+from clt_core.builtin.timing.scenario import Scenario
 from clt_core.exploration.search import Search
 from clt_core.plugin.registry import PLUGIN_GROUP, distribution_of, entry_points
 
@@ -18,13 +19,14 @@ class Job:
     binding: Binding
     seed: int
     search: Search | None  # None: no checks
+    scenario: Scenario | None = None  # None: no estimate
 
     def key(self, software: dict[str, str]) -> str:
         """Covers all that decides the result. The binding holds whatever came from headers, profiles and data files."""
         kernel, case = self.binding.kernel, self.binding.case
         digest = hashlib.sha256()
         about = (kernel.artifact, kernel.entries, kernel.data_layout, kernel.diagnostics, self.binding.dialect)
-        for part in (sorted(software.items()), self.seed, self.search, about, kernel.text, case):
+        for part in (sorted(software.items()), self.seed, self.search, self.scenario, about, kernel.text, case):
             digest.update(ascii(part).encode() + b"\n")
         return digest.hexdigest()
 

@@ -12,6 +12,8 @@ from clt_core.ir.run import Summary
 from clt_core.sweep.grid import Point
 
 Status = Literal["complete", "incomplete", "deadlock", "fault", "bad_input", "timeout", "crashed", "killed"]
+ESTIMATED = ("time_us", "algbw_gb_per_s", "busbw_gb_per_s", "limit", "notes")
+"""The fields that an outcome takes from an estimate, if the sweep has a system."""
 
 
 @attrs.frozen
@@ -35,6 +37,11 @@ class Outcome:
     seconds: float | None = None
     reason: str = ""
     coverage: str | None = None  # of timings, if the point was checked
+    time_us: float | None = None
+    algbw_gb_per_s: float | None = None
+    busbw_gb_per_s: float | None = None
+    limit: str | None = None
+    notes: tuple[str, ...] = ()
 
 
 @attrs.frozen

@@ -11,13 +11,19 @@ import attrs
 from clt_core.support.files import printable
 from clt_core.sweep.grid import Point
 from clt_core.sweep.outcome import Row
-from clt_core.sweep.table import bytes_text, point_text, result_text
+from clt_core.sweep.table import bytes_text, is_timed, point_text, result_text
 
 _PANELS = {
     "payload_bytes": "Payload between ranks, bytes",
     "requests": "Requests between ranks",
     "control_bytes": "Control traffic, bytes",
     "actions": "Actions",
+}
+_TIMED_PANELS = {
+    "time_us": "Estimated time, microseconds",
+    "busbw_gb_per_s": "Estimated bus bandwidth, GB/s",
+    "payload_bytes": _PANELS["payload_bytes"],
+    "requests": _PANELS["requests"],
 }
 _COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#000000", "#8c6d31")
 _DASHES = ("none", "7 3", "2 3", "9 3 2 3")
@@ -37,12 +43,12 @@ class _Scale:
     length: float
 
     @classmethod
-    def over(cls, values: Sequence[int], start: float, length: float) -> _Scale:
+    def over(cls, values: Sequence[float], start: float, length: float) -> _Scale:
         logs = [math.log2(value) for value in values if value] or [0.0]
         low, high = min(logs), max(logs)
         return cls(low - max(1, (high - low) / 5) * (0 in values and any(values)), high, start, length)
 
-    def __call__(self, value: int) -> float:
+    def __call__(self, value: float) -> float:
         position = math.log2(value) if value else self.low
         share = (position - self.low) / (self.high - self.low) if self.high > self.low else 0.5
         return round(self.start + self.length * (0.05 + 0.9 * share), 1)
@@ -66,7 +72,7 @@ def plot_svg(title: str, rows: Sequence[Row]) -> str:
     if failures := sum(not row.outcome.ok for row in rows):
         note = f"{failures} of {len(rows)} points failed: crosses on the axis"
         parts.append(_text(_LEFT + _COLUMN + _PANEL_WIDTH, 48, note, "end", 'fill="#b00020"'))
-    for number, field in enumerate(_PANELS):
+    for number, field in enumerate(_TIMED_PANELS if is_timed(rows) else _PANELS):
         parts += _panel(field, axis, list(series.values()), _LEFT + number % 2 * _COLUMN, _TOP + number // 2 * _LINE)
     for number, label in enumerate(legend):
         line, column = divmod(number, _LEGEND_COLUMNS)
@@ -79,21 +85,23 @@ def _panel(field: str, axis: str, series: list[list[tuple[int, Row]]], left: int
     bottom, right = top + _PANEL_HEIGHT, left + _PANEL_WIDTH
     xs = sorted({x for points in series for x, _ in points})
     ys = [getattr(row.outcome, field) for points in series for _, row in points if row.outcome.ok]
-    ticks = _round_ticks(ys, 2 if field.endswith("bytes") else 10)
+    ticks = _round_ticks([y for y in ys if y is not None], 2 if field.endswith("bytes") else 10)
     across, up = _Scale.over(xs, left, _PANEL_WIDTH), _Scale.over(ticks, bottom, -_PANEL_HEIGHT)
-    yield _text(left, top - 9, _PANELS[field], "start", 'font-weight="bold"')
+    yield _text(left, top - 9, (_PANELS | _TIMED_PANELS)[field], "start", 'font-weight="bold"')
     yield _text((left + right) / 2, bottom + 37, axis)
-    for x in _spaced(xs, across, _PANEL_WIDTH / _MOST_TICKS):
+    for x in map(int, _spaced(xs, across, _PANEL_WIDTH / _MOST_TICKS)):
         yield f'<path d="M{across(x)} {top}V{bottom}" stroke="#e6e6e6"/>'
         yield _text(across(x), bottom + 19, bytes_text(x) if axis == "size" else str(x))
     for y in _spaced(ticks, up, _PANEL_HEIGHT / (_MOST_TICKS + 1)):
         yield f'<path d="M{left} {up(y)}H{right}" stroke="#e6e6e6"/>'
-        yield _text(left - 7, up(y) + 4, bytes_text(y) if field.endswith("bytes") else f"{y:,}", "end")
+        yield _text(left - 7, up(y) + 4, bytes_text(int(y)) if field.endswith("bytes") else f"{y:,.12g}", "end")
     yield f'<path d="M{left} {top}V{bottom}H{right}" fill="none" stroke="#666"/>'
     for number, points in enumerate(series):
         path, pen, colour = "", "M", _COLOURS[number % len(_COLOURS)]
         for x, row in points:
             value, where = getattr(row.outcome, field), point_text(row.bound)
+            if row.outcome.ok and value is None:  # a bandwidth, where the case expects no collective
+                continue
             if row.outcome.ok:
                 path, pen = f"{path}{pen}{across(x)} {up(value)}", "L"
                 tip = f"<title>{where}: {value:,}</title>"
@@ -105,19 +113,20 @@ def _panel(field: str, axis: str, series: list[list[tuple[int, Row]]], left: int
         yield f'<path d="{path}" {_stroke(number)}/>'
 
 
-def _round_ticks(values: Sequence[int], base: int) -> list[int]:
+def _round_ticks(values: Sequence[float], base: int) -> list[float]:
     """Round numbers that enclose the values."""
-    ticks = [0] * (0 in values)
+    ticks: list[float] = [0] * (0 in values)
     if positive := [value for value in values if value]:
         low, high = min(positive), max(positive)
         leads = (1, 2, 5) if base == 10 and high < 100 * low else (1,)
-        ladder = [lead * base**power for power in range(high.bit_length() + 1) for lead in leads]
+        powers = range(math.floor(math.log(low, base)) - 1, math.ceil(math.log(high, base)) + 2)
+        ladder = [lead * base**power for power in powers for lead in leads]
         first, last = max(tick for tick in ladder if tick <= low), min(tick for tick in ladder if tick >= high)
         ticks += [tick for tick in ladder if first <= tick <= last]
     return ticks
 
 
-def _spaced(values: Sequence[int], scale: Callable[[int], float], gap: float) -> Iterator[int]:
+def _spaced(values: Sequence[float], scale: Callable[[float], float], gap: float) -> Iterator[float]:
     last = math.inf
     for value in values:
         if abs(scale(value) - last) >= gap:

@@ -11,6 +11,7 @@ from typing import Any, Protocol
 import attrs
 
 from clt_core.binding.bind import Overrides, bind
+from clt_core.builtin.timing.scenario import Scenario
 from clt_core.errors import CltError
 from clt_core.exploration.search import Search
 from clt_core.ir.bound_case import BoundCaseIR
@@ -47,6 +48,7 @@ class Plan:
     search: Search | None
     timeout: float | None
     software: dict[str, str]
+    scenario: Scenario | None = None
 
 
 @attrs.define
@@ -90,7 +92,7 @@ class Runner:
         plan = self._plan
         overrides = attrs.evolve(plan.overrides, ranks=point.ranks, blocks=point.blocks, size=point.size)
         try:
-            job = Job(bind(plan.target, overrides, installed()), plan.seed, plan.search)
+            job = Job(bind(plan.target, overrides, installed()), plan.seed, plan.search, plan.scenario)
             key, bound = job.key(plan.software), _as_bound(point, job.binding.case)
             outcome = self._journal.find(key, plan.timeout)
             if outcome is None:

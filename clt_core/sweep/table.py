@@ -12,13 +12,14 @@ import attrs
 
 from clt_core.support.files import printable
 from clt_core.sweep.grid import Point
-from clt_core.sweep.outcome import Row
+from clt_core.sweep.outcome import ESTIMATED, Outcome, Row
 from clt_core.sweep.runner import Plan
 
 FORMAT, VERSION = "clt.sweep", 1
 
 _FORMULA_STARTS = ("=", "+", "-", "@")
-_HEADINGS = ("ranks", "blocks", "size", "result", "actions", "requests", "payload", "control", "warnings", "seconds")
+_TRAFFIC = ("actions", "requests", "payload", "control", "warnings", "seconds")
+_TIMES = ("time (us)", "algbw (GB/s)", "busbw (GB/s)", "limited by", "requests", "warnings")
 _LONGEST_REASON = 400
 
 
@@ -49,8 +50,16 @@ def result_text(row: Row) -> str:
     return "wrong" if outcome.verdict == "wrong" else "errors"
 
 
-def _record(row: Row) -> dict[str, Any]:
-    return attrs.asdict(row.bound) | attrs.asdict(row.outcome)
+def is_timed(rows: Sequence[Row]) -> bool:
+    return any(row.outcome.time_us is not None for row in rows)
+
+
+def _records(rows: Sequence[Row]) -> list[dict[str, Any]]:
+    unused = () if is_timed(rows) else ESTIMATED
+    return [
+        attrs.asdict(row.bound) | attrs.asdict(row.outcome, filter=lambda field, _: field.name not in unused)
+        for row in rows
+    ]
 
 
 def json_text(plan: Plan, rows: Sequence[Row]) -> str:
@@ -63,8 +72,9 @@ def json_text(plan: Plan, rows: Sequence[Row]) -> str:
         "seed": plan.seed,
         "schedules": plan.search and plan.search.schedules,
         "explore": plan.search and plan.search.explore,
+        "system": plan.scenario and str(plan.scenario),
         "software": plan.software,
-        "rows": [_record(row) | {"resumed": row.resumed} for row in rows],
+        "rows": [record | {"resumed": row.resumed} for row, record in zip(rows, _records(rows))],
     }
     return json.dumps(document, default=str) + "\n"
 
@@ -72,8 +82,9 @@ def json_text(plan: Plan, rows: Sequence[Row]) -> str:
 def csv_text(rows: Sequence[Row]) -> str:
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(_record(rows[0]))
-    writer.writerows(map(_cell, _record(row).values()) for row in rows)
+    records = _records(rows)
+    writer.writerow(records[0])
+    writer.writerows(map(_cell, record.values()) for record in records)
     return text.getvalue()
 
 
@@ -81,6 +92,8 @@ def _cell(value: object) -> object:
     """Reasons quote names from the kernel and the case, which a spreadsheet must not take for a formula."""
     if isinstance(value, bool):
         return str(value).lower()
+    if isinstance(value, tuple | list):
+        value = ". ".join(value)
     if not isinstance(value, str):
         return value
     first, *rest = printable(" ".join(value.split())).split(";")
@@ -90,26 +103,41 @@ def _cell(value: object) -> object:
 
 def terminal_text(rows: Sequence[Row]) -> str:
     notes: dict[str, int] = {}
-    table = [list(_HEADINGS)]
+    timed = is_timed(rows)
+    headings = ["ranks", "blocks", "size", "result", *(_TIMES if timed else _TRAFFIC)]
+    table = [headings]
     for row in rows:
         point, outcome, result = row.bound, row.outcome, result_text(row)
         if outcome.reason:
             result += f" [{notes.setdefault(outcome.reason, len(notes) + 1)}]"
-        figures = (outcome.actions, outcome.requests, outcome.payload_bytes, outcome.control_bytes, outcome.warnings)
         table.append(
             [
                 *(str(count or "-") for count in (point.ranks, point.blocks)),
                 "-" if point.size is None else bytes_text(point.size),
                 result,
-                *("-" if figure is None else f"{figure:,}" for figure in figures),
-                "-" if outcome.seconds is None else f"{outcome.seconds:.2f}",
+                *map(_figure, _figures(outcome, timed)),
             ]
         )
     widths = [max(map(len, column)) for column in zip(*table)]
-    aligns = [str.ljust if heading == "result" else str.rjust for heading in _HEADINGS]
+    aligns = [str.ljust if heading in ("result", "limited by") else str.rjust for heading in headings]
     lines = ["  ".join(align(cell, width) for align, cell, width in zip(aligns, line, widths)) for line in table]
     lines += [""] * bool(notes)
     for reason, number in notes.items():
         words = " ".join(reason.split())
         lines.append(f"[{number}] {printable(words[:_LONGEST_REASON])}" + " ..." * (len(words) > _LONGEST_REASON))
+    lines += [printable(f"note: {note}") for note in dict.fromkeys(n for row in rows for n in row.outcome.notes)]
     return "\n".join(lines)
+
+
+def _figures(outcome: Outcome, timed: bool) -> tuple[object, ...]:
+    if timed:
+        estimated = outcome.time_us, outcome.algbw_gb_per_s, outcome.busbw_gb_per_s, outcome.limit
+        return *estimated, outcome.requests, outcome.warnings
+    traffic = outcome.actions, outcome.requests, outcome.payload_bytes, outcome.control_bytes
+    return *traffic, outcome.warnings, outcome.seconds
+
+
+def _figure(value: object) -> str:
+    if isinstance(value, int | float):
+        return f"{value:,}" if isinstance(value, int) else f"{value:,.2f}"
+    return str(value or "-")

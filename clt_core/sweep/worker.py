@@ -9,11 +9,13 @@ import sys
 import threading
 import time
 
+import attrs
+
 from clt_core.machine.waits.decisions import Timing
 from clt_core.pipeline import execute, simulation_of
 from clt_core.plugin.registry import installed
 from clt_core.sweep.jobs import Job
-from clt_core.sweep.outcome import Outcome, failed, traced
+from clt_core.sweep.outcome import ESTIMATED, Outcome, failed, traced
 
 
 def _perform(job: Job) -> Outcome:
@@ -25,7 +27,13 @@ def _perform(job: Job) -> Outcome:
         from clt_core.exploration.explorer import Explorer
 
         run = Explorer(simulation, registry).check(timing, job.search)
-    return traced(run.summary, time.perf_counter() - started)
+    outcome = traced(run.summary, time.perf_counter() - started)
+    if job.scenario is None or run.summary.status != "complete":
+        return outcome
+    from clt_core.builtin.timing.estimate import estimate
+
+    found = estimate(run, job.scenario)[0]
+    return attrs.evolve(outcome, **{name: getattr(found, name) for name in ESTIMATED})
 
 
 def _die_with_parent() -> None:

@@ -51,7 +51,7 @@ def test_diff(folder):
     ("words", "message"),
     [
         ("export ns3 run --out x", "ns3-ub"),
-        ("export goal run --out x --topology mesh", "no option 'topology'"),
+        ("export goal run --out x --topology mesh", "unknown option 'topology'"),
         ("export ns3-ub run --out x --set latncy=1ns", "'latency'"),
         ("import ns3-ub run double", "clt export ns3-ub"),
     ],

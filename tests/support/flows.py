@@ -4,7 +4,7 @@ from types import SimpleNamespace
 
 from hypothesis import strategies as st
 
-from clt_core.ir.bound_case import Expectation
+from clt_core.ir.bound_case import Expectation, Launch
 from clt_core.ir.collective_trace import (
     Access,
     Action,
@@ -63,10 +63,11 @@ class Flow:
         verdict = CollectiveResult(expect[0][0], "proved") if expect else CollectiveResult(None, "unchecked")
         head = name, artifact, "chip/v1", status, self.ranks, len(expect) or 1, 0, False, 0, None
         summary = Summary(*head, {}, {}, traffic, verdict, assumptions, diagnostics)
-        launches = [SimpleNamespace(expect=Expectation(*pair)) for pair in expect] or [SimpleNamespace(expect=None)]
+        launches = [Launch(number, (), Expectation(*pair)) for number, pair in enumerate(expect, 1)] or [Launch(1, ())]
         parts = {
             "request_flow": lambda: self.ir(status),
-            "bound_case": lambda: SimpleNamespace(launches=launches),
+            "bound_case": lambda: SimpleNamespace(launches=launches, ranks=self.ranks, parameters={}),
+            "core_executions": lambda: SimpleNamespace(cores=()),
             "trace": lambda: self._trace(artifact, status),
         }
         return Run(summary, parts)

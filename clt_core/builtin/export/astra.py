@@ -21,15 +21,15 @@ def configuration(network: UniformNetwork, ranks: int, as_collective: bool) -> d
         f"latency: [ {network.latency:.3f} ]  # ns",
     ]
     return {
-        "system.json": json.dumps(system, indent=2) + "\n",
-        "network.yml": "\n".join(lines) + "\n",
-        "memory.json": json.dumps({"memory-type": "NO_MEMORY_EXPANSION"}) + "\n",
+        "astra_system.json": json.dumps(system, indent=2) + "\n",
+        "astra_network.yml": "\n".join(lines) + "\n",
+        "astra_memory.json": json.dumps({"memory-type": "NO_MEMORY_EXPANSION"}) + "\n",
     }
 
 
 def command(as_collective: bool) -> str:
     return (
         f"AstraSim_Analytical_Congestion_Aware --workload-configuration={'collective' if as_collective else 'trace'} "
-        "--system-configuration=system.json --network-configuration=network.yml "
-        "--remote-memory-configuration=memory.json"
+        "--system-configuration=astra_system.json --network-configuration=astra_network.yml "
+        "--remote-memory-configuration=astra_memory.json"
     )

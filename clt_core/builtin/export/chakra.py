@@ -89,7 +89,12 @@ def _operation(operation: Operation, after: list[int]) -> bytes:
 
 
 def _node(
-    number: int, name: str, kind: str, after: Iterable[int] = (), attributes: Iterable[tuple[str, int, int]] = (), microseconds: int = 0
+    number: int,
+    name: str,
+    kind: str,
+    after: Iterable[int] = (),
+    attributes: Iterable[tuple[str, int, int]] = (),
+    microseconds: int = 0,
 ) -> bytes:
     dependencies = b"".join(map(_varint, after))
     fields = [

@@ -80,7 +80,8 @@ def import_command(
 
 
 def report_command(
-    run_directory: RunDirectory, out: Annotated[Path, typer.Option(help="The HTML file to write.")],
+    run_directory: RunDirectory,
+    out: Annotated[Path, typer.Option(help="The HTML file to write.")],
     system: system_options.System = None,
     topology: system_options.Topology = None,
     times: Times = None,

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from clt_core.builtin.export.time_sets import TimeSet
@@ -15,7 +14,9 @@ _SHOWN = 16
 _KIND = ("transport", "verb", "role")
 
 
-def compare(first: Run, second: Run, first_times: Sequence[TimeSet] = (), second_times: Sequence[TimeSet] = ()) -> dict[str, Any]:
+def compare(
+    first: Run, second: Run, first_times: Sequence[TimeSet] = (), second_times: Sequence[TimeSet] = ()
+) -> dict[str, Any]:
     """Every figure is {"a": ..., "b": ...}. `pairs` and `sizes` list only what differs."""
     graphs = Graph(first.request_flow), Graph(second.request_flow)
     a, b = _totals(first, graphs[0]), _totals(second, graphs[1])
@@ -52,7 +53,9 @@ def describe(result: dict[str, Any]) -> Iterator[str]:
         if None not in row["system"].values() and _differs(row["system"]):
             figures["system"] = "system"
         kind = row["kind"]["a"] or row["kind"]["b"]
-        rows += [(f"{row['name']}, {kind}: {text}", row[key]) for text, key in figures.items() if any(row[key].values())]
+        rows += [
+            (f"{row['name']}, {kind}: {text}", row[key]) for text, key in figures.items() if any(row[key].values())
+        ]
     cells = [("", "A", "B", "change")]
     cells += [(name, _cell(both["a"]), _cell(both["b"]), _change(both["a"], both["b"])) for name, both in rows]
     widths = [max(len(row[column]) for row in cells) for column in range(3)]

@@ -35,7 +35,9 @@ def export(run: Run, out: Path, options: Mapping[str, Any]) -> list[str]:
     sets, notes = time_sets.available(run, run_directory(options), scenario_of(options))
     actions, times = Actions(run.trace), time_sets.chosen(sets, name)
     timeline = lay_out(run, actions, times)
-    notes.append(timeline.meaning if times else f"{timeline.meaning} A step is drawn as 1 us; --system gives real times.")
+    notes.append(
+        timeline.meaning if times else f"{timeline.meaning} A step is drawn as 1 us; --system gives real times."
+    )
     if run.summary.status != "complete":
         notes.append(f"the trace is not complete (status: {run.summary.status}); blocked operations are not drawn")
     about = {
@@ -58,12 +60,16 @@ def _events(actions: Actions, timeline: Timeline) -> Iterator[str]:
     labels = []
     for rank in range(ranks):
         process = {"ph": "M", "pid": rank + 1}
-        labels.append(_encode(process | {"name": "process_name", "args": {"name": f"rank {rank} ({timeline.clock} time)"}}))
+        labels.append(
+            _encode(process | {"name": "process_name", "args": {"name": f"rank {rank} ({timeline.clock} time)"}})
+        )
         labels.append(_encode(process | {"name": "process_sort_index", "args": {"sort_index": rank}}))
     for lane, track in zip(timeline.lanes, tracks):
         labels.append(f'{{"ph":"M",{track},"name":"thread_name","args":{{"name":{_encode(lane.name)}}}}}')
     # In whole nanoseconds, or the viewer's own rounding could make neighbours overlap.
-    start, end = (each * 1000 if timeline.clock == "logical" else each // 1000 for each in (timeline.start, timeline.end))
+    start, end = (
+        each * 1000 if timeline.clock == "logical" else each // 1000 for each in (timeline.start, timeline.end)
+    )
     return chain(labels, _slices(actions, timeline, tracks, start, end), _arrows(timeline, tracks, end))
 
 

@@ -66,6 +66,7 @@ class Costs:
         self._scalar_accesses()
         self._local_moves()
         self._requests()
+        self._queued_copies()
         if not scenario.network_only:
             # A flag is there to be seen before its writer has the acknowledgement.
             marks = np.flatnonzero(self.kind.among("notify_record"))
@@ -161,6 +162,14 @@ class Costs:
         self.latency[queued] = np.array([engine.overhead for engine in engines])[codes]
         self.waits_for[queued] = QUEUE
 
+    def _queued_copies(self) -> None:
+        """A queue's copy within its own rank is no request. It reads the rank's memory and writes it."""
+        copies = self.kind.among("urma_read", "urma_write")
+        copies[integers(self.trace.requests.column("action"))] = False
+        self.latency[copies] = self.machine.memory.latency
+        for action in np.flatnonzero(copies).tolist() if self.machine.memory.bandwidth < math.inf else ():
+            self.route[action] = ((int(self.rank[action]), 2 / self.machine.memory.bandwidth),)
+
     def _way(self, rank: int, peer: int, transport: str, verb: str, atomic: str) -> _Way:
         machine, engine = self.machine, None
         memories = [(peer, 2.0 if atomic else 1.0)]
@@ -168,7 +177,9 @@ class Costs:
             engine = machine.transports.get(transport, Transport())
             memories.append((rank, 1.0))
             if transport not in machine.transports and machine.transports:
-                self.notes[f"{machine.name} has no figures for {transport}, whose requests cost only the network"] = None
+                self.notes[f"{machine.name} has no figures for {transport}, whose requests cost only the network"] = (
+                    None
+                )
         shared = tuple((owner, passes / machine.memory.bandwidth) for owner, passes in memories)
         if machine.memory.bandwidth == math.inf:
             shared = ()
@@ -176,7 +187,9 @@ class Costs:
             return _Way((), shared, 0.0, engine)
         network = self.wiring.network(rank, peer, transport)
         if network.queues_only and engine is None:
-            self.notes[f"loads and stores are timed on {network.name}, which really carries only queued requests"] = None
+            self.notes[f"loads and stores are timed on {network.name}, which really carries only queued requests"] = (
+                None
+            )
         path = self.wiring.path(network, *((rank, peer) if verb == "write" else (peer, rank)))
         efficiency = network.write_efficiency if verb == "write" else 1.0
         links = tuple(

@@ -16,8 +16,6 @@ from clt_core.builtin.timing.precedence import precedence
 from clt_core.builtin.timing.scenario import Scenario
 from clt_core.plugin import InputError, Run
 
-_NOT_COMPARED = "This system has not been compared with measurements."
-
 
 @attrs.frozen
 class Load:
@@ -68,7 +66,7 @@ def play(run: Run, scenario: Scenario) -> tuple[Costs, Playback]:
 
 def estimate(run: Run, scenario: Scenario) -> tuple[Estimate, ActionTimes]:
     costs, played = play(run, scenario)
-    summary, machine = run.summary, costs.machine
+    summary = run.summary
     total = float(played.finish.max(initial=0))
     path, causes, resources = _critical_path(costs, played)
     limit = max(causes, key=causes.__getitem__, default=SCALAR)
@@ -92,11 +90,13 @@ def estimate(run: Run, scenario: Scenario) -> tuple[Estimate, ActionTimes]:
         limit=CAUSES[limit],
         limiting_resource=costs.resources[max(limiting, key=resources.__getitem__)].name if limiting else CAUSES[limit],
         critical_path_us={
-            CAUSES[cause]: _us(causes[cause]) for cause in sorted(causes, key=lambda c: -causes[c]) if _us(causes[cause])
+            CAUSES[cause]: _us(causes[cause])
+            for cause in sorted(causes, key=lambda c: -causes[c])
+            if _us(causes[cause])
         },
         rank_time_us=tuple(map(_us, by_rank.tolist())),
         loads=tuple(sorted(loads, key=lambda load: -load.busy)),
-        accuracy="" if scenario.network_only else machine.accuracy or _NOT_COMPARED,
+        accuracy=scenario.accuracy,
         notes=(*_doubts(run, costs), *costs.notes),
     )
     return found, ActionTimes(played.start, played.finish, path)

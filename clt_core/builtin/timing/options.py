@@ -1,4 +1,4 @@
-"""The command-line options that name a system and vary it. `time`, `sweep`, `export`, `report` and `diff` share them."""
+"""The command-line options that name a system and vary it, for every command that shows times."""
 
 from __future__ import annotations
 

@@ -41,6 +41,13 @@ class Scenario:
     late_ranks: Mapping[int, float] = attrs.field(factory=dict)
     network_only: bool = False
 
+    @property
+    def accuracy(self) -> str:
+        """How far estimates are from measurements, which never leave out local work."""
+        if self.network_only:
+            return "It leaves out launches and all local work."
+        return self.system.accuracy or "This system has not been compared with measurements."
+
     def machine(self, ranks: int) -> Machine:
         """The system with the network that was asked for."""
         for rank in self.late_ranks:

@@ -14,9 +14,9 @@ from clt_core.builtin.export.ns3_ub import manifest, tasks
 from clt_core.builtin.export.ns3_ub.log import log_stamp
 from clt_core.builtin.export.ns3_ub.mapping import TopologyMapping, place, read_mapping, system_mapping
 from clt_core.builtin.export.ns3_ub.network import build
+from clt_core.builtin.export.ns3_ub.system_network import system_network
 from clt_core.builtin.export.ns3_ub.user_network import read_network
 from clt_core.builtin.export.options import WITHOUT_SYSTEM, require_complete, scenario_of
-from clt_core.builtin.export.ns3_ub.system_network import system_network
 from clt_core.builtin.timing.links import Wiring
 from clt_core.plugin import InputError, Run
 from clt_core.plugin.analysis import Graph

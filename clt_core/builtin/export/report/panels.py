@@ -47,7 +47,12 @@ def loads(found: Estimate) -> Markup:
     links = [load for load in found.loads if load.kind != "memory"]
     shown = links[:_LOADS_SHOWN] + [load for load in found.loads if load.kind == "memory"][:1]
     rows = (
-        (load.name, load.busy, "local" if load.kind == "memory" else "payload", f"{load.busy:.0%}, {size_text(load.bytes)}")
+        (
+            load.name,
+            load.busy,
+            "local" if load.kind == "memory" else "payload",
+            f"{load.busy:.0%}, {size_text(load.bytes)}",
+        )
         for load in shown
     )
     about = "The share of the time for which each is busy. A link counts once for each direction."
