@@ -20,8 +20,6 @@
 #endif
 #include "basic/vector.h"
 
-#if __NPU_ARCH__ == 2201
-#include "basic/cast_c220.h"
-#else
+#if __NPU_ARCH__ == 3510
 #include "hcomm.h"
 #endif
