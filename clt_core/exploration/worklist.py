@@ -2,19 +2,17 @@
 
 from __future__ import annotations
 
-import functools
 import heapq
 import itertools
 from collections import Counter
 from collections.abc import Hashable
 from typing import NamedTuple
 
+from clt_core.exploration.influence import Footprints, Influence
 from clt_core.machine.memory.writes import Agent, agent_of
 from clt_core.machine.run.execution import Execution
 from clt_core.machine.waits.choices import Alternative, ChoiceFinder, Choices
 from clt_core.machine.waits.decisions import Decision, Timing
-from clt_core.machine.waits.footprint import Footprint, footprint_of
-from clt_core.machine.waits.journal import looks_in
 
 
 class Explored:
@@ -30,10 +28,7 @@ class Explored:
             finder = ChoiceFinder(self.choices, record.log, self._ordering)
             finder.find(record.events, followed.get(agent_of(record.log.who), []), reads_clock=record.reads_clock)
         self.decisions = frozenset(decision for decision, _ in self.choices.made)
-        # A queue's device watches memory without making reads, so what it can tell of a core is not known.
-        is_comparable = not execution.watches.any and (self.choices.alternatives or execution.timing.decisions)
-        self._records = {agent_of(record.log.who): record for record in execution.records} if is_comparable else {}
-        self._footprints: dict[Agent, Footprint] = {}
+        self.footprints = Footprints(execution, wanted=bool(self.choices.alternatives or execution.timing.decisions))
 
     def timing_for(self, alternative: Alternative) -> Timing:
         """The alternative's decisions, and those of this execution that do not depend on what it changes."""
@@ -47,33 +42,17 @@ class Explored:
         kept.update((decision[:3], decision) for decision in alternative.forced)
         return Timing(self._seed, frozenset(kept.values()))
 
-    def differs_only_within(self, other: Explored, agent: Agent) -> bool:
-        """Whether no core but this one can tell the two executions apart."""
-        if any(decision.agent != agent for decision in self.decisions ^ other.decisions):
-            return False
-        footprint = self._footprint(agent)
-        return footprint is not None and footprint == other._footprint(agent)
-
-    @functools.cached_property
-    def forced(self) -> set[frozenset[Decision]]:
-        return {frozenset(alternative.forced) for alternative in self.choices.alternatives}
-
-    def _footprint(self, agent: Agent) -> Footprint | None:
-        record = self._records.get(agent)
-        if record is None or record.accesses is None or record.status != "returned":
-            return None
-        if agent not in self._footprints:
-            watched = {look.history for each in self._records.values() for look in looks_in(each.events) if look.steers}
-            withdrawn = record.log.recorder.withdrawn
-            accesses = [access for access in record.accesses if access.operation.action not in withdrawn]
-            looks = looks_in(record.events)
-            self._footprints[agent] = footprint_of(accesses, record.signals, looks, watched, self._ordering)
-        return self._footprints[agent]
-
 
 class Candidate(NamedTuple):
     parent: Explored
     alternative: Alternative
+
+    @property
+    def agent(self) -> Agent:
+        return agent_of(self.alternative.who)
+
+
+_Entry = tuple[int, bool, int, Candidate]
 
 
 class Worklist:
@@ -83,7 +62,10 @@ class Worklist:
     """
 
     def __init__(self) -> None:
-        self._heap: list[tuple[int, bool, int, Candidate]] = []
+        self._heap: list[_Entry] = []
+        self._influence = Influence()
+        self._represented: set[frozenset[Decision]] = set()  # timings that were tried, as their core felt them
+        self._set_aside: list[_Entry] = []  # for repeating one of those, until more is known of who feels what
         self._serial = itertools.count()
         self._of_kind: Counter[Hashable] = Counter()
         self._tried: set[frozenset[Decision]] = set()
@@ -94,13 +76,9 @@ class Worklist:
         number = next(self._serial)
         for decision in explored.decisions:
             self._executions_with.setdefault(decision, set()).add(number)
-        alternatives = explored.choices.alternatives
-        if alternatives and origin and explored.differs_only_within(origin.parent, agent_of(origin.alternative.who)):
-            who, known = agent_of(origin.alternative.who), origin.parent.forced
-            alternatives = [
-                each for each in alternatives if agent_of(each.who) == who or frozenset(each.forced) not in known
-            ]
-        for alternative in alternatives:
+        if origin and self._influence.learn(origin.agent, origin.parent.footprints, explored.footprints):
+            self._heap, self._set_aside, self._represented = sorted(self._heap + self._set_aside), [], set()
+        for alternative in explored.choices.alternatives:
             self._of_kind[alternative.kind] += 1
             turn = self._of_kind[alternative.kind], alternative.overwrite is None, next(self._serial)
             heapq.heappush(self._heap, (*turn, Candidate(explored, alternative)))
@@ -108,16 +86,21 @@ class Worklist:
     def peek(self) -> Timing | None:
         """The timing of the next candidate that no execution so far has covered."""
         while self._heap:
-            parent, alternative = self._heap[0][-1]
-            timing = parent.timing_for(alternative)
-            if not self._is_covered(timing.decisions):
+            candidate = self._heap[0][-1]
+            timing = candidate.parent.timing_for(candidate.alternative)
+            if self._is_covered(timing.decisions):
+                heapq.heappop(self._heap)
+            elif self._influence.felt_by(candidate.agent, timing.decisions) in self._represented:
+                self._set_aside.append(heapq.heappop(self._heap))
+            else:
                 return timing
-            heapq.heappop(self._heap)
         return None
 
     def take(self, timing: Timing) -> Candidate:
+        candidate = heapq.heappop(self._heap)[-1]
         self._tried.add(timing.decisions)
-        return heapq.heappop(self._heap)[-1]
+        self._represented.add(self._influence.felt_by(candidate.agent, timing.decisions))
+        return candidate
 
     def remaining(self) -> list[Candidate]:
         return [entry[-1] for entry in sorted(self._heap)] if self.peek() else []

@@ -1,6 +1,6 @@
-"""What other cores can tell of one core's execution.
+"""What the rest of an execution can tell of a group of cores: one core, or all those of one rank in one launch.
 
-If two timings of a core have the same footprint, no other core's timing needs to be tried with both: a race or a hang
+If two timings of a group have the same footprint, no other core's timing needs to be tried with both: a race or a hang
 between two such variants would show with either one alone.
 """
 
@@ -11,10 +11,13 @@ from typing import NamedTuple
 
 from clt_core.machine.memory.global_memory import Buffer
 from clt_core.machine.memory.history import History
-from clt_core.machine.memory.writes import Run, Write
+from clt_core.machine.memory.ranges import content_of
+from clt_core.machine.memory.writes import Agent, Run, Write
 from clt_core.machine.order.happens_before import Moment, Operation, Ordering
+from clt_core.machine.waits.evaluation import comparable
 from clt_core.machine.waits.journal import Look
 from clt_core.values.content import Concrete, Fill
+from clt_core.values.scalars import plain_value
 from clt_core.values.spans import Span, joined
 
 Footprint = Hashable
@@ -29,42 +32,65 @@ class GlobalAccess(NamedTuple):
     runs: list[Run]
 
 
-def footprint_of(
-    accesses: list[GlobalAccess], signals: list[Moment], looks: list[Look], watched: set[History], ordering: Ordering
-) -> Footprint:
-    """At each write that another core has `watched`, each signal, and the start and the return: which writes the
-    core has seen by then, and which bytes it has still to finish with."""
+class Conduct(NamedTuple):
+    """What a group of cores did. `signals` are those that cores outside it can wait for."""
+
+    agents: set[Agent]
+    accesses: list[GlobalAccess]
+    signals: list[Moment]
+    looks: list[Look]
+
+
+def footprint_of(conduct: Conduct, watched: set[History], ordering: Ordering) -> Footprint:
+    """At each write that others have `watched` meanwhile, each signal, and the return: which of their writes the group
+    has seen by then, and which bytes it has still to finish with. Then what it leaves in the words that it tests."""
+    looks = conduct.looks
     polls = {look.read.action for look in looks if look.steers}
-    accesses = [access for access in accesses if access.operation.action not in polls]
-    outputs: list[tuple[Moment, Hashable]] = [(signal, "signal") for signal in signals]
-    for operation, mode, buffer, runs in accesses:
+    accesses = [access for access in conduct.accesses if access.operation.action not in polls]
+    outputs: list[tuple[Moment, Hashable]] = [(signal, "signal") for signal in conduct.signals]
+    last_writes: dict[History, Write] = {}
+    for operation, mode, buffer, runs in sorted(accesses, key=lambda access: access.operation.action):
         if mode == "flush":
             outputs.append((operation, mode))
         elif isinstance(operation, Write) and buffer is not None:
             histories = [history for run in runs for history in buffer.histories_in(run.start, run.end)]
             if not watched.isdisjoint(histories):
-                outputs.append(
-                    (operation, (operation.name, mode, buffer.id, *((run.start, *run.content) for run in runs)))
-                )
+                outputs.append((operation, (mode, buffer.id, _written(runs))))
+            last_writes.update((history, operation) for history in histories if history not in watched)
     at_outputs = [
         (
             what,
-            _seen(look for look in looks if ordering.precedes(look.read, moment)),
+            _seen((look for look in looks if ordering.precedes(look.read, moment)), conduct.agents),
             _bytes(access for access in accesses if not ordering.precedes(access.operation, moment)),
         )
         for moment, what in sorted(outputs, key=lambda output: output[0].action)
     ]
-    return (*at_outputs, _seen(looks), _bytes(accesses))
+    left = frozenset(_left_by(write, history) for history, write in last_writes.items())
+    return (*at_outputs, _seen(looks, conduct.agents), _bytes(accesses), left)
 
 
-def _seen(looks: Iterable[Look]) -> Hashable:
+def _left_by(write: Write, history: History) -> Hashable:
+    held = history.before(history.position_of(write) + 1, history.start, history.end)
+    values = (plain_value(content_of(held.read(low, high - low))) for low, high in sorted(history.spans))
+    return history.start, *(comparable(value) for value in values)
+
+
+def _seen(looks: Iterable[Look], insiders: set[Agent]) -> Hashable:
+    """Of another rank's flag, it is the value that counts, and not which of that rank's blocks wrote it."""
+    own_rank = min(insiders)[1]
     return frozenset(
         (write.name, atom)
+        if write.update is not None or write.name[0][1] == own_rank
+        else (write.name[0][:2], look.buffer.id, atom, _written(write.runs))
         for look in looks
         for word in look.steering_words()
         for write, atom in look.shown
-        if word.holds((write, atom))
+        if write.name[0] not in insiders and word.holds((write, atom))
     )
+
+
+def _written(runs: Iterable[Run]) -> Hashable:
+    return tuple((run.start, *run.content) for run in runs)
 
 
 def _bytes(accesses: Iterable[GlobalAccess]) -> Hashable:
