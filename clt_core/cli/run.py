@@ -59,9 +59,9 @@ def check(
         summary = perform(target, given, search, progress).summary
     gc.freeze()  # or Python spends minutes at exit collecting what a large run made
     if sarif:
-        from clt_core.findings.sarif import sarif_json
+        from clt_core.findings.sarif import sarif_json, source_folders
 
-        write_atomically(sarif, json.dumps(sarif_json(summary), indent=1) + "\n")
+        write_atomically(sarif, json.dumps(sarif_json(summary, source_folders(target, artifact)), indent=1) + "\n")
     print(json.dumps(summary_json(summary)) if as_json else summary_text(summary, out, colour=sys.stdout.isatty()))
     raise typer.Exit(0 if summary.ok else 1)
 

@@ -8,6 +8,7 @@ from clt_core.analysis.flow_graph import (
     totals as totals,
 )
 from clt_core.analysis.happens_before import Order as Order, Pair as Pair
+from clt_core.findings.sources import Sources as Sources
 from clt_core.findings.wording import (
     coverage as coverage,
     listed as listed,

@@ -21,6 +21,11 @@ class _State(NamedTuple):
     accesses: frozenset  # (word, core, time, kind)
 
 
+class _Write(NamedTuple):
+    value: int
+    changes: bool
+
+
 class _Race(Exception):
     pass
 
@@ -61,7 +66,7 @@ def _moves(state, number):
     def accessed(word, clock, kind, value=None):
         clock = _with(clock, number, clock[number] + 1)
         for other_word, other, time, other_kind in state.accesses:
-            if other_word == word and time > clock[other] and other_kind != kind:
+            if other_word == word and time > clock[other] and _conflict(kind, other_kind):
                 raise _Race
         words = state.words
         if value is not None:
@@ -70,7 +75,7 @@ def _moves(state, number):
 
     match step:
         case Put(word, value):
-            after, clock = accessed(word, core.clock, ("write", value), value)
+            after, clock = accessed(word, core.clock, _Write(value, value != state.words[word][0]), value)
             yield going_on(after, rest, clock)
         case Get(word):
             after, clock = accessed(word, core.clock, "read")
@@ -108,6 +113,16 @@ def _moves(state, number):
                     yield going_on(state, core.steps, clock)
                 if otherwise is not None:  # a time-out that traps is no fault, unless nothing else could happen
                     yield going_on(state, otherwise + rest, clock)
+
+
+def _conflict(first, second):
+    """A kind of access is "read", "atomic" or a _Write."""
+    writes = [kind for kind in (first, second) if isinstance(kind, _Write)]
+    if len(writes) == 2:
+        return first.value != second.value
+    if writes and "read" in (first, second):
+        return writes[0].changes
+    return first != second
 
 
 def _with(items, index, item):
