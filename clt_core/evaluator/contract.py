@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any, Protocol
 
 import attrs
@@ -52,10 +52,14 @@ class Site(dict[Point, "Site"]):
 
 @attrs.frozen
 class Intrinsic:
-    """A call that the module does not define: `function(machine, *arguments)`. A pure one cannot stall."""
+    """A call that the module does not define: `function(machine, *arguments)`. A pure one cannot stall.
+
+    If it has no result, it may offer `prepared[site, *arguments](machine)`, which does the same in less time.
+    """
 
     function: Callable[..., Any]
     pure: bool = False
+    prepared: Mapping[tuple[Any, ...], Callable[[Any], Any]] | None = None
 
 
 @attrs.frozen

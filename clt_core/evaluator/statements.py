@@ -190,6 +190,9 @@ class StatementWriter:
         if op.callee in linker.kernel.functions:
             return self._direct_call(op, op.callee, result, operands, types)
         intrinsic = linker.intrinsic(op.callee, types, op.type)
+        if intrinsic.prepared is not None:
+            prepared = f"{scope.publish(intrinsic.prepared, 'i')}[{', '.join(['y', *operands])},](m)"
+            return [f"y = m.site = {scope.site(op)}", prepared, "if m.stalled: yield"]
         call = f"{scope.publish(intrinsic.function, 'i')}({', '.join(['m', *operands])})"
         lines = [f"m.site = {scope.site(op)}", call if op.result is None else f"{result} = {call}"]
         if op.result is not None:

@@ -11,16 +11,37 @@ import attrs
 Row = TypeVar("Row")
 
 
+class Coded(Sequence[Any]):
+    """A column that repeats a few values: the row at `index` has `words[codes[index]]`."""
+
+    __slots__ = ("codes", "words")
+
+    def __init__(self, words: Sequence[Any], codes: Sequence[int]) -> None:
+        self.words, self.codes = words, codes
+
+    def __len__(self) -> int:
+        return len(self.codes)
+
+    def __getitem__(self, index: Any) -> Any:
+        if isinstance(index, slice):
+            return [self.words[code] for code in self.codes[index]]
+        return self.words[self.codes[index]]
+
+    def __iter__(self) -> Iterator[Any]:
+        return map(self.words.__getitem__, self.codes)
+
+
 class Table(Sequence[Row], Generic[Row]):
     """A read-only sequence of attrs rows, stored as one column per field.
 
-    Fields annotated `int` are arrays; the rest are lists of shared objects. A field named `id` is the row's index.
+    Fields annotated `int` are arrays; the rest are coded, or lists. A field named `id` is the row's index.
     """
 
-    __slots__ = ("_columns", "row_type")
+    __slots__ = ("_columns", "_spelt", "row_type")
 
     def __init__(self, row_type: type[Row], columns: dict[str, Sequence[Any]]) -> None:
         self.row_type = row_type
+        self._spelt: dict[str, list[Any]] = {}
         length = len(next(iter(columns.values())))
         self._columns: dict[str, Sequence[Any]] = {
             field.name: range(length) if field.name == "id" else columns[field.name]
@@ -46,6 +67,15 @@ class Table(Sequence[Row], Generic[Row]):
 
     def column(self, name: str) -> Sequence[Any]:
         """One field of every row. Far faster than iterating over rows."""
+        column = self._columns[name]
+        if not isinstance(column, Coded):
+            return column
+        if name not in self._spelt:
+            self._spelt[name] = list(column)
+        return self._spelt[name]
+
+    def stored(self, name: str) -> Sequence[Any]:
+        """Internal: the column in the form in which it is held."""
         return self._columns[name]
 
     def __len__(self) -> int:
@@ -67,7 +97,7 @@ class Table(Sequence[Row], Generic[Row]):
         if not isinstance(other, Table):
             return NotImplemented
         return self.row_type is other.row_type and all(
-            list(column) == list(other.column(name)) for name, column in self._columns.items()
+            list(column) == list(other.stored(name)) for name, column in self._columns.items()
         )
 
     def __repr__(self) -> str:

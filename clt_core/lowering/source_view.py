@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from array import array
 from collections.abc import Mapping
 from fnmatch import fnmatchcase
 
+import numpy as np
+
+from clt_core.ir.arrays import column_of, numbers
 from clt_core.ir.bound_case import BoundCaseIR
 from clt_core.ir.collective_trace import CollectiveTraceIR
 from clt_core.ir.source_execution import (
@@ -47,8 +49,8 @@ def source_view(case: BoundCaseIR, trace: CollectiveTraceIR) -> SourceExecutionI
     instance_column = trace.actions.column("instance")
     columns = {
         "instance": instance_column,
-        "launch": array("i", map(launch_of.__getitem__, instance_column)),
-        "fragment": array("i", map(fragment_of.__getitem__, trace.actions.column("site"))),
+        "launch": column_of(np.array(launch_of, np.int32)[numbers(instance_column)]),
+        "fragment": column_of(np.array(fragment_of, np.int32)[numbers(trace.actions.column("site"))]),
     }
     return SourceExecutionIR(
         case.source,

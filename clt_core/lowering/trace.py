@@ -1,66 +1,51 @@
-"""A finished simulation becomes CollectiveTraceIR and each core's CoreExecutionIR."""
+"""The outcome of an execution becomes CollectiveTraceIR and each core's CoreExecutionIR."""
 
 from __future__ import annotations
 
 from array import array
-from collections.abc import Container, Iterable, Iterator
-from itertools import chain, compress
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import attrs
+import numpy as np
 
+from clt_core.ir.arrays import Numbers, coded, column_of, numbers
 from clt_core.ir.collective_trace import (
     LOCAL_BUFFER,
     Access,
-    Action,
     CollectiveTraceIR,
     Device,
-    FinalRange,
     Mark,
     Request,
     Site,
     SyncObject,
-    Term,
     Wait,
 )
-from clt_core.ir.core_execution import CoreExecutionIR, CoreExecutions, PathRun
+from clt_core.ir.core_execution import BlockName, CoreExecutionIR, CoreExecutions, PathRun
 from clt_core.ir.diagnostic import Assumption
-from clt_core.ir.table import Table
-from clt_core.lowering.graph import Graph
-from clt_core.machine.memory.global_memory import Buffer
-from clt_core.machine.memory.writes import HostWrite
-from clt_core.machine.record.recorder import LOCAL, WHOLE_CACHE, Numbering
-from clt_core.machine.run.execution import Execution
-from clt_core.machine.run.simulation import Simulation
-from clt_core.values.content import Computed, Input, Piece, Reduction, Undefined
-from clt_core.values.lanes import known_bytes
+from clt_core.ir.static_kernel import Artifact
+from clt_core.ir.table import Coded, Table
+from clt_core.lowering.graph import Graph, indexes
+from clt_core.lowering.outcome import Outcome
+from clt_core.machine.record.recorder import ACCESS_WIDTH, ACTION_WIDTH, REQUEST_WIDTH, WHOLE_CACHE, Numbering
 
 
 class Lowering:
-    """Owns the step from one execution's record to its IRs. Unless it keeps `failed_passes`, it uses the record up."""
+    """Owns the step from one execution's record to its IRs."""
 
-    def __init__(self, simulation: Simulation, execution: Execution, *, failed_passes: bool) -> None:
-        self._simulation, self._execution, self._is_last = simulation, execution, not failed_passes
-        self._recorder = recorder = execution.recorder
-        results = execution.wait_results
-        dropped = recorder.withdrawn if failed_passes else recorder.withdrawn | results.failed
-        self._waits = sorted(
-            (wait for wait in results.waits if wait.action not in dropped), key=lambda wait: wait.action
-        )
-        self._graph = Graph(recorder, self._waits, dropped, execution.fabric.unconfirmed)
+    def __init__(self, outcome: Outcome) -> None:
+        self._outcome, self._recorder = outcome, outcome.recorder
+        self._graph = Graph(outcome.recorder, outcome.revisions)
         self._number = self._graph.number
+        self._is_wait = np.zeros(self._recorder.count, np.bool_)
+        self._is_wait[indexes(outcome.revisions.releasers)] = True
 
-    def trace(self) -> CollectiveTraceIR:
-        simulation, execution, recorder, number = self._simulation, self._execution, self._recorder, self._number
-        case, dialect = simulation.case, simulation.dialect
-        site_ids = {site: index for index, site in enumerate(recorder.sites)}
-        actions = self._graph.actions()
-        accesses, requests = self._accesses(actions), self._requests(actions)
-        if self._is_last:
-            recorder.free_rows()
-        expects = any(launch.expect for launch in case.launches)
+    def trace(self, artifact: Artifact) -> CollectiveTraceIR:
+        outcome, recorder, number = self._outcome, self._recorder, self._number.item
+        dialect = outcome.dialect
+        marks = (Mark(number(mark.action), mark.kind, mark.offset, mark.length) for mark in outcome.marks)
         return CollectiveTraceIR(
-            artifact=simulation.kernel.artifact,
+            artifact=artifact,
             device=Device(
                 dialect.id,
                 tuple(dialect.pipes.values()),
@@ -69,159 +54,114 @@ class Lowering:
                 dialect.cache_line,
                 dialect.atom_size,
             ),
-            ranks=case.ranks,
-            seed=execution.timing.seed,
-            status=execution.status,
-            verdict=execution.verdict,
+            ranks=outcome.case.ranks,
+            seed=outcome.seed,
+            status=outcome.status,
+            verdict=outcome.verdict,
             instances=tuple(recorder.instances),
-            sites=tuple(
-                Site(
-                    site_ids[site],
-                    site.point.frame,
-                    site.point.name,
-                    site_ids.get(site.caller, -1) if site.caller else -1,
-                )
-                for site in recorder.sites
-                if site.point
-            ),
-            actions=actions,
-            accesses=accesses,
+            sites=self._sites(),
             edges=self._graph.edges(),
-            sync_objects=Table.of(SyncObject, (_sync_object(*key) for key in recorder.sync_objects)),
-            waits=Table.of(Wait, self._wait_rows()),
-            requests=requests,
-            final_ranges=()
-            if expects
-            else tuple(row for buffer in self._execution.memory.buffers for row in self._final(buffer)),
+            actions=self._graph.actions(),
+            accesses=self._accesses(),
+            sync_objects=self._sync_objects(),
+            waits=self._waits(),
+            requests=self._requests(),
+            final_ranges=tuple(attrs.evolve(row, writer=number(row.writer)) for row in outcome.final_ranges),
             leftovers=tuple(recorder.leftovers),
             notes=tuple(
-                attrs.evolve(note, action=number[note.action]) for note in recorder.notes if number[note.action] >= 0
+                attrs.evolve(note, action=number(note.action)) for note in recorder.notes if number(note.action) >= 0
             ),
             assumptions=tuple(Assumption(*item) for item in sorted(recorder.assumptions.items())),
-            diagnostics=tuple(execution.diagnostics),
-            marks=Table.of(Mark, self._marks()),
+            diagnostics=outcome.diagnostics,
+            marks=Table.of(Mark, sorted((mark for mark in marks if mark.action >= 0), key=lambda mark: mark.action)),
         )
 
-    def core_executions(self) -> CoreExecutions:
-        number = self._number
+    def core_executions(self, blocks: Sequence[BlockName]) -> CoreExecutions:
         paths: Numbering[tuple[PathRun, ...]] = Numbering()
-        waits = {wait.action for wait in self._waits}
-        cores = tuple(
-            CoreExecutionIR(
-                record.log.who.id,
-                record.entry,
-                record.status,
-                record.steps,
-                record.returned,
-                paths[record.path],
-                array("q", (number[action] for action in record.log.actions if number[action] >= 0)),
-                array("q", [number[action] for action in record.log.actions if action in waits]),
-                record.values,
+        numbered: dict[int, int] = {}  # cores that went the same way share one object, which is slow to hash
+        cores = []
+        for log, entry, status, steps, returned, path, values in self._outcome.cores:
+            if id(path) not in numbered:
+                numbered[id(path)] = paths[path]
+            recorded = numbers(log.actions)
+            ids = self._number[recorded].astype(np.int64)
+            actions, waits = (array("q", ids[kept].tobytes()) for kept in (ids >= 0, self._is_wait[recorded]))
+            cores.append(
+                CoreExecutionIR(log.who.id, entry, status, steps, returned, numbered[id(path)], actions, waits, values)
             )
-            for record in self._execution.records
-        )
-        return CoreExecutions(tuple(self._simulation.program.blocks), tuple(paths), cores)
+        return CoreExecutions(tuple(blocks), tuple(paths), tuple(cores))
 
-    def _accesses(self, actions: Table[Action]) -> Table[Access]:
-        recorder, buffers = self._recorder, self._execution.memory.buffers
-        raw_actions, kinds, places, offsets, lengths, shapes = self._kept(recorder.access_columns(), ())
-        owners = array("i", map(self._number.__getitem__, raw_actions))
-        columns: dict[str, Any] = {"action": owners, "offset": offsets, "length": lengths}
-        columns.update(_spelt(("mode", "path", "detail"), recorder.access_kinds, kinds))
-        columns["dimensions"] = list(map(list(recorder.dimensions).__getitem__, shapes))
-        names = {LOCAL: LOCAL_BUFFER, WHOLE_CACHE: "", **{buffer.id: buffer.name for buffer in buffers}}
-        columns["region"] = list(map(names.__getitem__, places))
-        buffer_ranks = [buffer.rank for buffer in buffers]
-        instance_ranks, instances = [who.rank for who in recorder.instances], actions.column("instance")
-        columns["owner"] = array(
-            "i",
-            [
-                buffer_ranks[place] if place >= 0 else instance_ranks[instances[action]]
-                for action, place in zip(owners, places)
-            ],
+    def _sites(self) -> tuple[Site, ...]:
+        ids = {site: index for index, site in enumerate(self._recorder.sites)}
+        return tuple(
+            Site(index, site.point.frame, site.point.name, -1 if site.caller is None else ids.get(site.caller, -1))
+            for site, index in ids.items()
+            if site.point is not None
         )
+
+    def _sync_objects(self) -> Table[SyncObject]:
+        objects = self._recorder.sync_objects
+        keys = ["{}>{}#{}".format(*key) if isinstance(key, tuple) else str(key) for _, key in objects]
+        return Table(SyncObject, {"kind": [kind for kind, _ in objects], "key": keys})
+
+    def _waits(self) -> Table[Wait]:
+        columns = Table.empty_columns(Wait)
+        for column, values in zip(columns.values(), zip(*self._outcome.waited_words)):
+            column.extend(values)
+        for name in ("action", "writer", "overwriter"):
+            recorded = numbers(columns[name])
+            columns[name] = column_of(np.where(recorded >= 0, self._number[recorded], recorded))
+        return Table(Wait, columns)
+
+    def _ranks_of(self, actions: Numbers) -> Numbers:
+        ranks = np.array([who.rank for who in self._recorder.instances], np.int32)
+        return ranks[numbers(self._recorder.actions)[1::ACTION_WIDTH][actions]]  # type: ignore[no-any-return]
+
+    def _accesses(self) -> Table[Access]:
+        outcome, recorder = self._outcome, self._recorder
+        actions, kinds, places, offsets, lengths, shapes = numbers(recorder.accesses).reshape(-1, ACCESS_WIDTH).T
+        kept = (self._number >= 0)[actions]
+        actions, places = actions[kept], places[kept]
+        owners = np.array([*outcome.buffer_ranks, -1, -1], np.int32)[places]
+        names: Numbering[str] = Numbering()
+        regions = np.array([names[name] for name in ("", LOCAL_BUFFER, *outcome.buffer_names)], np.int32)
+        columns: dict[str, Any] = {
+            "action": column_of(self._number[actions]),
+            "owner": column_of(np.where(places >= 0, owners, self._ranks_of(actions))),
+            "region": coded(names.by_number, regions[places - WHOLE_CACHE]),
+            "offset": column_of(offsets[kept]),
+            "length": column_of(lengths[kept]),
+            "dimensions": coded(list(recorder.dimensions), shapes[kept]),
+            **_parts(("mode", "path", "detail"), recorder.access_kinds, kinds[kept]),
+        }
         return Table(Access, columns)
 
-    def _wait_rows(self) -> Iterator[Wait]:
-        def final(action: int) -> int:
-            return self._number[action] if action >= 0 else action
-
-        for wait in self._waits:
-            for word in wait.words:
-                place = wait.buffer.rank, wait.buffer.name, word.offset, word.size
-                writers = final(word.writer), -1, final(word.overwriter)
-                yield Wait(final(wait.action), *place, word.value, *writers, wait.refreshed)
-
-    def _marks(self) -> list[Mark]:
-        number = self._number
-        marks = [
-            Mark(number[each.action], each.reason, each.offset, each.size)
-            for each in self._execution.wait_results.exempt
-        ]
-        marks += [Mark(number[each.action], "repeats", each.offset, each.length) for each in self._recorder.repeats]
-        return sorted((mark for mark in marks if mark.action >= 0), key=lambda mark: mark.action)
-
-    def _kept(self, columns: Iterator[array[int]], unwanted: Container[int]) -> list[array[int]]:
-        """The rows of the actions that the trace keeps, with each column as narrow as its values allow."""
-        actions = next(columns)
-        keep = bytes([self._number[action] >= 0 and action not in unwanted for action in actions])
-        kept = []
-        for values in chain([actions], columns):
-            try:
-                kept.append(array("i", compress(values, keep)))
-            except OverflowError:
-                kept.append(array("q", compress(values, keep)))
-        return kept
-
-    def _requests(self, actions: Table[Action]) -> Table[Request]:
-        recorder, buffers = self._recorder, self._execution.memory.buffers
-        rows = self._kept(recorder.request_columns(), self._execution.fabric.unconfirmed)
-        raw_actions, kinds, places, offsets, sizes, addresses, shapes = rows
-        numbers = array("i", map(self._number.__getitem__, raw_actions))
-        columns: dict[str, Any] = {"action": numbers, "bytes": sizes, "offset": offsets, "remote_address": addresses}
-        columns.update(_spelt(("transport", "verb", "role", "atomic", "queue", "wire"), recorder.request_kinds, kinds))
-        polls = {wait.action for wait in self._waits}
-        columns["role"] = [
-            "payload" if payload else "poll" if verb == "read" and action in polls else "control"
-            for payload, verb, action in zip(columns["role"], columns["verb"], raw_actions)
-        ]
-        instances = actions.column("instance")
-        columns["rank"] = array("i", [recorder.instances[instances[action]].rank for action in numbers])
-        columns["peer"] = array("i", [buffers[place].rank for place in places])
-        columns["region"] = [buffers[place].name for place in places]
-        columns["dimensions"] = list(map(list(recorder.dimensions).__getitem__, shapes))
+    def _requests(self) -> Table[Request]:
+        outcome, recorder = self._outcome, self._recorder
+        rows = numbers(recorder.requests).reshape(-1, REQUEST_WIDTH)
+        is_kept = self._number >= 0
+        is_kept[indexes(outcome.revisions.unconfirmed)] = False
+        actions, kinds, places, offsets, sizes, addresses, shapes = rows[is_kept[rows[:, 0]]].T
+        roles = [kind.role(in_wait=in_wait) for kind in recorder.request_kinds for in_wait in (False, True)]
+        names: Numbering[str] = Numbering()
+        regions = np.array([names[name] for name in outcome.buffer_names], np.int32)
+        columns: dict[str, Any] = {
+            **_parts(("transport", "verb", "role", "atomic", "queue", "wire"), recorder.request_kinds, kinds),
+            "role": coded(roles, 2 * kinds + self._is_wait[actions]),
+            "action": column_of(self._number[actions]),
+            "rank": column_of(self._ranks_of(actions)),
+            "peer": column_of(np.array(outcome.buffer_ranks, np.int32)[places]),
+            "region": coded(names.by_number, regions[places]),
+            "bytes": column_of(sizes),
+            "offset": column_of(offsets),
+            "remote_address": column_of(addresses),
+            "dimensions": coded(list(recorder.dimensions), shapes),
+        }
         return Table(Request, columns)
 
-    def _final(self, buffer: Buffer) -> Iterator[FinalRange]:
-        for start, end, source, shift, write in buffer.read(0, buffer.size) if buffer.size else ():
-            if type(write) is not HostWrite:
-                holds, details = _holding((source, start + shift, end - start))
-                yield FinalRange(
-                    buffer.rank, buffer.name, start, end - start, holds, self._number[write.action], *details
-                )
 
-
-def _spelt(names: tuple[str, ...], numbering: Iterable[tuple[Any, ...]], numbers: array[int]) -> dict[str, list[Any]]:
-    """A column for each part of the keys that these numbers stand for."""
+def _parts(names: tuple[str, ...], numbering: Iterable[tuple[Any, ...]], codes: Numbers) -> dict[str, Coded]:
+    """A column for each part of the keys that these codes stand for."""
     keys = list(numbering)
-    return {name: list(map([key[part] for key in keys].__getitem__, numbers)) for part, name in enumerate(names)}
-
-
-def _sync_object(kind: Any, key: str | int | tuple[str, str, int]) -> SyncObject:
-    return SyncObject(0, kind, "{}>{}#{}".format(*key) if isinstance(key, tuple) else str(key))
-
-
-def _holding(piece: Piece) -> tuple[Any, tuple[Any, ...]]:
-    source, offset, length = piece
-    if type(source) is Input:
-        return "input", ((Term(source.rank, source.region, offset, source.launch),),)
-    if type(source) is Reduction:
-        inputs = [(term, shift) for term, shift in source.terms if type(term) is Input]
-        if len(inputs) < len(source.terms):
-            return "computed", ()
-        terms = tuple(Term(term.rank, term.region, offset + shift, term.launch) for term, shift in inputs)
-        return "reduction", (terms, source.op, source.dtype.name)
-    if type(source) is Computed:
-        return "computed", ()
-    undefined = type(source) is Undefined or known_bytes([(source, offset, min(length, 1 << 16))]) is None
-    return "undefined" if undefined else "concrete", ()
+    shared = coded(keys, codes).codes
+    return {name: Coded([key[part] for key in keys], shared) for part, name in enumerate(names)}

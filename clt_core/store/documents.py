@@ -15,7 +15,7 @@ from clt_core.ir.static_kernel import StaticKernelIR
 from clt_core.ir.table import Table
 from clt_core.store.codec import KernelCodec, field_types, plain_converter
 from clt_core.store.formats import Document, Format
-from clt_core.store.tables import Columns, compact, make_table, read_columns, table_text
+from clt_core.store.tables import Columns, Lines, compact, make_table, read_columns, table_text
 
 
 def stored_fields(cls: type) -> dict[str, Any]:
@@ -23,7 +23,7 @@ def stored_fields(cls: type) -> dict[str, Any]:
     return {name: hint for name, hint in field_types(cls).items() if (cls, name) != (StaticKernelIR, "text")}
 
 
-def document_text(format: Format, value: Any) -> Iterator[str]:
+def document_text(format: Format, value: Any) -> Iterator[str | bytes]:
     kernel_codec = KernelCodec() if format.holds is StaticKernelIR else None
     converter = kernel_codec.converter if kernel_codec else plain_converter()
     yield f'{{"format":"{format.id}","version":{format.version}'
@@ -53,7 +53,7 @@ def _listing(brackets: str, items: Iterable[str]) -> Iterator[str]:
     yield "\n" + brackets[1] if opening == ",\n" else brackets
 
 
-def read_document(lines: Iterator[str]) -> Document:
+def read_document(lines: Lines) -> Document:
     """Raises ValueError unless the lines are laid out as `document_text` writes them."""
     document: Document = json.loads(next(lines, "").rstrip(",\n") + "}")
     for line in lines:

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import operator
+from array import array
 from collections.abc import Callable, Mapping, Sequence
-from itertools import islice
 from typing import Any
 
+from clt_core.ir.arrays import numbers, rows_where
 from clt_core.ir.bound_case import BoundCaseIR
 from clt_core.ir.collective_trace import CollectiveTraceIR
 from clt_core.ir.core_execution import CoreExecutions
@@ -19,6 +19,7 @@ from clt_core.ir.table import Table
 Counts = Mapping[str, int]
 
 _ANY = 1 << 64
+_FEW = 100  # values, for which numpy is no faster
 
 
 def trace_counts(trace: CollectiveTraceIR) -> dict[str, int]:
@@ -36,7 +37,11 @@ def _column(rows: Sequence[Any], field: str) -> Sequence[Any]:
 
 
 def _within(what: str, values: Sequence[int], end: int, start: int = 0) -> None:
-    if values and not start <= min(values) <= max(values) < end:
+    if isinstance(values, array) and len(values) > _FEW:
+        extremes: Sequence[int] = int(numbers(values).min()), int(numbers(values).max())
+    else:
+        extremes = values
+    if extremes and not start <= min(extremes) <= max(extremes) < end:
         at = next(at for at, value in enumerate(values) if not start <= value < end)
         raise ValueError(f"{what} is {values[at]} in item {at}, outside {start} to {end - 1}")
 
@@ -53,15 +58,15 @@ def _numbered(ir: Any, *names: str) -> None:
 
 
 def _sorted(ir: Any, name: str, field: str) -> None:
-    column = _column(getattr(ir, name), field)
-    if not all(map(operator.le, column, islice(column, 1, None))):
+    column = numbers(_column(getattr(ir, name), field))
+    if (column[:-1] > column[1:]).any():
         raise ValueError(f"{name} are not sorted by {field}")
 
 
 def _edges(ir: CollectiveTraceIR | RequestFlowIR, nodes: int) -> None:
     _fields(ir, "edges", source=nodes, target=nodes)
     _sorted(ir, "edges", "target")
-    if not all(map(operator.lt, ir.edges.column("source"), ir.edges.column("target"))):
+    if (numbers(ir.edges.column("source")) >= numbers(ir.edges.column("target"))).any():
         raise ValueError("an edge does not lead from an earlier id to a later one")
 
 
@@ -106,8 +111,7 @@ def _request_flow(flow: RequestFlowIR, counts: Counts) -> None:
     _requests(flow, actions)
     _fields(flow, "nodes", rank=flow.ranks)
     _fields(flow, "nodes", -1, request=len(flow.requests), action=actions)
-    is_request = map("request".__eq__, flow.nodes.column("kind"))
-    if not all(map(operator.eq, is_request, map((0).__le__, flow.nodes.column("request")))):
+    if (rows_where(flow.nodes, "kind", "request") != (numbers(flow.nodes.column("request")) >= 0)).any():
         raise ValueError("a node of kind request names no request, or one of another kind does")
     _edges(flow, len(flow.nodes))
 

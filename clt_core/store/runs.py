@@ -5,7 +5,6 @@ from __future__ import annotations
 import functools
 import gzip
 import hashlib
-import io
 import json
 import os
 import re
@@ -30,6 +29,7 @@ from clt_core.store.formats import (
     Seal,
 )
 from clt_core.store.integrity import require_sound, trace_counts
+from clt_core.store.tables import Lines, plain_newlines
 from clt_core.support.collector import collector_paused
 from clt_core.support.files import current_path, printable, replace_directory, require_folder, require_free
 
@@ -72,14 +72,14 @@ def _formats_of(parts: Iterable[str]) -> list[Format]:
     return [PART_FORMATS[part] for part in PARTS if part in chosen]
 
 
-def _write(folder: Path, name: str, pieces: Iterable[str], compress: bool) -> Seal:
+def _write(folder: Path, name: str, pieces: Iterable[str | bytes], compress: bool) -> Seal:
     digest, size = hashlib.sha256(), 0
     with ExitStack() as stack:
         file: BinaryIO | gzip.GzipFile = stack.enter_context((folder / (name + ".gz" * compress)).open("wb"))
         if compress:
             file = stack.enter_context(gzip.GzipFile("", "wb", 2, file, mtime=0))
         for piece in pieces:
-            data = piece.encode()
+            data = piece.encode() if isinstance(piece, str) else piece
             digest.update(data)
             size += file.write(data)
     return Seal(size, digest.hexdigest())
@@ -172,8 +172,7 @@ def _load(directory: Path, manifest: Manifest, format: Format) -> Any:
         if header := _header(file):
             format.require_readable(header, printable(str(path)))
         _require_sealed(file, manifest.files[format.file])
-        with io.TextIOWrapper(file, encoding="utf-8") as lines:
-            document = read_document(lines)
+        document = read_document(Lines(file))
         format.require_readable(document, printable(str(path)))
         if format.name == "static_kernel":
             given["text"] = _load_text(directory, manifest)

@@ -73,7 +73,7 @@ class OutsideWrite(Write):
     def __init__(self, action: int, name: WriteName, learnt: Learnt | None) -> None:
         launch, rank, *_ = name[0]
         super().__init__(action, OUTSIDE, rank, launch, NOTHING_FENCED, -1, learnt)
-        self.name, self.pipe, self.seen_by, self.update, self.runs, self.before = name, None, None, None, (), None
+        self.name, self.lane, self.seen_by, self.update, self.runs, self.before = name, None, None, None, (), None
 
 
 class HostWrite(OutsideWrite):

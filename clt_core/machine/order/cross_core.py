@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 from clt_core.ir.collective_trace import Instance
 from clt_core.machine.order.happens_before import NOTHING_FENCED, OUTSIDE, Moment, Ordering
-from clt_core.machine.order.pipes import Pipe, Pipes, Token
+from clt_core.machine.order.pipes import Pipe, Pipes
 from clt_core.machine.record.edges import after_sync
 from clt_core.machine.record.recorder import CoreLog
 
@@ -55,9 +55,8 @@ class CrossCoreFlags:
         if not raised:
             self._sleepers[log.who.id] = wake
             return f"cross-core flag {flag}"
-        gathered, token = raised.popleft(), Token()
-        token.edge = after_sync(gathered.action)
-        pipes.block_on(pipe, "wait_cores", log.recorder.sync_objects["cross_core_barrier", flag], [token])
+        gathered, sync = raised.popleft(), log.recorder.sync_objects["cross_core_barrier", flag]
+        pipes.start(pipe, "barrier", "wait_cores", [after_sync(gathered.action)], sync, finishes=True)
         pipes.learn_when_issuing(gathered)
         return None
 

@@ -6,32 +6,20 @@ clock by rank answers nearly every query, and steers an exact search for the res
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import TypeAlias
 
-Fenced: TypeAlias = Mapping[str, int]
-"""For each pipe that accesses global memory, the action up to which a core knows that its work has finished."""
+Fenced: TypeAlias = int
+"""For each pipe that accesses global memory, the action up to which a core knows that its work has finished.
 
-NOTHING_FENCED: Fenced = {}
+Each such pipe has a lane of the integer.
+"""
+
+NOTHING_FENCED: Fenced = 0
 OUTSIDE = -1  # the instance of a moment that belongs to no core: a host's or a queue's
 _LANE_BITS = 32
-_LANE_MASK = (1 << _LANE_BITS) - 1
+LANE_MASK = (1 << _LANE_BITS) - 1
 _MOST_LANES = 64
-
-
-def merge_fenced(left: Fenced, right: Fenced) -> Fenced:
-    if left is right or not right:
-        return left
-    if not left:
-        return right
-    for pipe, action in right.items():
-        if left.get(pipe, -1) < action:
-            break
-    else:
-        return left
-    if len(left) <= 1 and left.keys() <= right.keys() and len(right) == 1:
-        return right
-    return {pipe: max(left.get(pipe, -1), right.get(pipe, -1)) for pipe in {**left, **right}}
 
 
 class Moment:
@@ -54,9 +42,9 @@ class Moment:
 class Operation(Moment):
     """A read or write of global memory, about which one can ask whether it has finished."""
 
-    __slots__ = ("pipe", "seen_by")
+    __slots__ = ("lane", "seen_by")
 
-    pipe: str | None  # None if it finishes before anything later issues
+    lane: int | None  # where its pipe lies in a Fenced; None if it finishes before anything later issues
     seen_by: tuple[int, int] | None  # (rank, launch) of a core that knew of it when it returned
 
 
@@ -89,6 +77,21 @@ class Ordering:
     def __init__(self, ranks: int) -> None:
         self._lanes = min(ranks, _MOST_LANES)
         self._guards = sum(1 << _LANE_BITS * (lane + 1) - 1 for lane in range(self._lanes))
+        self._pipe_lanes: dict[str, int] = {}
+        self._pipe_guards = 0
+
+    def lane_of(self, pipe: str) -> int:
+        """The position of a pipe's lowest bit in a Fenced."""
+        lane = self._pipe_lanes.setdefault(pipe, _LANE_BITS * len(self._pipe_lanes))
+        self._pipe_guards |= 1 << lane + _LANE_BITS - 1
+        return lane
+
+    def merged(self, left: Fenced, right: Fenced) -> Fenced:
+        guards = self._pipe_guards
+        ahead = (left | guards) - right & guards
+        if ahead == guards:
+            return left
+        return right ^ (left ^ right) & ahead - (ahead >> _LANE_BITS - 1)
 
     def learn(self, earlier: Learnt | None, moments: Sequence[Moment]) -> Learnt:
         horizon = earlier.horizon if earlier else 0
@@ -98,7 +101,7 @@ class Ordering:
                 merged = moment.learnt
                 horizon = self._lane_maximum(horizon, merged.horizon)
             shift = moment.rank % self._lanes * _LANE_BITS
-            behind = moment.action - (horizon >> shift & _LANE_MASK)
+            behind = moment.action - (horizon >> shift & LANE_MASK)
             if behind > 0:
                 horizon += behind << shift
         return Learnt(earlier, moments, horizon)
@@ -122,7 +125,7 @@ class Ordering:
         visited = set()
         while pending:
             link = pending.pop()
-            if link is None or link.horizon >> shift & _LANE_MASK < first.action or link in visited:
+            if link is None or link.horizon >> shift & LANE_MASK < first.action or link in visited:
                 continue
             visited.add(link)
             pending.append(link.earlier)
@@ -139,4 +142,4 @@ def _knows(moment: Moment, first: Operation, atom: int | None) -> bool:
         return type(moment) is not Landing or atom in moment.atoms
     if moment.instance != first.instance or first.instance == OUTSIDE:
         return False
-    return first.action <= (moment.issued if first.pipe is None else moment.fenced.get(first.pipe, -1))
+    return first.action <= (moment.issued if first.lane is None else moment.fenced >> first.lane & LANE_MASK)

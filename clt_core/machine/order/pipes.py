@@ -2,24 +2,16 @@
 
 from __future__ import annotations
 
-from collections import deque
-from collections.abc import Callable, Sequence
+from collections import defaultdict, deque
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple, TypeVar
 
 from clt_core.errors import IntrinsicFault
 from clt_core.evaluator.contract import Site
 from clt_core.ir.collective_trace import ActionKind
-from clt_core.machine.order.happens_before import (
-    NOTHING_FENCED,
-    Fenced,
-    Learnt,
-    Moment,
-    Operation,
-    Ordering,
-    merge_fenced,
-)
-from clt_core.machine.record.edges import NO_EDGE, Edge, after_finish, after_start, after_sync, source_of
-from clt_core.machine.record.recorder import CoreLog
+from clt_core.machine.order.happens_before import LANE_MASK, NOTHING_FENCED, Fenced, Learnt, Moment, Operation, Ordering
+from clt_core.machine.record.edges import AFTER_FINISH, AFTER_START, AFTER_SYNC, NO_EDGE, SHIFT, Edge
+from clt_core.machine.record.recorder import CoreLog, SyncKey
 from clt_core.plugin.dialect import Dialect
 
 Step = Callable[..., str | None]
@@ -40,7 +32,9 @@ class Queued(NamedTuple):
 
 
 class Pipe:
-    __slots__ = ("accessed", "fenced", "head", "in_order", "linked", "name", "open", "queue", "waiting_for")
+    __slots__ = (
+        "accessed", "fenced", "head", "in_order", "inherited", "lane", "linked", "name", "open", "queue", "waiting_for"
+    )  # fmt: skip
 
     def __init__(self, name: str, in_order: bool) -> None:
         self.name = name
@@ -49,42 +43,48 @@ class Pipe:
         self.linked = NO_EDGE  # the scalar edge that `head` already implies
         self.open: list[Edge] = []  # finishing these finishes all earlier work
         self.fenced: Fenced = NOTHING_FENCED
+        self.inherited: Fenced = NOTHING_FENCED  # the scalar pipe's, when that was last merged into `fenced`
+        self.lane = -1  # its place in a Fenced, once it has accessed global memory
         self.accessed = False  # it has started an Operation since its last barrier
         self.queue: deque[Queued] | None = None
         self.waiting_for = ""
 
 
 class Token:
-    """An event or a release, which may still be queued. `edge` is set once it has executed."""
+    """An event or a release on `pipe`. While it is queued, its `edge` is NO_EDGE."""
 
-    __slots__ = ("edge", "fenced")
+    __slots__ = ("edge", "fenced", "pipe")
 
-    def __init__(self) -> None:
-        self.edge = NO_EDGE
-        self.fenced = NOTHING_FENCED
+    edge: Edge
+    fenced: Fenced
+    pipe: Pipe
 
 
 class SavedOrder(NamedTuple):
     pipes: list[tuple[Pipe, Edge, Edge, list[Edge], Fenced, bool]]
     events: dict[tuple[str, str, int], list[Token]]
-    releases: dict[tuple[int, str], Token]
+    releases: list[tuple[int, dict[Pipe, Token]]]
     learnt: Learnt | None
 
 
 class Pipes(dict[str, Pipe]):
     """Owns the order within one core, and what the core has `learnt` of others. A pipe is made when first used."""
 
+    __slots__ = (
+        "_dialect", "_events", "_gathered", "_log", "_ordering", "_releases", "_stamps", "held", "learnt", "scalar"
+    )  # fmt: skip
+
     def __init__(self, dialect: Dialect, log: CoreLog, ordering: Ordering, learnt: Learnt | None) -> None:
         self._dialect = dialect
         self._log = log
-        self._syncs = log.recorder.sync_objects
+        self._stamps = log.recorder.stamps
         self._ordering = ordering
         self.learnt = learnt
         self.scalar = self[dialect.scalar_pipe]
         self.held = 0  # operations in the queues
         self._gathered: list[Moment] = []  # cross-core signals that a pipe has taken, for the core to learn of
-        self._events: dict[tuple[str, str, int], list[Token]] = {}
-        self._releases: dict[int, dict[str, Token]] = {}
+        self._events: defaultdict[tuple[str, str, int], list[Token]] = defaultdict(list)
+        self._releases: defaultdict[int, dict[Pipe, Token]] = defaultdict(dict)  # each pipe's latest, by lock
 
     def __missing__(self, name: str) -> Pipe:
         if name not in self._dialect.pipes.values():
@@ -138,46 +138,64 @@ class Pipes(dict[str, Pipe]):
         self, pipe: Pipe, kind: ActionKind, operation: str, edges: list[Edge], sync: int = -1, finishes: bool = False
     ) -> int:
         """An operation that starts in the pipe's order. If it `finishes`, later ones also wait for its end."""
+        return self._start(pipe, self._stamps[kind, operation, pipe.name, self._log.site, sync], edges, finishes)
+
+    def _start(self, pipe: Pipe, stamp: int, edges: list[Edge], finishes: bool) -> int:
         head, issue = pipe.head, self.scalar.head
         if head != NO_EDGE:
             edges.append(head)
         if pipe.linked != issue and pipe is not self.scalar:
             pipe.linked = issue
             edges.append(issue)
-        action = self._log.add((kind, operation, pipe.name), sync, edges)
-        finished = after_finish(action)
-        pipe.head = finished if finishes or pipe.in_order else after_start(action)
+        action = self._log.add(stamp, edges)
+        finished = action << SHIFT | AFTER_FINISH
+        pipe.head = finished if finishes or pipe.in_order else action << SHIFT | AFTER_START
         if pipe.open and pipe.open[-1] == head:
             pipe.open[-1] = finished
         else:
             pipe.open.append(finished)
         return action
 
-    def _join(self, pipe: Pipe, operation: str, sync: int, edges: list[Edge]) -> tuple[int, Fenced]:
+    def _join(self, pipe: Pipe, stamp: int, edges: list[Edge], token: Token) -> Token:
         """An operation that executes once the pipe's earlier work has finished, and holds up nothing itself."""
-        issue = self.scalar.head
+        scalar = self.scalar
         edges += pipe.open
-        if not pipe.open or (pipe.linked != issue and pipe is not self.scalar):
-            edges.append(issue)
-        action = self._log.add(("barrier", operation, pipe.name), sync, edges)
-        pipe.open = [after_finish(action)]
-        fenced = merge_fenced(pipe.fenced, self.scalar.fenced) if pipe.fenced else self.scalar.fenced
-        return action, {**fenced, pipe.name: action} if pipe.accessed else fenced
+        if not pipe.open or (pipe.linked != scalar.head and pipe is not scalar):
+            edges.append(scalar.head)
+        action = self._log.add(stamp, edges)
+        pipe.open = [action << SHIFT | AFTER_FINISH]
+        fenced = pipe.fenced if pipe.inherited is scalar.fenced else self._inherit(pipe)
+        if pipe.accessed:
+            fenced += action - (fenced >> pipe.lane & LANE_MASK) << pipe.lane
+        token.edge, token.fenced, token.pipe = action << SHIFT | AFTER_SYNC, fenced, pipe
+        return token
+
+    def stamp(self, operation: str, pipe: str, sync: SyncKey | int) -> int:
+        """For an operation at the current site that only orders others."""
+        return self._stamps["barrier", operation, pipe, self._log.site, sync]
 
     # Happens-before
 
+    def _inherit(self, pipe: Pipe) -> Fenced:
+        """What the scalar pipe knew to be finished when it issued an operation, the operation knows too."""
+        known = pipe.inherited = self.scalar.fenced
+        pipe.fenced = self._ordering.merged(known, pipe.fenced) if pipe.fenced else known
+        return pipe.fenced
+
     def moment(self, pipe: Pipe, action: int) -> Moment:
-        who, scalar = self._log.who, self.scalar
-        fenced = merge_fenced(pipe.fenced, scalar.fenced) if pipe.fenced else scalar.fenced
-        return Moment(action, who.id, who.rank, who.launch, fenced, source_of(scalar.head), self.learnt)
+        who = self._log.who
+        return Moment(action, who.id, who.rank, who.launch, self._inherit(pipe), self.scalar.head >> SHIFT, self.learnt)
 
     def next_operation(self, pipe: Pipe, kind: type[SomeOperation]) -> SomeOperation:
         """The access of global memory that the core's very next action makes."""
         who, scalar, action = self._log.who, self.scalar, self._log.recorder.count
-        fenced = merge_fenced(pipe.fenced, scalar.fenced) if pipe.fenced else scalar.fenced
-        operation = kind(action, who.id, who.rank, who.launch, fenced, source_of(scalar.head), self.learnt)
-        operation.pipe, operation.seen_by = None if pipe is scalar else pipe.name, None
-        pipe.accessed = pipe is not scalar
+        fenced = pipe.fenced if pipe.inherited is scalar.fenced else self._inherit(pipe)
+        operation = kind(action, who.id, who.rank, who.launch, fenced, scalar.head >> SHIFT, self.learnt)
+        operation.seen_by = operation.lane = None
+        if pipe is not scalar:
+            if pipe.lane < 0:
+                pipe.lane = self._ordering.lane_of(pipe.name)
+            operation.lane, pipe.accessed = pipe.lane, True
         return operation
 
     def learn(self, moments: Sequence[Moment]) -> None:
@@ -198,7 +216,7 @@ class Pipes(dict[str, Pipe]):
         return SavedOrder(
             [(pipe, pipe.head, pipe.linked, pipe.open.copy(), pipe.fenced, pipe.accessed) for pipe in self.values()],
             {key: tokens.copy() for key, tokens in self._events.items() if tokens},
-            {(lock, name): token for lock, tokens in self._releases.items() for name, token in tokens.items()},
+            [(lock, tokens.copy()) for lock, tokens in self._releases.items()],
             self.learnt,
         )
 
@@ -208,23 +226,26 @@ class Pipes(dict[str, Pipe]):
 
     def restore(self, saved: SavedOrder) -> None:
         for pipe in self.values():
-            pipe.head, pipe.linked, pipe.open, pipe.fenced, pipe.accessed = NO_EDGE, NO_EDGE, [], NOTHING_FENCED, False
+            pipe.head, pipe.linked, pipe.open, pipe.accessed = NO_EDGE, NO_EDGE, [], False
+            pipe.fenced = pipe.inherited = NOTHING_FENCED
         for pipe, head, linked, edges, fenced, accessed in saved.pipes:
             pipe.head, pipe.linked, pipe.open, pipe.fenced, pipe.accessed = head, linked, edges.copy(), fenced, accessed
-        self._events = {key: tokens.copy() for key, tokens in saved.events.items()}
-        self._releases = {}
-        for (lock, name), token in saved.releases.items():
-            self._releases.setdefault(lock, {})[name] = token
+        self._events.clear()
+        for key, tokens in saved.events.items():
+            self._events[key] = tokens.copy()
+        self._releases.clear()
+        for lock, latest in saved.releases:
+            self._releases[lock] = latest.copy()
         self.learnt = saved.learnt
 
-    # Steps
+    # Steps. Those that take a `stamp` look it up themselves if they are given none.
 
     def barrier(self, pipe: Pipe) -> None:
-        operation = "fence" if pipe is self.scalar else "barrier"
-        _, pipe.fenced = self._join(pipe, operation, self._syncs["pipeline_barrier", pipe.name], [])
+        stamp = self.stamp("fence" if pipe is self.scalar else "barrier", pipe.name, ("pipeline_barrier", pipe.name))
+        pipe.fenced = self._join(pipe, stamp, [], Token()).fenced
         pipe.head, pipe.linked, pipe.accessed = pipe.open[0], self.scalar.head, False
 
-    def barrier_all(self, scalar: Pipe, operation: str) -> str | None:
+    def barrier_all(self, scalar: Pipe, operation: str, stamp: int = -1) -> str | None:
         if self.held:
             for pipe in self.values():
                 if pipe.queue and pipe is not scalar:
@@ -234,64 +255,81 @@ class Pipes(dict[str, Pipe]):
         for pipe in self.values():
             if pipe.open:
                 edges += pipe.open
-                if pipe.fenced is not fenced:
-                    fenced = merge_fenced(fenced, pipe.fenced)
+                if pipe.fenced and pipe.fenced is not scalar.fenced and pipe is not scalar:
+                    fenced = self._ordering.merged(fenced, pipe.fenced)
                 if pipe.accessed:
-                    fenced = {**fenced, pipe.name: action}
-                pipe.head, pipe.open, pipe.accessed, pipe.fenced = NO_EDGE, [], False, NOTHING_FENCED
-        self._log.add(("barrier", operation, scalar.name), self._syncs["pipeline_barrier", "all"], edges)
+                    fenced += action - (fenced >> pipe.lane & LANE_MASK) << pipe.lane
+                pipe.head, pipe.open, pipe.accessed = NO_EDGE, [], False
+                pipe.fenced = pipe.inherited = NOTHING_FENCED
+        self._log.add(stamp if stamp >= 0 else self.stamp(operation, scalar.name, ("pipeline_barrier", "all")), edges)
         scalar.fenced = fenced
-        scalar.head = after_finish(action)
+        scalar.head = action << SHIFT | AFTER_FINISH
         return None
 
-    def set_event(self, pipe: Pipe, destination: str, event: int) -> None:
-        token, key = Token(), (pipe.name, destination, event)
-        action, token.fenced = self._join(pipe, "set_event", self._syncs["pipeline_event", key], [])
-        token.edge = after_sync(action)
-        self._events.setdefault(key, []).append(token)
+    def set_event(self, pipe: Pipe, key: tuple[str, str, int], stamp: int = -1) -> None:
+        """`key` is the source pipe, the destination pipe and the event's id."""
+        if stamp < 0:
+            stamp = self.stamp("set_event", pipe.name, ("pipeline_event", key))
+        self._events[key].append(self._join(pipe, stamp, [], Token()))
 
-    def wait_event(self, pipe: Pipe, source: str, event: int) -> str | None:
-        key = (source, pipe.name, event)
-        raised = self._events.get(key)
+    def wait_event(self, pipe: Pipe, key: tuple[str, str, int], stamp: int = -1) -> str | None:
+        raised = self._events[key]
         if not raised:
-            return f"event {event} from pipe {source} to pipe {pipe.name}"
-        self.block_on(pipe, "wait_event", self._syncs["pipeline_event", key], [raised.pop(0)])
+            return f"event {key[2]} from pipe {key[0]} to pipe {pipe.name}"
+        if stamp < 0:
+            stamp = self.stamp("wait_event", pipe.name, ("pipeline_event", key))
+        token = raised.pop(0)
+        if token.fenced is not pipe.fenced:
+            pipe.fenced = self._ordering.merged(token.fenced, pipe.fenced)
+        self._start(pipe, stamp, [token.edge], True)
         return None
 
-    def block_on(self, pipe: Pipe, operation: str, sync: int, tokens: list[Token]) -> None:
-        edges = []
-        for token in tokens:
-            edges.append(token.edge)
-            if token.fenced is not pipe.fenced:
-                pipe.fenced = merge_fenced(pipe.fenced, token.fenced)
-        self.start(pipe, "barrier", operation, edges, sync, True)
+    def latest_releases(self, lock: int) -> list[Token]:
+        return list(self._releases[lock].values())
 
-    def earlier_releases(self, pipe: Pipe, lock: int) -> list[Token]:
-        """A release on the same pipe orders nothing, so only the other pipes' count."""
-        return [token for name, token in self._releases.get(lock, {}).items() if name != pipe.name]
-
-    def new_release(self, pipe: Pipe, lock: int) -> Token:
-        token = self._releases.setdefault(lock, {})[pipe.name] = Token()
+    def queued_release(self, pipe: Pipe, lock: int) -> Token:
+        """Later operations on the lock follow this release from its issue on, whenever it executes."""
+        token = self._releases[lock][pipe] = Token()
+        token.edge, token.fenced, token.pipe = NO_EDGE, NOTHING_FENCED, pipe
         return token
 
-    def get_lock(self, pipe: Pipe, lock: int, releases: list[Token]) -> str | None:
-        if self.held and any(token.edge == NO_EDGE for token in releases):
-            return f"the release of buffer lock {lock}"
-        self.block_on(pipe, "get_lock", self._syncs["buffer_lock", lock], releases)
+    def get_lock(self, pipe: Pipe, lock: int, releases: Iterable[Token] | None, stamp: int = -1) -> str | None:
+        """It follows `releases`, or the lock's latest if that is None. One on the same pipe orders nothing."""
+        edges, fenced = [], pipe.fenced
+        for token in self._releases[lock].values() if releases is None else releases:
+            if token.pipe is not pipe:
+                if token.edge == NO_EDGE:
+                    return f"the release of buffer lock {lock}"
+                edges.append(token.edge)
+                fenced = self._ordering.merged(token.fenced, fenced)
+        pipe.fenced = fenced
+        self._start(
+            pipe, stamp if stamp >= 0 else self.stamp("get_lock", pipe.name, ("buffer_lock", lock)), edges, True
+        )
         return None
 
-    def release_lock(self, pipe: Pipe, lock: int, token: Token, releases: list[Token]) -> str | None:
-        if self.held and any(earlier.edge == NO_EDGE for earlier in releases):
-            return f"an earlier release of buffer lock {lock}"
-        sync = self._syncs["buffer_lock", lock]
-        action, token.fenced = self._join(pipe, "release_lock", sync, [earlier.edge for earlier in releases])
-        token.edge = after_sync(action)
-        for earlier in releases:
-            token.fenced = merge_fenced(token.fenced, earlier.fenced)
+    def release_lock(
+        self, pipe: Pipe, lock: int, releases: Iterable[Token] | None, stamp: int = -1, token: Token | None = None
+    ) -> str | None:
+        """`releases` are as for `get_lock`. `token` is its `queued_release`, if it has one."""
+        edges, fenced = [], NOTHING_FENCED
+        for earlier in self._releases[lock].values() if releases is None else releases:
+            if earlier.pipe is not pipe:
+                if earlier.edge == NO_EDGE:
+                    return f"an earlier release of buffer lock {lock}"
+                edges.append(earlier.edge)
+                fenced = self._ordering.merged(fenced, earlier.fenced) if fenced else earlier.fenced
+        if token is None:
+            token = self._releases[lock][pipe] = Token()
+        if stamp < 0:
+            stamp = self.stamp("release_lock", pipe.name, ("buffer_lock", lock))
+        self._join(pipe, stamp, edges, token)
+        if fenced:
+            token.fenced = self._ordering.merged(token.fenced, fenced)
         return None
 
     def signal(self, pipe: Pipe, sync: int) -> Moment:
-        action, fenced = self._join(pipe, "signal_cores", sync, [])
-        moment = self.moment(pipe, action)
-        moment.fenced = fenced
+        token = self._join(pipe, self.stamp("signal_cores", pipe.name, sync), [], Token())
+        moment = self.moment(pipe, token.edge >> SHIFT)
+        moment.fenced = token.fenced
         return moment

@@ -2,58 +2,50 @@
 
 from __future__ import annotations
 
-from typing import NewType, get_args
+from typing import TypeAlias, get_args
 
 from clt_core.ir.collective_trace import EdgeKind, EdgeOrder
 
-Edge = NewType("Edge", int)
+Edge: TypeAlias = int
 """`source << 4 | kind << 1 | finished`. The low four bits are its *code*."""
 
-NO_EDGE = Edge(-1)
+NO_EDGE = -1
 
 _KINDS: tuple[EdgeKind, ...] = get_args(EdgeKind)
-_SHIFT, _CODE, _FINISHED = 4, 15, 1
-_PROGRAM, _SYNC, _DATA = (_KINDS.index(kind) << 1 for kind in ("program", "sync", "data"))
+SHIFT, CODE, _FINISHED = 4, 15, 1
+_PROGRAM, _SYNC, DATA = (_KINDS.index(kind) << 1 for kind in ("program", "sync", "data"))
 
-KIND_OF_CODE = [_KINDS[min(code >> 1, len(_KINDS) - 1)] for code in range(_CODE + 1)]
+# `source << SHIFT | AFTER_START` and so on, for the code that makes millions of edges.
+AFTER_START, AFTER_FINISH, AFTER_SYNC = _PROGRAM, _PROGRAM | _FINISHED, _SYNC | _FINISHED
+
+KIND_OF_CODE = [_KINDS[min(code >> 1, len(_KINDS) - 1)] for code in range(CODE + 1)]
 ORDER_OF_CODE: list[EdgeOrder] = [
-    "none" if code == _DATA else "completion" if code & _FINISHED else "issue" for code in range(_CODE + 1)
+    "none" if code == DATA else "completion" if code & _FINISHED else "issue" for code in range(CODE + 1)
 ]
 
 
 def edge(source: int, kind: EdgeKind, *, finished: bool) -> Edge:
-    return Edge(source << _SHIFT | _KINDS.index(kind) << 1 | finished)
-
-
-# The rest are on the path of every action, where even the call of a NewType shows.
-
-
-def after_start(source: int) -> Edge:
-    return source << _SHIFT | _PROGRAM  # type: ignore[return-value]
+    return source << SHIFT | _KINDS.index(kind) << 1 | finished
 
 
 def after_finish(source: int) -> Edge:
-    return source << _SHIFT | _PROGRAM | _FINISHED  # type: ignore[return-value]
+    return source << SHIFT | AFTER_FINISH
 
 
 def after_sync(source: int) -> Edge:
-    return source << _SHIFT | _SYNC | _FINISHED  # type: ignore[return-value]
+    return source << SHIFT | AFTER_SYNC
 
 
 def data_from(source: int) -> Edge:
-    return source << _SHIFT | _DATA  # type: ignore[return-value]
+    return source << SHIFT | DATA
 
 
 def source_of(edge: Edge) -> int:
-    return edge >> _SHIFT
-
-
-def code_of(edge: Edge) -> int:
-    return edge & _CODE
+    return edge >> SHIFT
 
 
 def is_data(edge: Edge) -> bool:
-    return edge & _CODE == _DATA
+    return edge & CODE == DATA
 
 
 def waits_for_finish(edge: Edge) -> bool:
@@ -62,4 +54,4 @@ def waits_for_finish(edge: Edge) -> bool:
 
 def rerouted(edge: Edge, inner: Edge) -> Edge:
     """`edge`, whose source is taken out, continued along one of that source's own edges."""
-    return Edge(inner & ~_CODE | edge & _CODE & ~_FINISHED | inner & _FINISHED)
+    return inner & ~CODE | edge & CODE & ~_FINISHED | inner & _FINISHED

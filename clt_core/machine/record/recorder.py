@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import struct
 from array import array
 from bisect import bisect_left
 from collections.abc import Hashable, Iterable, Iterator, Sequence
@@ -10,7 +11,7 @@ from typing import Generic, NamedTuple, TypeVar
 import attrs
 
 from clt_core.evaluator.contract import Site
-from clt_core.ir.collective_trace import AccessMode, AccessPath, ActionKind, Dimensions, Instance, Leftover, Note
+from clt_core.ir.collective_trace import AccessMode, AccessPath, ActionKind, Dimensions, Instance, Leftover, Note, Role
 from clt_core.ir.diagnostic import Diagnostic, Place, Severity
 from clt_core.machine.record.edges import Edge
 from clt_core.machine.record.geometry import footprint
@@ -19,9 +20,11 @@ from clt_core.machine.record.sites import stack_of
 LOCAL = -1  # in place of a buffer's id: the core's own local buffer
 WHOLE_CACHE = -2
 
-_ACTION_WIDTH = 5  # label, instance, site, sync object, end of its edges
-_ACCESS_WIDTH = 6  # action, access kind, buffer, offset, length, dimensions
-_REQUEST_WIDTH = 7  # action, request kind, buffer, offset, bytes, address, dimensions
+ACTION_WIDTH = 3  # stamp, instance, end of its edges
+ACCESS_WIDTH = 6  # action, access kind, buffer, offset, length, dimensions
+REQUEST_WIDTH = 7  # action, request kind, buffer, offset, bytes, address, dimensions
+_one_access, _two_accesses = (struct.Struct(f"{rows * ACCESS_WIDTH}q").pack for rows in (1, 2))
+_one_request = struct.Struct(f"{REQUEST_WIDTH}q").pack
 
 Key = TypeVar("Key", bound=Hashable)
 Label = tuple[ActionKind, str, str]  # kind, operation, pipe
@@ -41,6 +44,39 @@ class Numbering(dict[Key, int], Generic[Key]):
         return number
 
 
+class Stamp(NamedTuple):
+    """What all actions of one sort at one site share. The site and the sync object are numbers, or -1."""
+
+    label: Label
+    site: int
+    sync: int
+
+
+class Stamps(dict[tuple[ActionKind, str, str, Site | None, SyncKey | int], int]):
+    """Numbers the stamps, by kind, operation, pipe, site and sync object; the last may be a key or a number."""
+
+    def __init__(self) -> None:
+        self.by_number: list[Stamp] = []
+        self.sites: list[Site] = []
+        self.sync_objects: Numbering[SyncKey] = Numbering()
+
+    def __missing__(self, key: tuple[ActionKind, str, str, Site | None, SyncKey | int]) -> int:
+        kind, operation, pipe, site, sync = key
+        site_id = -1 if site is None else self.site_id(site)
+        sync_id = sync if isinstance(sync, int) else self.sync_objects[sync]
+        number = self[key] = len(self.by_number)
+        self.by_number.append(Stamp((kind, operation, pipe), site_id, sync_id))
+        return number
+
+    def site_id(self, site: Site) -> int:
+        if site.id < 0 and site.point is not None:
+            if site.caller is not None:
+                self.site_id(site.caller)
+            site.id = len(self.sites)
+            self.sites.append(site)
+        return site.id
+
+
 class RequestKind(NamedTuple):
     transport: str
     verb: str
@@ -48,6 +84,9 @@ class RequestKind(NamedTuple):
     atomic: str = ""
     queue: str = ""
     wire: str = ""
+
+    def role(self, *, in_wait: bool) -> Role:
+        return "payload" if self.payload else "poll" if in_wait and self.verb == "read" else "control"
 
 
 class Repeat(NamedTuple):
@@ -66,16 +105,15 @@ class Recorder:
         self._address_mask = (1 << min(address_bits, 63)) - 1
         self._assumption_texts = assumption_texts
         self.count = 0
-        self._actions = array("i")
-        self._edges = array("q")
-        self._accesses = array("q")
-        self._requests = array("q")
-        self.labels: Numbering[Label] = Numbering()
+        self.actions = array("I")  # these four hold their rows end to end
+        self.edges = array("Q")
+        self.accesses = array("q")
+        self.requests = array("q")
+        self.stamps = Stamps()
+        self.sites, self.site_id, self.sync_objects = self.stamps.sites, self.stamps.site_id, self.stamps.sync_objects
         self.access_kinds: Numbering[tuple[AccessMode, AccessPath, str]] = Numbering()  # the last is the detail
         self.request_kinds: Numbering[RequestKind] = Numbering()
         self.dimensions: Numbering[Dimensions] = Numbering([()])
-        self.sync_objects: Numbering[SyncKey] = Numbering()
-        self.sites: list[Site] = []
         self.instances: list[Instance] = []
         self.relabelled: dict[int, tuple[ActionKind, int]] = {}
         self.withdrawn: set[int] = set()  # actions of passes that were undone; nothing refers to them
@@ -92,9 +130,8 @@ class Recorder:
     def add_action(self, label: Label, instance: int, site: Site | None, sync: int, edges: list[Edge]) -> int:
         action = self.count
         self.count = action + 1
-        self._edges.fromlist(edges)  # type: ignore[arg-type]
-        site_id = -1 if site is None else site.id if site.id >= 0 else self.site_id(site)
-        self._actions.fromlist([self.labels[label], instance, site_id, sync, len(self._edges)])
+        self.edges.fromlist(edges)
+        self.actions.fromlist([self.stamps[*label, site, sync], instance, len(self.edges)])
         return action
 
     def add_access(
@@ -113,17 +150,27 @@ class Recorder:
         if shape:
             length, shape = footprint(length, shape)
             dimensions = self.dimensions[shape]
-        self._accesses.fromlist([action, self.access_kinds[mode, path, detail], buffer, offset, length, dimensions])
-        return len(self._accesses) // _ACCESS_WIDTH - 1
+        kind = self.access_kinds[mode, path, detail]
+        self.accesses.frombytes(_one_access(action, kind, buffer, offset, length, dimensions))
+        return len(self.accesses) // ACCESS_WIDTH - 1
+
+    def add_copy(
+        self, action: int, source: int, start: int, target: int, offset: int, length: int, mode: AccessMode, detail: str
+    ) -> None:
+        """Both accesses of a move of one contiguous run, from `start` in one buffer to `offset` in another."""
+        reads, writes = self.access_kinds["read", "dma", ""], self.access_kinds[mode, "dma", detail]
+        rows = _two_accesses(action, reads, source, start, length, 0, action, writes, target, offset, length, 0)
+        self.accesses.frombytes(rows)
 
     def resize_access(self, row: int, length: int) -> None:
-        self._accesses[row * _ACCESS_WIDTH + 4] = length
+        self.accesses[row * ACCESS_WIDTH + 4] = length
 
     def add_request(
         self, action: int, kind: RequestKind, buffer: int, offset: int, size: int, address: int, shape: Dimensions = ()
     ) -> None:
-        row = [action, self.request_kinds[kind], buffer, offset, size, address & self._address_mask]
-        self._requests.fromlist([*row, self.dimensions[shape]])
+        number, dimensions = self.request_kinds[kind], self.dimensions[shape]
+        row = _one_request(action, number, buffer, offset, size, address & self._address_mask, dimensions)
+        self.requests.frombytes(row)
 
     def add_instance(self, launch: int, rank: int, block: int, sub_block: int) -> Instance:
         self.instances.append(Instance(len(self.instances), launch, rank, block, sub_block))
@@ -133,14 +180,6 @@ class Recorder:
         if name not in self.assumptions:
             self.assumptions[name] = self._assumption_texts.get(name, name)
 
-    def site_id(self, site: Site) -> int:
-        if site.id < 0 and site.point is not None:
-            if site.caller is not None:
-                self.site_id(site.caller)
-            site.id = len(self.sites)
-            self.sites.append(site)
-        return site.id
-
     def forget_sites(self) -> None:
         """Sites outlive an execution; their numbers must not."""
         for site in self.sites:
@@ -148,53 +187,33 @@ class Recorder:
 
     # Reading
 
+    def stamp_of(self, action: int) -> Stamp:
+        return self.stamps.by_number[self.actions[action * ACTION_WIDTH]]
+
     def label_of(self, action: int) -> Label:
-        return self.labels.by_number[self._actions[action * _ACTION_WIDTH]]
+        return self.stamp_of(action).label
 
     def instance_of(self, action: int) -> Instance:
-        return self.instances[self._actions[action * _ACTION_WIDTH + 1]]
+        return self.instances[self.actions[action * ACTION_WIDTH + 1]]
 
     def site_of(self, action: int) -> Site | None:
-        number = self._actions[action * _ACTION_WIDTH + 2]
+        number = self.stamp_of(action).site
         return self.sites[number] if number >= 0 else None
 
     def sync_of(self, action: int) -> int:
-        return self._actions[action * _ACTION_WIDTH + 3]
+        return self.stamp_of(action).sync
 
     def edges_of(self, action: int) -> Sequence[Edge]:
-        end = (action + 1) * _ACTION_WIDTH - 1
-        return self._edges[self._actions[end - _ACTION_WIDTH] if action else 0 : self._actions[end]]  # type: ignore[return-value]
+        end = (action + 1) * ACTION_WIDTH - 1
+        return self.edges[self.actions[end - ACTION_WIDTH] if action else 0 : self.actions[end]]
 
     def accesses_of(self, action: int) -> Iterator[tuple[int, ...]]:
         """(access kind, buffer, offset, length, dimensions), each as a number."""
-        rows = range(0, len(self._accesses), _ACCESS_WIDTH)
-        for at in rows[bisect_left(rows, action, key=self._accesses.__getitem__) :]:
-            if self._accesses[at] != action:
+        rows = range(0, len(self.accesses), ACCESS_WIDTH)
+        for at in rows[bisect_left(rows, action, key=self.accesses.__getitem__) :]:
+            if self.accesses[at] != action:
                 break
-            yield tuple(self._accesses[at + 1 : at + _ACCESS_WIDTH])
-
-    def action_columns(self) -> list[array[int]]:
-        """The label, instance, site and sync object of every action."""
-        return [self._actions[field::_ACTION_WIDTH] for field in range(4)]
-
-    def edge_lists(self) -> Iterator[Sequence[Edge]]:
-        """The edges into each action in turn."""
-        start = 0
-        for end in self._actions[_ACTION_WIDTH - 1 :: _ACTION_WIDTH]:
-            yield self._edges[start:end]  # type: ignore[misc]
-            start = end
-
-    def access_columns(self) -> Iterator[array[int]]:
-        """The action, access kind, buffer, offset, length and dimensions of every access, one column at a time."""
-        return (self._accesses[field::_ACCESS_WIDTH] for field in range(_ACCESS_WIDTH))
-
-    def request_columns(self) -> Iterator[array[int]]:
-        """The action, request kind, buffer, offset, bytes, address and dimensions of every request."""
-        return (self._requests[field::_REQUEST_WIDTH] for field in range(_REQUEST_WIDTH))
-
-    def free_rows(self) -> None:
-        """Once the trace is built, so that a large run does not hold both."""
-        del self._actions[:], self._edges[:], self._accesses[:], self._requests[:]
+            yield tuple(self.accesses[at + 1 : at + ACCESS_WIDTH])
 
     # Diagnostics
 
@@ -229,10 +248,14 @@ class CoreLog:
     def __init__(self, recorder: Recorder, who: Instance) -> None:
         self.recorder = recorder
         self.who = who
-        self.actions = array("i")
+        self.actions = array("I")
 
-    def add(self, label: Label, sync: int, edges: list[Edge]) -> int:
-        action = self.recorder.add_action(label, self.who.id, self.site, sync, edges)
+    def add(self, stamp: int, edges: list[Edge]) -> int:
+        recorder = self.recorder
+        action = recorder.count
+        recorder.count = action + 1
+        recorder.edges.fromlist(edges)
+        recorder.actions.fromlist([stamp, self.who.id, len(recorder.edges)])
         self.actions.append(action)
         return action
 

@@ -78,6 +78,13 @@ class CoreRecord:
 class Core:
     """Owns one thread and the parts that it drives: pipes, local buffer, registers, cache and the tracker of waits."""
 
+    __slots__ = (
+        "_budget", "_cache", "_entry", "_flags", "_local", "_local_access", "_port", "_result", "_signals",
+        "_system_base", "_table_words", "_window", "assume", "block", "blocks", "core_id", "hurried", "launch",
+        "local_offset", "log", "mover", "parameter_table", "pipes", "rank", "registers", "scalar_port", "site",
+        "stalled", "step_limit", "steps", "sub_block", "sub_blocks", "task", "thread", "tracker", "who", "__dict__",
+    )  # fmt: skip
+
     site: Site
 
     def __init__(
@@ -109,9 +116,9 @@ class Core:
         self.tracker = tracker = Tracker(chip.waits, log, pipes, checkpoints, task, self.hurried)
         self._cache = ScalarCache(chip.lines)
         self._port = port = Port(chip.memory, chip.watches, log, pipes, tracker, lists=chip.lists_accesses)
-        self._mover = Mover(log, pipes, local, port)
+        self.mover = Mover(log, pipes, local, port)
         self._local_access = LocalAccess(dialect, log, pipes, local)
-        self._scalar = ScalarPort(case, log, pipes, port, tracker, self._cache, chip.tables[who.rank])
+        self.scalar_port = ScalarPort(case, log, pipes, port, tracker, self._cache, chip.tables[who.rank])
         log.site = self.site
 
     # For the scheduler and the host
@@ -134,7 +141,7 @@ class Core:
         return State.STALLED if self.stalled else State.FINISHED if self._result else State.READY
 
     def _spend_steps(self) -> None:
-        task, tables = self.task, self._scalar.tables_read
+        task, tables = self.task, self.scalar_port.tables_read
         try:
             self._budget.spend(self.steps, len(self.log.actions), (task.sleeps, self.pipes.learnt))
         except KernelFault:
@@ -142,7 +149,7 @@ class Core:
                 raise TableWritten(*min(tables)) from None
             raise
         task.runs_on = self._budget.runs_on(self.tracker.journal.tests, reads_tables=bool(tables))
-        self._scalar.watch_tables(self._budget.is_long)
+        self.scalar_port.watch_tables(self._budget.is_long)
 
     def retire(self, status: CoreStatus) -> CoreRecord:
         """Frees its parts too. Some refer to each other, and the cycle collector is off."""
@@ -158,20 +165,25 @@ class Core:
             tracker.clock.ahead > 0, self._cache, self._port.accesses, self._signals, tracker.gave_up,
         )  # fmt: skip
         thread.release()
-        vars(self).clear()
+        del self.thread, self.tracker, self.pipes, self.mover, self.scalar_port, self._port, self._local_access
+        del self._local, self.local_offset, self.task
         return record
 
     def _submit(self, pipe: Pipe, step: Step, *arguments: Any) -> None:
         pipes = self.pipes
         self.log.site = self.site
-        if self._scalar.loaded_tables:
-            self._scalar.loaded_tables = False
-            pipes.start(pipes.scalar, "scalar_region", "table_loads", [], finishes=True)
+        if self.scalar_port.loaded_tables:
+            self.record_table_loads()
         if pipes.held:
             self._serve(pipes.submit, pipe, step, arguments)
         else:
             pipes.submit(pipe, step, arguments)
             self.stalled = bool(pipes.scalar.queue)
+
+    def record_table_loads(self) -> None:
+        """One action stands for all of them since the core's last operation."""
+        self.log.site, self.scalar_port.loaded_tables = self.site, False
+        self.pipes.start(self.pipes.scalar, "scalar_region", "table_loads", [], -1, True)
 
     def _serve(self, work: Callable[..., None], *arguments: Any) -> None:
         """Work that may carry out queued operations. If one of those faults, the fault is at its site."""
@@ -186,7 +198,7 @@ class Core:
 
     def load(self, address: int, size: int, local: bool) -> Scalar:
         if not local and size <= TABLE_WORD and (value := self._table_words[size].get(address)) is not None:
-            self._scalar.loaded_tables = True
+            self.scalar_port.loaded_tables = True
             return value
         return from_content(self.read(address, size, local))
 
@@ -199,14 +211,14 @@ class Core:
             return []
         if local or address in self._window:
             return self._local_access.read(self.local_offset(address), size)
-        return self._scalar.read(address, size, "cached")
+        return self.scalar_port.read(address, size, "cached")
 
     def write(self, address: int, content: Content, local: bool) -> None:
         self.log.site = self.site
         if content and (local or address in self._window):
             self._local_access.write(self.local_offset(address), content)
         elif content:
-            self._scalar.write(address, content, "cached")
+            self.scalar_port.write(address, content, "cached")
 
     def branch(self, site: Site, condition: Watched) -> None:
         self.tracker.journal.tested(condition, site)
@@ -242,11 +254,11 @@ class Core:
             return
         on, move, offset_of = self.pipes[pipe], prepare(move), self.local_offset
         if direction == "gm_to_local":
-            self._submit(on, self._mover.load, offset_of(destination), source, move)
+            self._submit(on, self.mover.load, offset_of(destination), source, move)
         elif direction == "local_to_gm":
-            self._submit(on, self._mover.store, destination, offset_of(source), move, atomic)
+            self._submit(on, self.mover.store, destination, offset_of(source), move, atomic)
         else:
-            self._submit(on, self._mover.copy, offset_of(destination), offset_of(source), move)
+            self._submit(on, self.mover.copy, offset_of(destination), offset_of(source), move)
 
     def compute(self, pipe: str, effect: Callable[[LocalBuffer], None], *, reduces: bool = False) -> None:
         self._submit(self.pipes[pipe], self._compute, effect, reduces)
@@ -263,19 +275,19 @@ class Core:
             self._submit(self.pipes[pipe], self.pipes.barrier)
 
     def set_event(self, source: str, destination: str, event: int) -> None:
-        self._submit(self.pipes[source], self.pipes.set_event, destination, event)
+        self._submit(self.pipes[source], self.pipes.set_event, (source, destination, event))
 
     def wait_event(self, source: str, destination: str, event: int) -> None:
-        self._submit(self.pipes[destination], self.pipes.wait_event, source, event)
+        self._submit(self.pipes[destination], self.pipes.wait_event, (source, destination, event))
 
     def get_lock(self, pipe: str, lock: int, *, blocking: bool) -> None:
         pipes, on = self.pipes, self.pipes[pipe]
-        self._submit(on, pipes.get_lock, lock, pipes.earlier_releases(on, lock) if blocking else [])
+        self._submit(on, pipes.get_lock, lock, pipes.latest_releases(lock) if blocking else ())
 
     def release_lock(self, pipe: str, lock: int, *, chained: bool) -> None:
         pipes, on = self.pipes, self.pipes[pipe]
-        earlier = pipes.earlier_releases(on, lock) if chained else []
-        self._submit(on, pipes.release_lock, lock, pipes.new_release(on, lock), earlier)
+        earlier = pipes.latest_releases(lock) if chained else ()
+        self._submit(on, pipes.release_lock, lock, earlier, -1, pipes.queued_release(on, lock))
 
     def signal_cores(self, pipe: str, scope: Literal["launch", "block"], flag: int) -> None:
         self.tracker.had_effect(progress=True)
@@ -287,18 +299,18 @@ class Core:
         self._submit(self.pipes[pipe], self._flags.wait, self.pipes, self.log, flag, self.task.wake)
 
     def flush(self, address: int | None) -> None:
-        self._submit(self.pipes.scalar, self._scalar.flush, address)
+        self._submit(self.pipes.scalar, self.scalar_port.flush, address)
 
     def fence(self) -> None:
         self.barrier(self.pipes.scalar.name)
 
     def load_uncached(self, address: int, size: int) -> Scalar:
         self.log.site = self.site
-        return from_content(self._scalar.read(address, size, "uncached"))
+        return from_content(self.scalar_port.read(address, size, "uncached"))
 
     def store_uncached(self, address: int, size: int, value: Scalar) -> None:
         self.log.site = self.site
-        self._scalar.write(address, to_content(value, size), "uncached")
+        self.scalar_port.write(address, to_content(value, size), "uncached")
 
     def update_atomically(
         self, address: int, dtype: DType, op: str, update: Callable[[int], int], *, local: bool = False
@@ -307,7 +319,7 @@ class Core:
             raise IntrinsicFault(f"an atomic {op} of {dtype.name} at {address:#x} is misaligned")
         self.log.site = self.site
         if not local:
-            return self._scalar.update(address, dtype, op, update)
+            return self.scalar_port.update(address, dtype, op, update)
         old = known(self.load(address, dtype.size, True), "an atomic update")
         self.write(address, concrete((update(old) & (1 << 8 * dtype.size) - 1).to_bytes(dtype.size, "little")), True)
         return old

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import Any
 
 from clt_core.errors import IntrinsicFault
-from clt_core.ir.collective_trace import ActionKind, Dimensions
+from clt_core.ir.collective_trace import AccessMode, ActionKind, Dimensions
 from clt_core.machine.memory.local_buffer import LocalMemory, local_data_edges
 from clt_core.machine.memory.ranges import Cell, content_of
 from clt_core.machine.memory.writes import Run, Update
@@ -21,6 +21,8 @@ from clt_core.values.lanes import known_bytes, reduce_lanes
 from clt_core.values.scalars import to_content
 
 _MOST_BURSTS = 1 << 22
+_READS = RequestKind("ldst", "read", False), RequestKind("ldst", "read", True)  # by whether they carry payload
+_run = tuple.__new__  # a NamedTuple's own constructor takes three times as long
 
 
 def prepare(move: Move) -> Move:
@@ -30,6 +32,11 @@ def prepare(move: Move) -> Move:
     if bursts(move.source) > _MOST_BURSTS and bursts(simplified(move).source) > _MOST_BURSTS:
         raise IntrinsicFault(f"a move of {bursts(move.source)} separate bursts is more than any buffer can hold")
     return move if move.tail_pad and bursts(move.source) > 1 else simplified(move)
+
+
+def is_one_run(move: Move) -> bool:
+    """Whether a prepared move copies contiguous bytes, with no padding."""
+    return not (move.source or move.destination or move.left_pad or move.right_pad or move.tail_pad)
 
 
 @functools.cache
@@ -43,6 +50,55 @@ class Mover:
 
     def __init__(self, log: CoreLog, pipes: Pipes, local: LocalMemory, port: Port) -> None:
         self._log, self._recorder, self._pipes, self._local, self._port = log, log.recorder, pipes, local, port
+
+    def load_run(self, pipe: Pipe, destination: int, address: int, move: Move) -> None:
+        """As `load`, for a move that `is_one_run`."""
+        local, port, who, length = self._local, self._port, self._log.who, move.length
+        found = port.find(address)
+        if found is None or not 0 <= destination <= local.size - length or found[1] + length > found[0].size:
+            return self.load(pipe, destination, address, move)  # which says what is wrong
+        buffer, offset = found
+        cells = buffer.read(offset, length)
+        look = port.look(pipe, buffer, offset, length, cells)
+        if look is not None:
+            cells = view_of(look).read(offset, length)
+        content = content_of(cells) if len(cells) == 1 else merged(content_of(cells))
+        if look is not None:
+            content = look.traced(offset, content)
+        remote = buffer.rank != who.rank
+        action, read = port.read(pipe, "ldst_load" if remote else "local_load", "gm_to_local", look, buffer, cells)
+        local.write(destination, content, action)
+        self._recorder.add_copy(action, buffer.id, offset, LOCAL, destination, length, "write", "")
+        if remote:
+            self._recorder.add_request(action, _READS[is_payload(content)], buffer.id, offset, length, address)
+        if read is not None and port.watches.any:
+            port.watches.tell(read, who, "read", "dma", buffer, offset, length)
+        return None
+
+    def store_run(self, pipe: Pipe, address: int, source: int, move: Move, atomic: Atomic | None) -> None:
+        """As `store`, for a move that `is_one_run`."""
+        local, port, who, length = self._local, self._port, self._log.who, move.length
+        found = port.find(address)
+        if found is None or not 0 <= source <= local.size - length or found[1] + length > found[0].size:
+            return self.store(pipe, address, source, move, atomic)
+        if atomic and (length % atomic.dtype.size or address % atomic.dtype.size):
+            return self.store(pipe, address, source, move, atomic)
+        buffer, offset = found
+        cells = local.fetch(source, length)
+        content = content_of(cells) if len(cells) == 1 else merged(content_of(cells))
+        remote = buffer.rank != who.rank
+        kind: ActionKind = "ldst_store" if remote else "local_reduce" if atomic else "local_store"
+        runs, update = [_run(Run, (offset, offset + length, content))], update_of(atomic) if atomic else None
+        write, detail = port.write(pipe, kind, "local_to_gm", local_data_edges(cells), buffer, runs, update)
+        mode: AccessMode = "atomic" if atomic else "write"
+        self._recorder.add_copy(write.action, LOCAL, source, buffer.id, offset, length, mode, detail)
+        if remote:
+            self._recorder.assume("remote_write_visible")
+            request = RequestKind("ldst", "write", is_payload(content), detail if atomic else "")
+            self._recorder.add_request(write.action, request, buffer.id, offset, length, address)
+        if port.watches.any:
+            port.watches.tell(write, who, "write", "dma", buffer, offset, length)
+        return None
 
     def load(self, pipe: Pipe, destination: int, address: int, move: Move) -> None:
         local, port, recorder, who = self._local, self._port, self._recorder, self._log.who

@@ -6,7 +6,7 @@ import functools
 from collections.abc import Callable
 from typing import Any
 
-from clt_core.dialects.resolve import bind_intrinsic
+from clt_core.dialects.resolve import bind_intrinsic, selectors_for
 from clt_core.evaluator.contract import AddressMap, Intrinsic
 from clt_core.evaluator.program import Program
 from clt_core.ir.bound_case import BoundCaseIR
@@ -18,6 +18,7 @@ from clt_core.machine.run.core import Core
 from clt_core.machine.run.execution import Execution, Progress
 from clt_core.machine.run.fabric import DeviceFabric
 from clt_core.machine.run.lessons import Lessons
+from clt_core.machine.run.shortcuts import Shortcuts
 from clt_core.machine.waits.decisions import Timing
 from clt_core.machine.waits.journal import looks_in
 from clt_core.plugin.dialect import Dialect
@@ -32,6 +33,7 @@ class Simulation:
         self, kernel: StaticKernelIR, case: BoundCaseIR, dialect: Dialect, registry: Registry, *, values: bool = False
     ) -> None:
         self.kernel, self.case, self.dialect, self._registry = kernel, case, dialect, registry
+        self._shortcuts = Shortcuts()
         base = case.system_base
         addresses = AddressMap(
             dialect.local_space, base + dialect.window_local, base + dialect.window_stack, base + dialect.window_size
@@ -61,6 +63,7 @@ class Simulation:
                 continue
             finally:
                 execution.recorder.forget_sites()
+                self._shortcuts.forget()
             looks = (look for record in execution.records for look in looks_in(record.events))
             if not lessons.learn_data_reads(looks, execution.waits.steering):
                 return execution
@@ -81,7 +84,9 @@ class Simulation:
             hint = "Link its definition with --link, or give it a meaning in a dialect file that extends this one."
             core.unknown_action(name, "unknown_executed_device_intrinsic", message, hint)
 
-        return Intrinsic(*bind_intrinsic(dialect, self._registry, name, parameters, result, unmatched))
+        function, pure = bind_intrinsic(dialect, self._registry, name, parameters, result, unmatched)
+        handlers = {selector.handler for selector in selectors_for(dialect, name)}
+        return self._shortcuts.around(Intrinsic(function, pure), handlers, parameters, result)
 
     def _warn_of_shared_globals(self, recorder: Recorder) -> None:
         for name, variable in self.kernel.globals.items():
