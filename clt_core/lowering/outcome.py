@@ -10,8 +10,9 @@ from clt_core.lowering.revisions import Revisions
 from clt_core.machine.memory.global_memory import Buffer
 from clt_core.machine.memory.writes import HostWrite
 from clt_core.machine.run.execution import Execution
-from clt_core.values.content import Computed, Input, Piece, Reduction, Undefined
+from clt_core.values.content import SYMBOLIC, Computed, Input, Piece, Undefined
 from clt_core.values.lanes import known_bytes
+from clt_core.values.normal_form import reduced_lanes
 
 
 class Outcome:
@@ -55,13 +56,12 @@ def _holding(piece: Piece) -> tuple[Any, tuple[Any, ...]]:
     source, offset, length = piece
     if type(source) is Input:
         return "input", ((Term(source.rank, source.region, offset, source.launch),),)
-    if type(source) is Reduction:
-        inputs = [(term, shift) for term, shift in source.terms if type(term) is Input]
-        if len(inputs) < len(source.terms):
-            return "computed", ()
-        terms = tuple(Term(term.rank, term.region, offset + shift, term.launch) for term, shift in inputs)
-        return "reduction", (terms, source.op, source.dtype.name)
-    if type(source) is Computed:
+    if reduced := reduced_lanes(piece):
+        op, dtype, lanes = reduced
+        terms = tuple(Term(lane.rank, lane.region, at, lane.launch) for lane, at in lanes if type(lane) is Input)
+        if len(terms) == len(lanes):
+            return "reduction", (terms, op, dtype.name)
+    if isinstance(source, (*SYMBOLIC, Computed)):
         return "computed", ()
     undefined = type(source) is Undefined or known_bytes([(source, offset, min(length, 1 << 16))]) is None
     return "undefined" if undefined else "concrete", ()

@@ -18,6 +18,7 @@ from clt_core.values.lanes import same_piece
 TABLE_WORD = 8
 _WIDEST_LANE = 8
 _NEARBY = 4096  # bytes past a region's end, within which an address is taken for an overrun of that region
+_HEAP_GAP = 1 << 30  # the regions of a heap lie so far apart, and all of the gap counts
 
 
 class TableWritten(Exception):
@@ -81,42 +82,52 @@ class Buffer(Ranges[Write]):
         write.update = update
         replaced: list[Cell[Write]] = []
         same: list[tuple[int, int]] = []
-        histories: dict[History, None] = {}
-        may_be_flag = False
+        histories: list[History] = []
+        may_be_flag, changed = False, 0
         for start, end, content in runs:
             old = self.read(start, end - start)
             if self.folded and type(write) is not HostWrite:
                 self._protect_tables(old)
-            if update is None:
-                same += _unchanged(start, content_of(old), content)
-            else:
+            if update is not None:
                 content = update.combine(content_of(old), content)
+            elif len(old) > 1 or len(content) > 1:
+                same += _unchanged(start, content_of(old), content)
+            elif same_piece(content[0], (old[0][2], start + old[0][3], end - start)):
+                same.append((start, end - start))
             for piece in content:
                 may_be_flag = may_be_flag or has_bytes(piece[0])
             replaced += [cell for cell in old if cell[4] is not write] if replaced else old
             self.write(start, content, write)
+            changed += end - start
             if self._histories:
-                histories.update(dict.fromkeys(self._watching.overlapping(start, end)))
-        write.runs, write.before = (runs, replaced) if may_be_flag or histories else ((), None)
-        write.changed = not same or sum(size for _, size in same) < sum(run.end - run.start for run in runs)
-        write.atoms = self._count_atoms(write.runs)
-        for history in histories:
-            history.append(write)
+                histories += self._watching.overlapping(start, end)
+        for _, size in same:
+            changed -= size
+        write.changed = changed > 0 or not same
+        if may_be_flag or histories:
+            write.runs, write.before, write.atoms = runs, replaced, self._count_atoms(runs)
+            for history in dict.fromkeys(histories):
+                history.append(write)
+        else:
+            write.runs, write.before, write.atoms = (), None, 0
         return same
 
     def _count_atoms(self, runs: Sequence[Run]) -> int:
         base, size = self.region.address, self._atom_size
+        if len(runs) == 1:
+            return (base + runs[0][1] - 1) // size - (base + runs[0][0]) // size + 1
         count, last = 0, -1
-        for start, end, _ in runs if len(runs) == 1 else sorted(runs, key=lambda run: run.start):
+        for start, end, _ in sorted(runs, key=lambda run: run.start):
             first, final = max((base + start) // size, last + 1), (base + end - 1) // size
             count, last = count + max(final - first + 1, 0), max(final, last)
         return count
 
     def _protect_tables(self, cells: list[Cell[Write]]) -> None:
         for start, end, _, _, writer in cells:
-            words = range(start // TABLE_WORD, (end - 1) // TABLE_WORD + 1)
-            if type(writer) is HostWrite and writer.table is not None and not self.folded.isdisjoint(words):
-                raise TableWritten(self.name, writer.table)
+            if type(writer) is HostWrite and writer.table is not None:
+                words = range(start // TABLE_WORD, (end - 1) // TABLE_WORD + 1)
+                if not self.folded.isdisjoint(words):
+                    raise TableWritten(self.name, writer.table)
 
 
 def table_in(segment: Segment) -> int | None:
@@ -124,8 +135,6 @@ def table_in(segment: Segment) -> int | None:
 
 
 def _unchanged(offset: int, old: Content, new: Content) -> list[tuple[int, int]]:
-    if len(old) == len(new) == 1:
-        return [(offset, new[0][2])] if same_piece(new[0], old[0]) else []
     same = []
     for was, becomes in aligned(old, new):
         if same_piece(becomes, was):
@@ -142,8 +151,10 @@ class _AddressTable:
 
     def find(self, address: int) -> tuple[Buffer, int] | None:
         index = bisect_right(self._starts, address) - 1
-        if index >= 0 and address - self._starts[index] < self._buffers[index].size:
-            return self._buffers[index], address - self._starts[index]
+        if index >= 0:
+            buffer, offset = self._buffers[index], address - self._starts[index]
+            if offset < buffer.size:
+                return buffer, offset
         return None
 
     def below(self, address: int) -> tuple[Buffer, int] | None:
@@ -181,7 +192,7 @@ class GlobalMemory:
         """For an address in no region: faults if it lies just past the end of one."""
         for table in filter(None, (self._own.get(rank), self._shared)):
             near = table.below(address & self._mask)
-            if near and near[1] - near[0].size < _NEARBY:
+            if near and near[1] - near[0].size < (_HEAP_GAP if near[0].region.heap else _NEARBY):
                 buffer, offset = near
                 raise KernelFault(
                     "out_of_bounds",

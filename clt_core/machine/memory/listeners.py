@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left, bisect_right, insort
 from typing import Generic, TypeVar
 
 Listener = TypeVar("Listener")
@@ -12,31 +13,31 @@ _MOST_BUCKETS = 64
 class Listeners(Generic[Listener]):
     """Who is interested in which bytes of one buffer."""
 
-    __slots__ = ("_buckets", "_wide")
+    __slots__ = ("_buckets", "_keys", "_wide")
 
     def __init__(self) -> None:
-        self._buckets: dict[int, dict[tuple[int, int, Listener], None]] = {}
-        self._wide: dict[tuple[int, int, Listener], None] = {}
+        self._buckets: dict[int, list[tuple[int, int, Listener]]] = {}
+        self._keys: list[int] = []  # of the buckets, in order
+        self._wide: list[tuple[int, int, Listener]] = []
 
     def add(self, start: int, end: int, listener: Listener) -> None:
-        for group in self._groups(start, end):
-            group[start, end, listener] = None
-
-    def _groups(self, start: int, end: int) -> list[dict[tuple[int, int, Listener], None]]:
-        keys = _bucket_keys(start, end)
-        return [self._wide] if len(keys) > _MOST_BUCKETS else [self._buckets.setdefault(key, {}) for key in keys]
+        entry, keys = (start, end, listener), range(start >> _BUCKET_BITS, (end - 1 >> _BUCKET_BITS) + 1)
+        if len(keys) > _MOST_BUCKETS:
+            self._wide.append(entry)
+            return
+        for key in keys:
+            if key in self._buckets:
+                self._buckets[key].append(entry)
+            else:
+                self._buckets[key] = [entry]
+                insort(self._keys, key)
 
     def overlapping(self, start: int, end: int) -> list[Listener]:
-        keys, buckets = _bucket_keys(start, end), self._buckets
-        near = [key for key in buckets if key in keys] if len(keys) > len(buckets) else keys
-        found = {
-            listener: None
-            for group in (self._wide, *[buckets[key] for key in near if key in buckets])
-            for low, high, listener in group
-            if low < end and high > start
-        }
-        return list(found)
-
-
-def _bucket_keys(start: int, end: int) -> range:
-    return range(start >> _BUCKET_BITS, (end - 1 >> _BUCKET_BITS) + 1)
+        keys, last = self._keys, end - 1 >> _BUCKET_BITS
+        near = self._wide
+        first = bisect_left(keys, start >> _BUCKET_BITS)
+        if first < len(keys) and keys[first] <= last:
+            near = near.copy()
+            for key in keys[first : bisect_right(keys, last, first)]:
+                near += self._buckets[key]
+        return list({listener: None for low, high, listener in near if low < end and high > start}) if near else []

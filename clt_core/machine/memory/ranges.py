@@ -53,9 +53,19 @@ class Ranges(Generic[Writer]):
         starts, cells = self._starts, self._cells
         first = bisect_right(starts, start) - 1
         head = cells[first]
-        if len(content) == 1 and head[0] == start and head[1] == start + content[0][2]:
-            cells[first] = (start, head[1], content[0][0], content[0][1] - start, writer)
-            return
+        if len(content) == 1:
+            source, offset, length = content[0]
+            end = start + length
+            if end <= head[1]:  # as nearly every write: it lies within one cell
+                if end < head[1]:
+                    cells.insert(first + 1, (end, head[1], head[2], head[3], head[4]))
+                    starts.insert(first + 1, end)
+                if head[0] < start:
+                    cells.insert(first, (head[0], start, head[2], head[3], head[4]))
+                    first += 1
+                    starts.insert(first, start)
+                cells[first] = (start, end, source, offset - start, writer)
+                return
         fresh: list[Cell[Writer]] = [(head[0], start, head[2], head[3], head[4])] if head[0] < start else []
         end = start
         for source, offset, length in content:

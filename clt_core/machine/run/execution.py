@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
 from clt_core.errors import KernelFault, Trap
@@ -21,7 +21,7 @@ from clt_core.machine.record.recorder import Recorder
 from clt_core.machine.run.core import Chip, Core, CoreRecord, CoreStatus
 from clt_core.machine.run.deadlock import Stuck, describe_deadlock
 from clt_core.machine.run.fabric import DeviceFabric
-from clt_core.machine.run.host import Host
+from clt_core.machine.run.host import Host, HostBarrier
 from clt_core.machine.run.lessons import Lessons
 from clt_core.machine.run.limits import RunBudget
 from clt_core.machine.run.port import Watches
@@ -32,6 +32,7 @@ from clt_core.machine.waits.decisions import Script, Timing
 from clt_core.machine.waits.results import WaitCollector, WaitResults
 from clt_core.machine.waits.tracker import Shared
 from clt_core.plugin.dialect import Dialect
+from clt_core.plugin.expectations import Collective
 
 Progress = Callable[[int, int, int], None]
 """Called with the cores that have finished, all cores, and the actions so far."""
@@ -86,18 +87,26 @@ class Execution:
         self._chip = Chip(case, dialect, program, recorder, memory, lines, self.watches, self.waits, tables, thorough)
         self._snapshots = Snapshots()
         self._running: dict[Task, Core] = {}
+        shared, barrier = (case, recorder, memory, self.waits.ordering), HostBarrier(case.ranks)
         self._hosts = [
-            Host(rank, case, recorder, memory, self.waits.ordering, tables[rank], self._snapshots, self._start_core)
+            Host(rank, *shared, tables[rank], self._snapshots, self._start_core, barrier, self.fabric.notifies[rank])
             for rank in range(case.ranks)
         ]
 
-    def run(self, devices: Iterable[Callable[[DeviceFabric], Callable[[], None]]], progress: Progress | None) -> None:
+    def run(
+        self,
+        devices: Iterable[Callable[[DeviceFabric], Callable[[], None]]],
+        collectives: Mapping[str, Collective],
+        progress: Progress | None,
+    ) -> None:
         """Each of `devices` attaches a recognizer, and returns what to call when all cores have stopped."""
         recorder = self.recorder
         last_calls = [attach(self.fabric) for attach in devices]
         try:
             self._run_cores(progress)
             deadlock = [self._describe_deadlock()] if self._running and self.stop is None else []
+            if self.stop is None:
+                deadlock[:0] = [found for host in self._hosts if (found := host.missing_notifies())][:1]
         finally:
             self.scheduler.close()
         for core in list(self._running.values()):
@@ -113,7 +122,7 @@ class Execution:
         self.status = (
             "fault" if self.stop else "deadlock" if deadlock else "incomplete" if recorder.incomplete else "complete"
         )
-        self.verdict, findings = judge(self.case, self._snapshots, trustworthy=not recorder.incomplete)
+        self.verdict, findings = judge(self.case, self._snapshots, trustworthy=not recorder.incomplete, collectives=collectives)
         self.diagnostics = [*recorder.diagnostics(), *deadlock, *findings]
 
     def _collect_waits(self) -> WaitResults:
@@ -132,8 +141,11 @@ class Execution:
         """A core that cannot go on ends the whole execution."""
         for host in self._hosts:
             host.start_next_launch()
+        tick = functools.partial(self._between_turns, progress)
         try:
-            self.scheduler.run(functools.partial(self._between_turns, progress))
+            self.scheduler.run(tick)
+            while sum(host.take_notifies() for host in self._hosts):  # a notify from another rank's device came late
+                self.scheduler.run(tick)
         except KernelFault as fault:
             assert self.scheduler.current is not None
             core = self._running[self.scheduler.current]

@@ -57,7 +57,7 @@ class Simulation:
             execution = Execution(self.case, self.dialect, self.program, timing, lessons, thorough=thorough)
             self._warn_of_shared_globals(execution.recorder)
             try:
-                execution.run(devices, progress)
+                execution.run(devices, self._registry.collectives, progress)
             except TableWritten as written:
                 lessons.written_tables.add(written.table)
                 continue
