@@ -10,6 +10,7 @@ from clt_core.binding.bind import Binding
 from clt_core.ir.core_execution import BlockName
 from clt_core.ir.run import PARTS, Run
 from clt_core.ir.static_kernel import StaticKernelIR
+from clt_core.lowering.final_memory import FinalMemory
 from clt_core.lowering.outcome import Outcome
 from clt_core.lowering.summary import summarise
 from clt_core.machine.run.execution import Execution, Progress
@@ -34,7 +35,9 @@ def lower(simulation: Simulation, execution: Execution, *, failed_passes: bool =
     """With `failed_passes`, the trace keeps those for the checks."""
     outcome = Outcome(execution, failed_passes=failed_passes)
     parts = _Parts(simulation.kernel, simulation.program.blocks, outcome)
-    return Run(summarise(simulation.kernel, outcome), {name: functools.partial(parts.get, name) for name in PARTS})
+    summary = summarise(simulation.kernel, outcome, simulation.registry.collectives)
+    makers = {name: functools.partial(parts.get, name) for name in PARTS}
+    return Run(summary, makers, FinalMemory(simulation.case, execution.memory))
 
 
 class _Parts:

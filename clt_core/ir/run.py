@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Callable, Mapping
-from typing import Any, Literal
+from typing import Any, Literal, Protocol
 
 import attrs
 
+from clt_core.errors import InputError
 from clt_core.ir.bound_case import BoundCaseIR
 from clt_core.ir.collective_trace import CollectiveTraceIR, Role, Status, Verdict
 from clt_core.ir.core_execution import CoreExecutions
@@ -56,6 +58,18 @@ class Timings:
 
 
 @attrs.frozen
+class Figure:
+    """A series that a collective adds to the summary: one value, in `unit`, for each rank, expert or other `label`."""
+
+    id: str
+    title: str
+    unit: str
+    label: str
+    values: tuple[float, ...]
+    note: str = ""
+
+
+@attrs.frozen
 class Summary:
     """What `--json` prints. `diagnostics` holds those of every stage, checks included."""
 
@@ -76,6 +90,7 @@ class Summary:
     assumptions: tuple[Assumption, ...]
     diagnostics: tuple[Diagnostic, ...]
     timings: Timings | None = None  # from a check
+    figures: tuple[Figure, ...] = ()
 
     @property
     def ok(self) -> bool:
@@ -85,13 +100,37 @@ class Summary:
         )
 
 
+class FinalContents(Protocol):
+    def contents(self, region: str, rank: int, part: slice, dtype: str) -> bytes: ...
+    def array(self, region: str, rank: int, part: slice, dtype: str) -> Any: ...
+
+
 class Run:
     """The result of running a case. Each IR is built, or read from disk, when it is first used."""
 
-    def __init__(self, summary: Summary, parts: Mapping[str, Callable[[], Any]]) -> None:
+    def __init__(
+        self, summary: Summary, parts: Mapping[str, Callable[[], Any]], memory: FinalContents | None = None
+    ) -> None:
         self.summary = summary
+        self._memory = memory
         self._makers = parts
         self._parts: dict[str, Any] = {}
+
+    def contents(self, region: str, rank: int = 0, part: slice = slice(None), *, dtype: str = "uint8") -> bytes:
+        """What a region holds at the end. `part` counts elements of `dtype`. Raises InputError if a byte is unknown."""
+        return self._final().contents(region, rank, part, dtype)
+
+    def array(self, region: str, dtype: str, rank: int = 0, part: slice = slice(None)) -> Any:
+        """The same as a numpy masked array, in which undefined and symbolic elements are masked."""
+        return self._final().array(region, rank, part, dtype)
+
+    def with_summary(self, summary: Summary) -> Run:
+        return Run(summary, {part: functools.partial(getattr, self, part) for part in PARTS}, self._memory)
+
+    def _final(self) -> FinalContents:
+        if self._memory is None:
+            raise InputError("a stored run does not keep the contents of memory; run the case again")
+        return self._memory
 
     def _part(self, name: str) -> Any:
         if name not in self._parts:

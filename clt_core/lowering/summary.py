@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Mapping
 from itertools import compress
 from typing import Any
 
@@ -13,11 +14,18 @@ from clt_core.lowering.outcome import Outcome
 from clt_core.lowering.revisions import overridden
 from clt_core.machine.record.geometry import bursts
 from clt_core.machine.record.recorder import ACCESS_WIDTH, ACTION_WIDTH, LOCAL, REQUEST_WIDTH
+from clt_core.plugin.expectations import Collective
 
 
-def summarise(kernel: StaticKernelIR, outcome: Outcome) -> Summary:
+def summarise(kernel: StaticKernelIR, outcome: Outcome, collectives: Mapping[str, Collective]) -> Summary:
     case = outcome.case
-    collectives = dict.fromkeys(launch.expect.collective for launch in case.launches if launch.expect)
+    expectations = dict.fromkeys(launch.expect for launch in case.launches if launch.expect)
+    names = dict.fromkeys(expect.collective for expect in expectations)
+    figures = [
+        figure
+        for expect in expectations
+        for figure in collectives[expect.collective].figures(expect, len(expect.members(case.ranks)[0]))
+    ]
     first_core = [
         returned
         for log, _, status, _, returned, _, _ in outcome.cores
@@ -37,9 +45,10 @@ def summarise(kernel: StaticKernelIR, outcome: Outcome) -> Summary:
         actions=_actions(outcome),
         moved_bytes=_moved_bytes(outcome),
         traffic=_traffic(outcome),
-        collective=CollectiveResult(", ".join(collectives) or None, outcome.verdict),
+        collective=CollectiveResult(", ".join(names) or None, outcome.verdict),
         assumptions=tuple(Assumption(*item) for item in sorted(outcome.recorder.assumptions.items())),
         diagnostics=(*kernel.diagnostics, *case.diagnostics, *outcome.diagnostics),
+        figures=tuple(figure for at, figure in enumerate(figures) if figure not in figures[:at]),
     )
 
 

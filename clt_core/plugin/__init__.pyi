@@ -18,7 +18,7 @@ from clt_core.ir.collective_trace import (
     Note as Note,
 )
 from clt_core.ir.diagnostic import Diagnostic as Diagnostic, Frame as Frame, Place as Place, Severity as Severity
-from clt_core.ir.run import Run as Run
+from clt_core.ir.run import Figure as Figure, Run as Run
 from clt_core.ir.static_kernel import (
     Instruction as Instruction,
     Parameter as Parameter,

@@ -24,6 +24,7 @@ Schema = dict[str, Any]
 
 _PLAIN: dict[Any, Schema] = {
     int: {"type": "integer"},
+    float: {"type": "number"},
     str: {"type": "string"},
     bool: {"type": "boolean"},
     type(None): {"type": "null"},

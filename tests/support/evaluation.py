@@ -21,19 +21,13 @@ LAYOUT = "e-i64:64-i128:128"
 ADDRESSES = AddressMap(local_space=6, local_alias=0x80000, private_start=0x7000_0000, private_end=0x8000_0000)
 
 
-class Seen:
-    """A sighting."""
-
-    def __init__(self):
-        self.open = True
-
-
 class NotingMachine:
     """Memory outside the core is `words`, which a load returns as they are, over `memory`, byte by byte."""
 
     def __init__(self, words=None):
         self.site = None
-        self.stalled = self.watching = False
+        self.stalled = False
+        self.hurried = set()
         self.steps = 0
         self.step_limit = 1 << 62
         self.words = words or {}
@@ -58,12 +52,6 @@ class NotingMachine:
 
     def branch(self, site, condition):
         self.notes.append(("branch", site, condition))
-
-    def compare(self, left, right):
-        self.notes.append(("compare", left, right))
-
-    def leave_loop(self, context, loop):
-        self.notes.append(("leave", context, loop))
 
     def unsupported(self, message):
         self.notes.append(("unsupported", message))

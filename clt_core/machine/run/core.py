@@ -17,6 +17,7 @@ from clt_core.machine.memory.global_memory import TABLE_WORD, GlobalMemory, Tabl
 from clt_core.machine.memory.local_buffer import LocalMemory, VectorOperation
 from clt_core.machine.memory.registers import Registers
 from clt_core.machine.memory.scalar_cache import CacheLines, ScalarCache
+from clt_core.machine.order.accessor_events import AccessorEvents
 from clt_core.machine.order.cross_core import CrossCoreFlags
 from clt_core.machine.order.happens_before import Learnt, Moment
 from clt_core.machine.order.pipes import Pipe, Pipes, Step
@@ -79,10 +80,11 @@ class Core:
     """Owns one thread and the parts that it drives: pipes, local buffer, registers, cache and the tracker of waits."""
 
     __slots__ = (
-        "_budget", "_cache", "_entry", "_flags", "_local", "_local_access", "_port", "_result", "_signals",
-        "_system_base", "_table_words", "_window", "assume", "block", "blocks", "core_id", "hurried", "launch",
-        "local_offset", "log", "mover", "parameter_table", "pipes", "rank", "registers", "scalar_port", "site",
-        "stalled", "step_limit", "steps", "sub_block", "sub_blocks", "task", "thread", "tracker", "who", "__dict__",
+        "__dict__", "_accessor_events", "_budget", "_cache", "_entry", "_flags", "_local", "_local_access", "_port",
+        "_result", "_signals", "_system_base", "_table_words", "_window", "assume", "block", "blocks", "core_id",
+        "hurried", "launch", "local_offset", "log", "mover", "parameter_table", "pipes", "rank", "registers",
+        "scalar_port", "site", "stalled", "step_limit", "steps", "sub_block", "sub_blocks", "task", "thread", "tracker",
+        "who",
     )  # fmt: skip
 
     site: Site
@@ -114,6 +116,7 @@ class Core:
         self.local_offset = local.offset_of
         checkpoints = Checkpoints(self.thread, log, pipes, local, self.registers)
         self.tracker = tracker = Tracker(chip.waits, log, pipes, checkpoints, task, self.hurried)
+        self._accessor_events: AccessorEvents | None = None
         self._cache = ScalarCache(chip.lines)
         self._port = port = Port(chip.memory, chip.watches, log, pipes, tracker, lists=chip.lists_accesses)
         self.mover = Mover(log, pipes, local, port)
@@ -166,7 +169,7 @@ class Core:
         )  # fmt: skip
         thread.release()
         del self.thread, self.tracker, self.pipes, self.mover, self.scalar_port, self._port, self._local_access
-        del self._local, self.local_offset, self.task
+        del self._local, self.local_offset, self.task, self._accessor_events
         return record
 
     def _submit(self, pipe: Pipe, step: Step, *arguments: Any) -> None:
@@ -297,6 +300,11 @@ class Core:
         self.tracker.had_effect(progress=True)
         self._signals.append(self.pipes.moment(self.pipes.scalar, self.log.recorder.count))
         self._submit(self.pipes[pipe], self._flags.wait, self.pipes, self.log, flag, self.task.wake)
+
+    def conflicting_pipes(self, offset: int, size: int, writes: bool, event: int) -> list[str]:
+        if self._accessor_events is None:
+            self._accessor_events = AccessorEvents(self.log, self.pipes)
+        return self._accessor_events.conflicts(offset, size, writes, event)
 
     def flush(self, address: int | None) -> None:
         self._submit(self.pipes.scalar, self.scalar_port.flush, address)

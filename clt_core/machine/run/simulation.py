@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import Any
 
 from clt_core.dialects.resolve import bind_intrinsic, selectors_for
+from clt_core.errors import KernelFault
 from clt_core.evaluator.contract import AddressMap, Intrinsic
 from clt_core.evaluator.program import Program
 from clt_core.ir.bound_case import BoundCaseIR
@@ -32,7 +33,7 @@ class Simulation:
     def __init__(
         self, kernel: StaticKernelIR, case: BoundCaseIR, dialect: Dialect, registry: Registry, *, values: bool = False
     ) -> None:
-        self.kernel, self.case, self.dialect, self._registry = kernel, case, dialect, registry
+        self.kernel, self.case, self.dialect, self.registry = kernel, case, dialect, registry
         self._shortcuts = Shortcuts()
         base = case.system_base
         addresses = AddressMap(
@@ -57,7 +58,7 @@ class Simulation:
             execution = Execution(self.case, self.dialect, self.program, timing, lessons, thorough=thorough)
             self._warn_of_shared_globals(execution.recorder)
             try:
-                execution.run(devices, self._registry.collectives, progress)
+                execution.run(devices, self.registry.collectives, progress)
             except TableWritten as written:
                 lessons.written_tables.add(written.table)
                 continue
@@ -69,13 +70,15 @@ class Simulation:
                 return execution
 
     def _attach(self, name: str, state: Any, fabric: DeviceFabric) -> Callable[[], None]:
-        recognizer = self._registry.recognizers[name]
+        recognizer = self.registry.recognizers[name]
         return recognizer.attach(state, fabric.for_transport(recognizer.transport))
 
     def _resolve(self, name: str, parameters: tuple[Type, ...], result: Type) -> Intrinsic:
         dialect = self.dialect
 
         def unmatched(core: Core, *arguments: Any) -> None:
+            if (missing := name.removeprefix("clt.not_implemented.")) != name:  # how a compiler plugin marks a gap
+                raise KernelFault("not_implemented", f"the kernel calls what is not implemented: {missing}")
             shown = ", ".join(str(value) if type(value) is int else "?" for value in arguments)
             if name.startswith(dialect.intrinsic_prefix):
                 message = f"no selector of {dialect.id} matches {name}({shown})"
@@ -84,7 +87,7 @@ class Simulation:
             hint = "Link its definition with --link, or give it a meaning in a dialect file that extends this one."
             core.unknown_action(name, "unknown_executed_device_intrinsic", message, hint)
 
-        function, pure = bind_intrinsic(dialect, self._registry, name, parameters, result, unmatched)
+        function, pure = bind_intrinsic(dialect, self.registry, name, parameters, result, unmatched)
         handlers = {selector.handler for selector in selectors_for(dialect, name)}
         return self._shortcuts.around(Intrinsic(function, pure), handlers, parameters, result)
 
