@@ -62,7 +62,7 @@ Stream: TypeAlias = tuple[int, int, int, str | None] | None
 
 
 def stream_of(write: Write) -> Stream:
-    return None if write.instance == OUTSIDE else (*write.name[0][1:], write.pipe)
+    return None if write.instance == OUTSIDE else (*write.name[0][1:], write.lane)
 
 
 class OutsideWrite(Write):
