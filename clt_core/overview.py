@@ -81,11 +81,16 @@ class Overview:
 
 
 def inspect_module(
-    path: Path | str, *, entry: str | None = None, link: Sequence[Path] = (), llvm_link: Path | None = None
+    path: Path | str,
+    *,
+    entry: str | None = None,
+    link: Sequence[Path] = (),
+    llvm_link: Path | None = None,
+    data: bytes | None = None,
 ) -> Overview:
-    """Surveys a .ll or .bc file: the whole module, or only what `entry` reaches."""
+    """Surveys a .ll or .bc file: the whole module, or only what `entry` reaches. `data` stands in for its contents."""
     registry = installed()
-    module = read_module(path, registry, link=link, llvm_link=llvm_link)
+    module = read_module(path, registry, link=link, llvm_link=llvm_link, data=data)
     if entry is not None:
         module.require_entry(entry)
     names = module.kernel_entries if entry is None else (entry,)

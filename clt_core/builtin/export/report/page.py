@@ -17,9 +17,8 @@ from clt_core.builtin.export.report.markup import Markup, quiet, size_text, tag
 from clt_core.builtin.export.slices import Actions
 from clt_core.builtin.export.timeline import blocked_cores, lay_out
 from clt_core.builtin.timing.scenario import Scenario
-from clt_core.findings.sources import Sources
 from clt_core.plugin import Run, write_atomically
-from clt_core.plugin.analysis import Graph, Summary, coverage
+from clt_core.plugin.analysis import Graph, Sources, Summary, coverage
 
 
 def write_report(
