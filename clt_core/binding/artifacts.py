@@ -12,6 +12,7 @@ from typing import Any
 
 import attrs
 
+from clt_core.binding.chip import chip_choices
 from clt_core.binding.item import Item
 from clt_core.binding.launches import LaunchPlan, plan_launches
 from clt_core.binding.overrides import Overrides
@@ -129,7 +130,7 @@ def _compiled(
     if compiler is None:
         return None
     if dialect is None:
-        raise InputError(f"{spec.path}: to compile {file.path.name}, add a `dialect`: {', '.join(registry.dialects)}")
+        raise InputError(f"{spec.path}: to compile {file.path.name}, add a `dialect`: {chip_choices(registry)}")
     options = _compile_options(spec, plans[0].scope())
     if compiler.takes_entries:
         options["entries"] = _entries(plans)

@@ -8,7 +8,8 @@ from clt_core.binding.item import Item
 from clt_core.binding.scope import Scope
 from clt_core.binding.spec import CaseSpec, existing_file, is_file_name, not_installed
 from clt_core.dialects.loader import load_dialect
-from clt_core.errors import PluginError
+from clt_core.dialects.names import is_chip_name
+from clt_core.errors import InputError, PluginError
 from clt_core.ir.static_kernel import Signature
 from clt_core.plugin.dialect import Dialect
 from clt_core.plugin.registry import Registry
@@ -21,12 +22,29 @@ def named_dialect(spec: CaseSpec, scope: Scope, registry: Registry) -> Dialect |
         return None
     written = scope.chosen(spec.keys["dialect"])
     item = Item(scope.text(written), written.source, written.keys)
-    if name := same_name(item.value, registry.dialects):
-        return registry.dialects[name]
+    if dialect := installed_dialect(item.value, registry):
+        return dialect
     if not is_file_name(item):
         raise PluginError(str(item.error(not_installed("dialect", item.value, registry.dialects))))
     path = existing_file(item, item.value)
     return load_dialect(path, handlers=registry.handlers.values(), decoders=registry.decoders.values())
+
+
+def installed_dialect(name: str, registry: Registry) -> Dialect | None:
+    """By its id, or by another name of its chip."""
+    if exact := same_name(name, registry.dialects):
+        return registry.dialects[exact]
+    named = [each for each in registry.dialects.values() if is_chip_name(name, (*each.aliases, *each.target_cpus))]
+    if len(named) > 1:
+        raise InputError(f"{name} is the chip of several dialects; name one of {', '.join(each.id for each in named)}")
+    return named[0] if named else None
+
+
+def chip_choices(registry: Registry) -> str:
+    """The installed dialects, each with the other names of its chip."""
+    return ", ".join(
+        each.id + f" ({', '.join(each.aliases)})" * bool(each.aliases) for each in registry.dialects.values()
+    )
 
 
 def target_cpu(entry: Signature) -> str:

@@ -10,10 +10,10 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from clt_core.binding.arguments import LLVM_FLOATS, declared_arguments, fits, parameter_text
-from clt_core.binding.artifacts import compiler_for
 from clt_core.binding.chip import dialects_for, missing_package, target_cpu
 from clt_core.binding.item import Item
-from clt_core.binding.spec import UNFILLED, CaseSpec, Variable, not_installed
+from clt_core.binding.kernel_file import KernelFile
+from clt_core.binding.spec import UNFILLED, CaseSpec, Variable
 from clt_core.errors import InputError
 from clt_core.ir.llvm_types import Type
 from clt_core.ir.static_kernel import Parameter, Signature
@@ -31,9 +31,11 @@ _KNOWN_ARGUMENTS = {
     **dict.fromkeys(("blocks", "numblocks", "blocknum"), "blocks"),
 }
 _HEADING = f"# Replace each {UNFILLED}, then `clt run` this file. Numbers may be arithmetic, such as ranks * size."
-_EXPECT = """\
-# To prove the result, name the collective: allgather, allreduce, alltoall, reducescatter or broadcast.
-# expect: {collective: allgather, input: REGION, output: REGION, size: size, dtype: int32}"""
+_EXPECT = (
+    "To prove the result, name the collective: {}. Its `size` is in bytes. For allgather and gather it is what one "
+    "rank contributes. For alltoall, reducescatter and scatter it is one rank's share of the input, which so holds "
+    "ranks * size. For the others it is the whole vector."
+)
 _REGION_HELP = """\
 # Global memory; every rank has its own copy of each region. Give each a size in bytes, and one of
 #   init: input                 the caller's data
@@ -42,36 +44,35 @@ _REGION_HELP = """\
 #   init: {addresses: REGION}   where each rank's REGION is, in 8 * ranks bytes"""
 
 
-def case_for_kernel(
-    artifact: Path, entry: str | None, dialect_id: str | None, folder: Path, registry: Registry
-) -> tuple[str, list[str]]:
+def case_for_kernel(file: KernelFile, folder: Path, registry: Registry) -> tuple[str, list[str]]:
     """The case, to be saved in `folder`, and the profiles whose arguments fit the entry."""
-    if dialect_id is not None and dialect_id not in registry.dialects:
-        raise InputError(f"--dialect: {not_installed('dialect', dialect_id, registry.dialects)}")
-    data = None
-    if compiler := compiler_for(artifact, registry):
-        if dialect_id is None:
-            raise InputError(f"{artifact}: to compile it, give --dialect: {', '.join(registry.dialects)}")
-        data = compiler.compile(artifact, dialect_id, {}).encode()
-    module = read_module(artifact, registry, data=data)
+    artifact, entry, named = file.path, file.entry, file.dialect(registry)
+    module = read_module(artifact, registry, data=file.compiled(registry))
     if module.is_host and (entry is None or module.needs_host(entry)):
         raise module.host_error()
     if entry is None:
         if len(module.kernel_entries) != 1:
-            count = len(module.kernel_entries)
-            raise InputError(f"{artifact}: has {count} kernels; choose one with --entry (`clt inspect` lists them)")
+            found = module.kernel_entries
+            listed = f"({', '.join(found)})" if 0 < len(found) <= 8 else "(`clt inspect` lists them)"
+            raise InputError(f"{artifact}: has {len(found)} kernels; choose one with --entry {listed}")
         entry = module.kernel_entries[0]
     module.require_entry(entry)
     signature = module.signatures[entry]
     if package := missing_package(target_cpu(signature), registry):
         raise InputError(f"{artifact}: no dialect is installed for {target_cpu(signature)}; {install_advice(package)}")
-    dialects = [registry.dialects[dialect_id]] if dialect_id else dialects_for(target_cpu(signature), registry)
+    dialects = [named] if named else dialects_for(target_cpu(signature), registry)
     profiles = [name for name in registry.profiles if _profile_fits(name, signature, dialects, registry)]
     lines = [_HEADING, "version: 1", f"artifact: {_path(artifact, folder)}", f"entry: {_scalar(entry)}"]
     if len(dialects) == 1:
         lines.append(f"dialect: {_scalar(dialects[0].id)}")
     else:
         lines.append(f"dialect: {UNFILLED}  # one of {', '.join(registry.dialects)}")
+    lines += _compile_lines(file, folder)
+    if len(dialects) == 1 and registry.starters:
+        kernel = module.kernel([entry], dialects[0].data_layout)
+        for starter in registry.starters.values():
+            if (text := starter.write(kernel, entry, "\n".join([*lines, ""]))) is not None:
+                return text, []
     lines += [
         "ranks: 2",
         "blocks: 1  # of each rank",
@@ -86,8 +87,19 @@ def case_for_kernel(
             "#   parameters: {collective: NAME}",
             "",
         ]
+    expect = textwrap.fill(
+        _EXPECT.format(", ".join(registry.collectives)), 116, initial_indent="# ", subsequent_indent="# "
+    )
+    expect += "\n# expect: {collective: allgather, input: REGION, output: REGION, size: size, dtype: int32}"
     local_spaces = {dialect.local_space for dialect in dialects or registry.dialects.values()}
-    return "\n".join([*lines, *_memory_and_arguments(signature, local_spaces), "", _EXPECT, ""]), profiles
+    return "\n".join([*lines, *_memory_and_arguments(signature, local_spaces), "", expect, ""]), profiles
+
+
+def _compile_lines(file: KernelFile, folder: Path) -> list[str]:
+    options = file.compile_options()
+    for key in options.keys() & {"include", "force_include"}:
+        options[key] = [_relative(Path(each), folder) for each in options[key]]
+    return _block("compile", options) if options else []
 
 
 def _profile_fits(name: str, signature: Signature, dialects: list[Dialect], registry: Registry) -> bool:
@@ -214,4 +226,8 @@ def _scalar(text: str) -> str:
 
 
 def _path(path: Path, folder: Path) -> str:
-    return _scalar(Path(os.path.relpath(path.absolute().parent.resolve() / path.name, folder.resolve())).as_posix())
+    return _scalar(_relative(path, folder))
+
+
+def _relative(path: Path, folder: Path) -> str:
+    return Path(os.path.relpath(path.absolute().parent.resolve() / path.name, folder.resolve())).as_posix()

@@ -9,22 +9,27 @@ from typing import Annotated
 
 import typer
 
+from clt_core.binding.kernel_file import KernelFile
 from clt_core.binding.spec import UNFILLED, find_workload, load_spec
 from clt_core.binding.starter import case_for_kernel, case_from_workload
+from clt_core.cli.source_options import Chip, Define, Include, Settings
 from clt_core.errors import InputError
 from clt_core.plugin.registry import installed
 from clt_core.support.files import printable, write_atomically
 
 
 def init(
-    file: Annotated[Path | None, typer.Argument(help="The kernel: LLVM IR, or source with --dialect.")] = None,
+    file: Annotated[Path | None, typer.Argument(help="The kernel: LLVM IR, or source with --chip.")] = None,
     entry: Annotated[str | None, typer.Option(metavar="SYMBOL", help="Needed if it holds several kernels.")] = None,
     workload: Annotated[str | None, typer.Option("--from", metavar="WORKLOAD", help="Start from this.")] = None,
     out: Annotated[Path, typer.Option("--out", "-o", metavar="FILE", help="- prints the case.")] = Path("case.yaml"),
-    dialect: Annotated[str | None, typer.Option(metavar="ID", help="If the kernel does not name its chip.")] = None,
+    dialect: Chip = None,
     copy_profile: Annotated[
         Path | None, typer.Option(metavar="FILE", help="With --from: save its profile here, to edit it.")
     ] = None,
+    include: Include = None,
+    define: Define = None,
+    settings: Settings = None,
 ) -> None:
     """Write a commented starter case for a kernel, or from a workload."""
     registry, printing = installed(), str(out) == "-"
@@ -32,12 +37,14 @@ def init(
         if path and os.path.lexists(path):
             raise InputError(f"{path}: exists, and is left as it is; remove it, or name another file")
     if file and not os.path.isfile(file):
-        raise InputError(f"{file}: there is no such file; name the kernel's .ll or .bc file")
+        raise InputError(f"{file}: there is no such file; name the kernel's source, .ll or .bc file")
     profiles: list[str] = []
     if workload:
         spec = load_spec(find_workload(workload, registry), None, registry)
         if dialect:
-            raise InputError("--dialect does not go with --from, since the workload names the chip; drop it")
+            raise InputError("--chip (--dialect) does not go with --from, since the workload names the chip; drop it")
+        if include or define or settings:
+            raise InputError("-I, -D and --set do not go with --from; write them in the case, under `compile`")
         text = case_from_workload(spec, file, entry, copy_profile, out.parent)
         if copy_profile:
             if spec.profile_path is None or copy_profile.resolve() == out.resolve():
@@ -46,7 +53,8 @@ def init(
     elif file is None or copy_profile:
         raise InputError("name a kernel file, or give --from WORKLOAD (which --copy-profile needs)")
     else:
-        text, profiles = case_for_kernel(file, entry, dialect, out.parent, registry)
+        kernel = KernelFile(file, entry, dialect, include or (), define or (), settings or ())
+        text, profiles = case_for_kernel(kernel, out.parent, registry)
     if printing:
         typer.echo(text, nl=False)
         return

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from clt_core.cli.source_options import Chip, Define, Include, Settings
 from clt_core.support.files import printable
 from clt_core.support.providers import install_advice
 
@@ -20,19 +21,26 @@ _MOST_DETAILED_ENTRIES = 3
 
 
 def inspect(
-    file: Annotated[Path, typer.Argument(help="A .ll, .ll.gz or .bc file.")],
+    file: Annotated[Path, typer.Argument(help="A .ll, .ll.gz or .bc file, or source with --chip.")],
     entry: Annotated[str | None, typer.Option(metavar="SYMBOL", help="Show only what this function reaches.")] = None,
     everything: Annotated[bool, typer.Option("--all", help="Do not shorten long lists.")] = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print everything as JSON.")] = False,
     link: Annotated[list[Path] | None, typer.Option(metavar="FILE", help="Link this module too.")] = None,
     llvm_link: Annotated[Path | None, typer.Option(metavar="PATH", help="Read and link with this llvm-link.")] = None,
+    chip: Chip = None,
+    include: Include = None,
+    define: Define = None,
+    settings: Settings = None,
 ) -> None:
     """Show a module's entries, arguments, call graph and intrinsics, and what no installed dialect covers."""
     import attrs
 
+    from clt_core.binding.kernel_file import KernelFile
     from clt_core.overview import OVERVIEW_FORMAT, OVERVIEW_VERSION, inspect_module
+    from clt_core.plugin.registry import installed
 
-    overview = inspect_module(file, entry=entry, link=link or (), llvm_link=llvm_link)
+    data = KernelFile(file, entry, chip, include or (), define or (), settings or ()).compiled(installed())
+    overview = inspect_module(file, entry=entry, link=link or (), llvm_link=llvm_link, data=data)
     if as_json:
         header = {"format": OVERVIEW_FORMAT, "version": OVERVIEW_VERSION}
         typer.echo(json.dumps(header | attrs.asdict(overview), indent=1))

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import codecs
 import gzip
 import hashlib
 import io
@@ -14,6 +13,7 @@ import attrs
 
 from clt_core.errors import InputError
 from clt_core.support.files import limit, printable
+from clt_core.support.text import as_text
 
 SIZE_VARIABLE = "CLT_MAX_MODULE_MIB"
 HOW_TO_GET_IR = (
@@ -42,14 +42,8 @@ _OTHER_FILES = {
     b"CPCH": "a precompiled header",
     b"version https://git-lfs": "a Git LFS pointer (fetch the file with `git lfs pull`)",
 }
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
-_COLOUR = re.compile(rb"\x1b\[[0-9;]*[mK]")
-_STRAY_SPACE = re.compile(rb'("[^"]*"|;.*)|\xc2\xa0|\xe3\x80\x80|\xef\xbb\xbf|\xe2\x80\x8b')
+_COLOUR = re.compile(r"\x1b\[[0-9;]*[mK]")
+_STRAY_SPACE = re.compile(r'("[^"]*"|;.*)|[\xa0\u3000\ufeff\u200b]')
 
 
 @attrs.frozen
@@ -125,27 +119,16 @@ def _require_whole(data: bytes, label: str) -> None:
 
 
 def _clean_text(data: bytes, label: str) -> bytes:
-    encoding = next((name for mark, name in _MARKS.items() if data.startswith(mark)), None)
-    if encoding is None and len(data) >= 4 and (data[0] == 0) != (data[1] == 0) and (data[2] == 0) != (data[3] == 0):
-        encoding = "utf-16-le" if data[0] else "utf-16-be"
-    if encoding:
-        try:
-            data = data.decode(encoding).encode()
-        except UnicodeError:
-            raise InputError(f"{label}: this is damaged {encoding} text, or not text. {HOW_TO_GET_IR}") from None
-        if data.startswith(b"BC") and not data[:64].isascii():
-            raise InputError(f"{label}: this is bitcode that a shell's `>` saved as text. Write it with -o instead.")
-    data = data.removeprefix(codecs.BOM_UTF8).removesuffix(b"\x1a")
-    data = _COLOUR.sub(b"", data)  # of text that was copied from a pager
-    if b"\r" in data:
-        data = re.sub(rb"\r+\n?", lambda found: b"\n" * (1 if found[0][-1] == 10 else len(found[0])), data)
-    if b"\0" in data:  # LLVM would ignore the rest of the file
-        line = data.count(b"\n", 0, data.index(b"\0")) + 1
+    text = _COLOUR.sub("", as_text(data).removesuffix("\x1a"))  # colours, of text that was copied from a pager
+    if text.startswith("BC") and not text[:64].isascii():
+        raise InputError(f"{label}: this is bitcode that a shell's `>` saved as text. Write it with -o instead.")
+    if "\0" in text:  # LLVM would ignore the rest of the file
+        line = text.count("\n", 0, text.index("\0")) + 1
         raise InputError(f"{label}:{line}: a NUL byte: this is a binary or damaged file, not IR text. {HOW_TO_GET_IR}")
-    if not data.strip():
+    if not text.strip():
         raise InputError(f"{label}: the file is empty. {HOW_TO_GET_IR}")
-    if data.isascii():
-        return data
-    data = _STRAY_SPACE.sub(lambda found: found[1] or b" ", data)
+    if text.isascii():
+        return text.encode()
+    text = _STRAY_SPACE.sub(lambda found: found[1] or " ", text)
     # An escape means the same byte in a string or a name, and nothing in a comment.
-    return re.sub(rb"[\x80-\xff]", lambda found: b"\\%02X" % found[0][0], data)
+    return re.sub(rb"[\x80-\xff]", lambda found: b"\\%02X" % found[0][0], text.encode())

@@ -115,12 +115,14 @@ class _Job:
     def preprocess(self) -> Output:
         options = self.options
         forced = [HEADERS / "basic" / "builtins.h", *options.force_include]
+        # An operator's build searches its kernel folder.
+        operator = [folder for folder in self.source.absolute().parents if folder.name == "op_kernel"][:1]
         arguments = [
             *_LANGUAGE,
             f"-O{options.optimize}",
             *self._folder_flags(),
             *(f"-D{macro}" for macro in (*self.chip.macros, *options.macros())),
-            *(f"-I{os.path.abspath(folder)}" for folder in (*options.include, *_OWN_FOLDERS)),
+            *(f"-I{os.path.abspath(folder)}" for folder in (*options.include, *_OWN_FOLDERS, *operator)),
             *(word for header in forced for word in ("-include", os.path.abspath(header))),
             os.path.abspath(self.source),
         ]

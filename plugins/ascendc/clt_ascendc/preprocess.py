@@ -29,6 +29,7 @@ _API = re.compile(
     r"(?:(?:\w+/)?(?:basic_api|adv_api|lib|utils/(?:std|debug|base|common_types))/[\w/]+|kernel_(?:operator_\w+|\w+_intf|"
     r"common|tensor|tpipe|type|utils|event|log|macros|struct_\w+))\.h"
 )
+_PART_OF = {"c_api": "c_api/asc_simd.h", "simt_api": "simt_api/asc_simt.h"}
 _MISSING = re.compile(r"fatal error: '([^']+)' file not found")
 
 
@@ -43,6 +44,8 @@ def preprocess(clang: Clang, arguments: Sequence[str]) -> Output:
         while (missing := _MISSING.search(result.messages)) and (name := missing[1]) not in made:
             if _API.fullmatch(name):
                 _write(api / name, '#include "kernel_operator.h"\n')
+            elif whole := _PART_OF.get(name.partition("/")[0]):
+                _write(api / name, f'#include "{whole}"\n')
             elif name in _STANDARD or _LIBRARY.fullmatch(name):
                 for header in [name, *(() if host.exists() else _STANDARD)]:  # all at once saves a run for each
                     _write(host / header, "")

@@ -11,6 +11,7 @@
 #include "basic/kernel_meta.h"
 #include "basic/operator_build.h"
 #include "basic/queue.h"
+#include "basic/simt.h"
 #include "basic/sync_all.h"
 #include "basic/system.h"
 #include "kernel_tiling/kernel_tiling.h"

@@ -59,6 +59,9 @@ template <class T> struct DataCopyPadExtParams {
 };
 using DataCopyPadParams = DataCopyPadExtParams<uint64_t>;
 
+// On C310, `Compact` packs the bursts in the local buffer, where `Normal` starts each on a new block.
+enum class PaddingMode : uint8_t { Normal, Compact };
+
 namespace Detail {
 // There are no 64-bit moves: wider elements travel as 32-bit words.
 template <class T> using Word = Unsigned<sizeof(T) < 4 ? sizeof(T) : 4>;
@@ -71,17 +74,21 @@ template <class T> ASCENDC_BUILTIN DataCopyParams OneBurst(uint32_t count) {
 
 #if __NPU_ARCH__ == 3510
 ASCENDC_BUILTIN uint32_t LocalStride(uint32_t bytes, uint32_t gapBlocks) {
-  return (bytes + ONE_BLK_SIZE - 1) / ONE_BLK_SIZE * ONE_BLK_SIZE + gapBlocks * ONE_BLK_SIZE;
+  return WholeBlocks(bytes) + gapBlocks * ONE_BLK_SIZE;
+}
+ASCENDC_BUILTIN constexpr uint64_t LoopCounts(uint64_t inner, uint64_t outer) {
+  return Field(inner, 0, 21) | Field(outer, 21, 22);
 }
 #endif
 
-template <class T, class Params, class Padding>
+template <PaddingMode mode, class T, class Params, class Padding>
 ASCENDC_BUILTIN void LoadBytes(const LocalTensor<T> &to, const GlobalTensor<T> &from, const Params &params,
                                const Padding &padding) {
   if (padding.isPad) set_mov_pad_val(BitsOf(padding.paddingValue));
   const auto words = (__ubuf__ Word<T> *)to.Pointer();
-  const uint8_t left = padding.leftPadding * sizeof(T) / sizeof(Word<T>);
-  const uint8_t right = padding.rightPadding * sizeof(T) / sizeof(Word<T>);
+  constexpr bool isCompact = mode == PaddingMode::Compact;
+  const uint8_t left = isCompact ? 0 : padding.leftPadding * sizeof(T) / sizeof(Word<T>);
+  const uint8_t right = isCompact ? 0 : padding.rightPadding * sizeof(T) / sizeof(Word<T>);
 #if __NPU_ARCH__ == 2201
   MoveAligned(words, (Hivm::Gm)from.GetPhyAddr(), 0, params.blockCount, params.blockLen, left, right, params.srcStride,
               params.dstStride);
@@ -89,18 +96,19 @@ ASCENDC_BUILTIN void LoadBytes(const LocalTensor<T> &to, const GlobalTensor<T> &
   const uint32_t padded = params.blockLen + (left + right) * sizeof(Word<T>);
   copy_gm_to_ubuf_align_v2(words, from.GetPhyAddr(), 0, params.blockCount, params.blockLen, left, right, padding.isPad,
                            from.CachePolicy(), params.blockLen + params.srcStride,
-                           LocalStride(padded, params.dstStride));
+                           isCompact ? params.blockLen : LocalStride(padded, params.dstStride));
 #endif
 }
 
-template <class T, class Params>
+template <PaddingMode mode, class T, class Params>
 ASCENDC_BUILTIN void StoreBytes(const GlobalTensor<T> &to, const LocalTensor<T> &from, const Params &params) {
 #if __NPU_ARCH__ == 2201
   MoveAligned((Hivm::Gm)to.GetPhyAddr(), (__ubuf__ Word<T> *)from.Pointer(), 0, params.blockCount, params.blockLen, 0,
               0, params.srcStride, params.dstStride);
 #else
   copy_ubuf_to_gm_align_v2(to.GetPhyAddr(), from.Pointer(), 0, params.blockCount, params.blockLen, to.CachePolicy(),
-                           params.blockLen + params.dstStride, LocalStride(params.blockLen, params.srcStride));
+                           params.blockLen + params.dstStride,
+                           mode == PaddingMode::Compact ? params.blockLen : LocalStride(params.blockLen, params.srcStride));
 #endif
 }
 }  // namespace Detail
@@ -146,26 +154,48 @@ template <class T> inline void DataCopy(const LocalTensor<T> &to, const LocalTen
   DataCopy(to, from, Detail::OneBurst<T>(count));
 }
 
-template <class T>
+template <class T, PaddingMode mode = PaddingMode::Normal>
 inline void DataCopyPad(const LocalTensor<T> &to, const GlobalTensor<T> &from, const DataCopyParams &params,
                         const DataCopyPadParams &padding) {
-  Detail::LoadBytes(to, from, params, padding);
+  Detail::LoadBytes<mode>(to, from, params, padding);
 }
-template <class T>
+template <class T, PaddingMode mode = PaddingMode::Normal>
 inline void DataCopyPad(const LocalTensor<T> &to, const GlobalTensor<T> &from, const DataCopyExtParams &params,
                         const DataCopyPadExtParams<T> &padding) {
-  Detail::LoadBytes(to, from, params, padding);
+  Detail::LoadBytes<mode>(to, from, params, padding);
 }
-template <class T>
+template <class T, PaddingMode mode = PaddingMode::Normal>
 inline void DataCopyPad(const GlobalTensor<T> &to, const LocalTensor<T> &from, const DataCopyParams &params) {
-  Detail::StoreBytes(to, from, params);
+  Detail::StoreBytes<mode>(to, from, params);
 }
-template <class T>
+template <class T, PaddingMode mode = PaddingMode::Normal>
 inline void DataCopyPad(const GlobalTensor<T> &to, const LocalTensor<T> &from, const DataCopyExtParams &params) {
-  Detail::StoreBytes(to, from, params);
+  Detail::StoreBytes<mode>(to, from, params);
 }
 
 template <class T, TPosition = TPosition::GM> inline void SetPadValue(T value) {
   set_mov_pad_val(Detail::BitsOf(value));
 }
+
+#if __NPU_ARCH__ == 3510
+// Two loops around every later move in one direction. The strides count bytes, from start to start.
+enum class DataCopyMVType : uint8_t { UB_TO_OUT, OUT_TO_UB };
+struct LoopModeParams {
+  uint32_t loop1Size = 0, loop2Size = 0;
+  uint64_t loop1SrcStride = 0, loop1DstStride = 0, loop2SrcStride = 0, loop2DstStride = 0;
+};
+inline void SetLoopModePara(const LoopModeParams &loops, DataCopyMVType direction) {
+  const uint64_t counts = Detail::LoopCounts(loops.loop1Size, loops.loop2Size);
+  if (direction == DataCopyMVType::OUT_TO_UB) {
+    set_loop_size_outtoub(counts);
+    set_loop1_stride_outtoub(Detail::Strides(loops.loop1SrcStride, loops.loop1DstStride));
+    set_loop2_stride_outtoub(Detail::Strides(loops.loop2SrcStride, loops.loop2DstStride));
+  } else {
+    set_loop_size_ubtoout(counts);
+    set_loop1_stride_ubtoout(Detail::Strides(loops.loop1DstStride, loops.loop1SrcStride));
+    set_loop2_stride_ubtoout(Detail::Strides(loops.loop2DstStride, loops.loop2SrcStride));
+  }
+}
+inline void ResetLoopModePara(DataCopyMVType direction) { SetLoopModePara({1, 1}, direction); }
+#endif
 }  // namespace AscendC

@@ -1,0 +1,12 @@
+// The C API: the same instructions as the C++ one, on plain pointers.
+#pragma once
+
+#include "kernel_operator.h"
+
+#include "moves.h"
+#include "system.h"
+#if __NPU_ARCH__ == 2201
+#include "vector.h"
+#elif __has_include("reg.h")
+#include "reg.h"
+#endif
