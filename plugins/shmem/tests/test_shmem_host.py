@@ -1,0 +1,161 @@
+"""The profile, and what a user is told about a kernel's mistakes."""
+
+import re
+from pathlib import Path
+
+import pytest
+from shmem_scripts import ENTITY, SEND, STATE, STORE, Channel, is_clean, u32
+from support.commands import clt
+from support.queue_kernels import compiled, findings, write_case
+
+import clt_core
+from clt_core.plugin import InputError
+
+SOURCE = Path(__file__).with_name("calls.cpp")
+LINES = SOURCE.read_text().splitlines()
+MISTAKES = re.findall(r"\w+", re.search(r"enum Mistake : uint32_t {(.*?)}", SOURCE.read_text())[1])
+REGIONS = {
+    "input": {"size": 256, "init": "input"},
+    "inbox": {"heap": "shmem", "size": 256},
+    "signal": {"heap": "shmem", "size": 64, "init": "zeros"},
+    "output": {"heap": "shmem", "size": 256},
+}
+
+
+def line(mark):
+    return f"calls.cpp:{next(number for number, text in enumerate(LINES, 1) if text.endswith(f'// {mark}'))}"
+
+
+@pytest.fixture
+def shift(tmp_path):
+    def check(mistake="NONE", regions=(), **keys):
+        args = [0, *({"address": name} for name in REGIONS), MISTAKES.index(mistake)]
+        keys = {"profile": "shmem/v1", "ranks": 3, "regions": REGIONS | dict(regions), "args": args, **keys}
+        return clt_core.check(write_case(tmp_path, compiled(SOURCE, "c220"), **keys))
+
+    return check
+
+
+def advice(run, code):
+    """With the folders taken out of the file names."""
+    return [re.sub(r"\S*/", "", found.hint) for found in run.summary.diagnostics if found.code == code]
+
+
+def test_the_kernel_with_no_mistake_is_clean(shift):
+    assert is_clean(shift())
+
+
+@pytest.mark.parametrize(
+    ("mistake", "text"),
+    [
+        (
+            "NO_QUIET",
+            f"aclshmemx_signal_op at {line('signal')} does not wait for aclshmem_putmem_nbi at {line('second put')}. "
+            "Call aclshmem_quiet between the two.",
+        ),
+        (
+            "SCRATCH_REUSED",
+            f"aclshmem_putmem_nbi at {line('first put')} may still be at work when aclshmem_putmem_nbi at "
+            f"{line('second put')} starts. Call aclshmem_quiet between the two.",
+        ),
+        ("NO_WAIT", "Put a barrier, or a signal and its wait, between them."),
+    ],
+)
+def test_the_advice_names_the_users_calls(shift, mistake, text):
+    hints = advice(shift(mistake), "data_race")
+    assert hints and all(text in hint for hint in hints)
+    library = range(LINES.index("inline void aclshmem_quiet() { PipeBarrier<PIPE_ALL>(); }"), int(line("first put")[10:]))
+    assert not any(int(number) in library for hint in hints for number in re.findall(r"calls.cpp:(\d+)", hint))
+
+
+def test_an_overrun_is_found_by_the_allocations_name(shift):
+    run = shift("OVERRUN")
+    assert "'s inbox" in findings(run)["out_of_bounds"] and line("second put") in advice(run, "out_of_bounds")[0]
+
+
+def test_a_symmetric_buffer_outside_the_heap(shift):
+    run = shift(regions={"inbox": {"size": 256}})
+    assert "`heap: shmem`" in advice(run, "unresolved_gm_owner")[0]
+
+
+def test_a_core_barrier_needs_its_base_address(shift):
+    assert set(findings(shift("BARRIER_FIRST"))) == {"cross_core_base_unset"}
+    assert is_clean(shift("BARRIER_FIRST", parameters={"build_sets_ffts_base": True}))
+
+
+def test_an_engine_that_the_host_has_not_set_up(shift):
+    assert "add that engine" in findings(shift("ROCE"))["unreachable_peer"]
+    assert set(findings(shift("SDMA"), "warning")) == {"engine_not_enabled"}
+    assert is_clean(shift("ROCE", parameters={"engines": "roce"}))
+
+
+@pytest.mark.parametrize("peer", [1, 2])
+@pytest.mark.parametrize("engine", ["store", "move", "sdma", "udma", "in_die"])
+def test_only_roce_reaches_another_server(job, engine, peer):
+    job = job("mte" if engine in ("store", "move") else engine, ranks=4, parameters={"server_size": 2})
+    if engine in ("store", "move"):
+        job.step(0, STORE if engine == "store" else SEND, job.address(peer, "words"), u32(1))
+    elif engine == "sdma":
+        Channel(job).copy(peer=peer)
+    else:
+        job.queue(0, peer).copy()
+    assert set(findings(job.run())) == (set() if peer == 1 or engine == "in_die" else {"unreachable_peer"})
+
+
+@pytest.mark.parametrize("engine", ["udma", "in_die"])
+def test_a_pe_has_no_queue_to_itself(job, engine):
+    job = job(engine)
+    job.queue(0, 0).copy()
+    assert "to itself" in findings(job.run())["unreachable_peer"]
+
+
+def test_the_state_is_where_the_library_looks(job):
+    teams = [{"id": 1, "start": start, "stride": 2, "size": "ranks // 2"} for start in (0, 1)]
+    teams.append({"id": 7, "start": 3, "size": 1})
+    job = job("sdma+roce", ranks=4, parameters={"server_size": 2}, protocols={"shmem": {"teams": teams}})
+    for rank in range(4):
+        assert job.read(rank, ENTITY + 4, "2I") == job.read(rank, STATE + 4, "2i") == (rank, 4)
+        base, _, table = job.read(rank, STATE + 16, "3Q")
+        for name in ("source", "words", "shmem_team_sync"):
+            offset = job.address(rank, name) - base
+            assert [each + offset for each in job.read(rank, table, "4Q")] == [job.address(p, name) for p in range(4)]
+        assert job.read(rank, STATE + 80, "4B") == tuple(7 if peer // 2 == rank // 2 else 2 for peer in range(4))
+        world, team, *_, last = job.read(rank, STATE + 16472, "8Q")
+        assert job.read(rank, world, "5i") == (rank, 0, 1, 4, 0) and bool(last) == (rank == 3)
+        assert job.read(rank, team, "5i") == (rank // 2, rank % 2, 2, 2, 1)
+        assert job.read(rank, team + 88, "2i") == (rank % 2, rank % 2 + 2)
+        assert job.read(rank, team + 65624 + 4 * (rank % 2 + 2), "i") == 1
+        assert job.read(rank, STATE + 32896, "QI4xQI") == (0, 16384, 191 * 1024, 64)
+
+
+@pytest.mark.parametrize(
+    ("keys", "text"),
+    [
+        ({"protocols": {"shmem": {"teams": [{"id": 1, "size": 2, "stride": 3}]}}}, "includes PE 3"),
+        ({"protocols": {"shmem": {"teams": [{"id": 1, "size": 2}] * 2}}}, "two teams"),
+        ({"protocols": {"shmem": {"teams": [{"id": 1, "size": 2, "strid": 1}]}}}, "did you mean 'stride'"),
+        ({"protocols": {"shmem": {"teams": [{"size": 2}]}}}, "'id' is missing"),
+        ({"parameters": {"engines": "roce+udma"}}, "sdma\\+roce"),
+        ({"parameters": {"engines": "roce", "queue_depth": 6}}, "power of two"),
+        ({"regions": {"inbox": {"heap": "symmetric", "size": 256}}}, "write `heap: shmem`"),
+    ],
+)
+def test_a_bad_case_is_refused(shift, keys, text):
+    with pytest.raises(InputError, match=text):
+        shift(**keys)
+
+
+def test_init_starts_a_case_that_runs(tmp_path):
+    (tmp_path / "kernel.ll").write_text(compiled(SOURCE, "c220"))
+    case = tmp_path / "case.yaml"
+    assert clt("init", tmp_path / "kernel.ll", "--out", case).exit_code == 0
+    text = case.read_text().replace("size: FILL_IN, init: FILL_IN", "size: 256, init: zeros").replace("- FILL_IN", "- 0")
+    assert "profile: shmem/v1" in text and "engines: sdma+roce" in text
+    case.write_text(text.replace("FILL_IN", "blank"))
+    assert is_clean(clt_core.check(case))
+
+
+def test_init_leaves_other_kernels_alone(tmp_path):
+    (tmp_path / "kernel.ll").write_text(compiled(SOURCE.with_name("script.cpp"), "c220"))
+    assert clt("init", tmp_path / "kernel.ll", "--out", tmp_path / "case.yaml").exit_code == 0
+    assert "shmem" not in (tmp_path / "case.yaml").read_text()
