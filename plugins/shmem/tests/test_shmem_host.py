@@ -135,7 +135,7 @@ def test_the_state_is_where_the_library_looks(job):
         ({"protocols": {"shmem": {"teams": [{"id": 1, "size": 2}] * 2}}}, "two teams"),
         ({"protocols": {"shmem": {"teams": [{"id": 1, "size": 2, "strid": 1}]}}}, "did you mean 'stride'"),
         ({"protocols": {"shmem": {"teams": [{"size": 2}]}}}, "'id' is missing"),
-        ({"parameters": {"engines": "roce+udma"}}, "is not allowed here"),
+        ({"parameters": {"engines": "rdma"}}, "is not allowed here"),
         ({"parameters": {"engines": "roce", "queue_depth": 6}}, "power of two"),
         ({"regions": {"inbox": {"heap": "symmetric", "size": 256}}}, "write `heap: shmem`"),
     ],
