@@ -59,6 +59,7 @@ def test_a_shared_rank_serves_the_sources_of_its_place_in_the_group():
         ("flat.json", EXAMPLE[0] + EXAMPLE[1]),
         ("small.npy", np.array(EXAMPLE, np.int16)),
         ("floats.npy", np.array(EXAMPLE, np.float32)),
+        ("turned.csv", "expert_1,rank_id,expert_0\n2,0,0\n2,0,3\n0,0,1\n1,1,2\n3,1,0\n3,1,2\n"),
         ("plain.csv", "0,2\n3,2\n1,0\n2,1\n0,3\n2,3\n"),
         ("ranks.csv", "rank,e0,e1\n0,0,2\n1,2,1\n0,3,2\n1,0,3\n0,1,0\n1,2,3\n"),
         ("tokens.csv", "Token;Rank;a;b\r\n2;0;1;0\r\n0;0;0;2\r\n1;0;3;2\r\n0;1;2;1\r\n1;1;0;3\r\n2;1;2;3\r\n"),
@@ -101,6 +102,8 @@ def test_layers_share_one_bound_and_start_again(saved):
         ("a.csv", "rank,a\n0,1\n2,1\n", "line 3: there is no rank 2"),
         ("a.csv", "rank,token,a\n0,0,1\n0,0,2\n", "line 3: gives the same token and choice as line 2"),
         ("a.csv", "rank,token,a\n0,1,1\n", "rank 0 has no row for token 0"),
+        ("a.csv", "rank,e0,e1,step\n0,0,1,2\n", "column 'step' is neither"),
+        ("a.csv", "rank,e0,e1\n0,0\n1,1\n", "line 2: there are 2 values under 3 column names"),
         ("a.csv", "token,a\n0,1\n1,2\n", "no column `rank`"),
     ],
 )

@@ -10,10 +10,9 @@ import attrs
 import numpy as np
 
 from clt_core.plugin import InputError, read_table_file
+from clt_mc2.routing.columns import Columns, plain_name
 from clt_mc2.routing.generators import from_loads
 from clt_mc2.routing.model import PADDING, Routing, Shape
-
-_INDEX_COLUMNS = ("layer", "rank", "token", "choice")
 
 
 class _Token(NamedTuple):
@@ -32,13 +31,12 @@ def depth(table: Any) -> int:
 def read_routing(shape: Shape, file: str, layer: int) -> Routing:
     """A file with several layers starts again from its first when they are used up."""
     table = read_table_file(Path(file))
-    names = [name.strip().lower() for name in table.header]
     try:
-        if "rank" in names:
-            layers = _by_columns(names, table.values, table.lines, shape)
+        if not table.values:
+            raise InputError("the table is empty")
+        if table.header:
+            layers = _by_columns(Columns(table.header), table.values, table.lines, shape)
         else:
-            if {"layer", "token", "choice"} & set(names):
-                raise InputError("the table has no column `rank`; add it, or keep only the columns of expert ids")
             layers = _by_position(table.values, table.lines, shape)
         shape = _for_all_layers(shape, layers)
         routings = [_checked(each, shape, f"layer {at}, " if len(layers) > 1 else "") for at, each in enumerate(layers)]
@@ -86,27 +84,22 @@ def _split_evenly(rows: list[_Token], shape: Shape) -> _Layer:
     return [rows[rank * each : (rank + 1) * each] for rank in range(shape.ranks)]
 
 
-def _by_columns(names: list[str], rows: Any, lines: Sequence[int], shape: Shape) -> list[_Layer]:
-    """Rows with the columns `rank`, perhaps `layer`, `token` and `choice`, and then expert ids."""
-    if any("weight" in name or "score" in name or "prob" in name for name in names):
-        raise InputError("the table has a column of weights; remove it, since the proof holds for all weights")
-    if "choice" in names and "token" not in names:
-        raise InputError("the column `choice` needs a column `token`; add it")
+def _by_columns(columns: Columns, rows: Any, lines: Sequence[int], shape: Shape) -> list[_Layer]:
     found: dict[int, dict[int, dict[int, dict[int, _Token]]]] = {}
-    for row, line in zip(rows, lines):
-        cells = list(zip([*names, *[""] * len(row)], row))
-        index = {name: _whole(value, f"line {line}") for name, value in cells if name in _INDEX_COLUMNS}
-        if len(index) < len(set(names) & set(_INDEX_COLUMNS)) or min(index.values()) < 0:
-            raise InputError(f"line {line}: a layer, rank, token or choice is missing or negative")
+    tokens = [_Token(columns.ids(row, line), line) for row, line in zip(rows, lines)]
+    if not columns.indexes:
+        return [_split_evenly(tokens, shape)]
+    for row, line, token in zip(rows, lines, tokens):
+        index = {name: _whole(row[at], f"line {line}") for name, at in columns.indexes.items()}
+        if min(index.values()) < 0:
+            raise InputError(f"line {line}: a layer, rank, token or choice is negative")
         if index["rank"] >= shape.ranks:
             raise InputError(f"line {line}: there is no rank {index['rank']} among {shape.ranks}; change --ranks")
         batch = found.setdefault(index.get("layer", 0), {}).setdefault(index["rank"], {})
         parts = batch.setdefault(index.get("token", len(batch)), {})
         if earlier := parts.get(index.get("choice", 0)):
             raise InputError(f"line {line}: gives the same token and choice as line {earlier.line}; remove one")
-        parts[index.get("choice", 0)] = _Token(tuple(value for name, value in cells if name not in index), line)
-    if not found:
-        raise InputError("the table has no rows")
+        parts[index.get("choice", 0)] = token
     return [[list(_joined(found[layer].get(rank, {}), rank)) for rank in range(shape.ranks)] for layer in sorted(found)]
 
 
@@ -177,11 +170,14 @@ def read_loads(shape: Shape, seed: int, layer: int, file: str) -> Routing:
         loads = np.array(table.values, dtype=np.float64)
     except ValueError:
         raise InputError(f"{file}: the rows differ in length; give one load for each expert in every row") from None
-    names = [name.strip().lower() for name in table.header]
-    if loads.ndim == 2 and loads.shape[1] == 2 and names[:1] == ["expert"]:
-        if sorted(loads[:, 0]) != list(range(len(loads))):
+    names = list(map(plain_name, table.header))
+    if {"expert", "layer", "rank", "step"} & set(names):
+        if "expert" not in names or loads.shape[1:] != (2,) or len(names) != 2:
+            raise InputError(f"{file}: keep the column `expert` and one of loads, or only a column for each expert")
+        experts, loads = loads.T if names[0] == "expert" else loads.T[::-1]
+        if sorted(experts) != list(range(len(experts))):
             raise InputError(f"{file}: the column `expert` must name each expert once, counting from 0")
-        loads = loads[np.argsort(loads[:, 0]), 1]
+        loads = loads[np.argsort(experts)]
     elif loads.ndim == 2 and loads.shape[1] == 1:
         loads = loads[:, 0]
     if not 1 <= loads.ndim <= 3 or not loads.size:

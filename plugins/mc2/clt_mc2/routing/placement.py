@@ -9,6 +9,7 @@ from typing import Any
 import attrs
 
 from clt_core.plugin import InputError, read_table_file, read_text
+from clt_mc2.routing.columns import plain_name
 from clt_mc2.routing.files import depth
 from clt_mc2.routing.model import PADDING, Routing
 
@@ -38,7 +39,7 @@ def _read(path: Path) -> Any:
     if path.suffix.lower() == ".json" and (text := read_text(path)).lstrip().startswith("{"):
         return _from_vllm_ascend(path, text)
     table = read_table_file(path)
-    if {"layer", "rank"} & {name.strip().lower() for name in table.header}:
+    if {"layer", "rank", "device"} & set(map(plain_name, table.header)):
         raise InputError(f"{path}: keep only the columns of expert ids, with one row for each rank in order")
     if depth(table.values) not in (2, 3):
         raise InputError(f"{path}: give the expert in each slot, with one row for each rank, perhaps by layer")
