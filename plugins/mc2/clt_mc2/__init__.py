@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -16,9 +17,9 @@ _HERE = Path(__file__).parent
 
 @hookimpl
 def clt_functions() -> list[Function]:
-    from clt_mc2.functions import FUNCTIONS
+    from clt_mc2 import functions
 
-    return [plugin.Function(name, call) for name, call in FUNCTIONS.items()]
+    return [plugin.Function(name, partial(functions.call, name)) for name in functions.FUNCTIONS]
 
 
 @hookimpl

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
+import struct
 from collections import Counter
 from itertools import accumulate
-
-import numpy as np
 
 from clt_core.plugin import InputError
 from clt_mc2.routing.model import PADDING, Routing
@@ -89,9 +88,9 @@ def row_weights(routing: Routing, rank: int) -> list[int]:
 _TENSORS = {
     tensor.__name__: (tensor, element)
     for element, tensors in {
-        "u1": (token_mask, choice_mask),
-        "<i4": (ids, sources, sources_and_slots, positions, counts, token_counts, weights, row_weights),
-        "<i8": (totals, running_totals),
+        "B": (token_mask, choice_mask),
+        "i": (ids, sources, sources_and_slots, positions, counts, token_counts, weights, row_weights),
+        "q": (totals, running_totals),
     }.items()
     for tensor in tensors
 }
@@ -101,4 +100,5 @@ def tensor_bytes(routing: Routing, name: str, rank: int) -> bytes:
     if name not in _TENSORS:
         raise InputError(f"there is no tensor {name!r}; use one of {', '.join(_TENSORS)}")
     tensor, element = _TENSORS[name]
-    return np.array(tensor(routing, rank), dtype=element).tobytes()
+    numbers = tensor(routing, rank)
+    return struct.pack(f"<{len(numbers)}{element}", *numbers)

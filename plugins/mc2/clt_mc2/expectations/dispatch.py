@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from clt_core.plugin import Content, Expectation, Mismatch, describe, first_difference, known_bytes
-from clt_mc2 import quantization, tensors
+from clt_mc2 import tensors
 from clt_mc2.expectations.buffers import (
     Buffers,
     Origins,
@@ -114,6 +114,8 @@ class _Judge:
         raise Wrong(f"{what} {where} {arrived}", difference.unproved)
 
     def _quantized(self, row: Row, content: Content, scale: Content, what: str) -> None:
+        from clt_mc2 import quantization  # it needs numpy, and every command loads this module
+
         token, data, step = (known_bytes(part) for part in (self._token(row), content, scale))
         if token is None:
             raise Wrong(f"{what} a quantised row can be checked only if the input has known values", unproved=True)

@@ -3,13 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from statistics import fmean
 from typing import Any, cast
 
 import attrs
 
-from clt_core import plugin
-from clt_core.plugin import DTYPES, Collective, Expectation, ExpectKeys
+from clt_core.plugin import DTYPES, Collective, Expectation, ExpectKeys, Figure
 from clt_mc2 import tensors
 from clt_mc2.routing.model import Routing
 
@@ -84,10 +82,10 @@ class Exchange(Collective):
         rows = [row.source != rank for rank in range(ranks) for row in routing.rows_on(rank)]
         return len(rows) * self.row_bytes(expect) / ranks, sum(rows) * self.row_bytes(expect) / ranks
 
-    def figures(self, expect: Expectation, ranks: int) -> Iterator[plugin.Figure]:
+    def figures(self, expect: Expectation, ranks: int) -> Iterator[Figure]:
         plan = Plan.of(expect)
         routing = Routing.from_json(plan.routing)
         by_expert = [rows for rank in range(routing.shared_ranks, ranks) for rows in tensors.totals(routing, rank)]
         for label, loads in (("rank", plan.rows), ("expert", by_expert)):
-            note = f"imbalance {max(loads) / fmean(loads):.2f} (largest over mean)" if any(loads) else ""
-            yield plugin.Figure(f"{label}_load", f"Load on each {label}", "rows", label, tuple(loads), note)
+            note = f"imbalance {max(loads) * len(loads) / sum(loads):.2f} (largest over mean)" if any(loads) else ""
+            yield Figure(f"{label}_load", f"Load on each {label}", "rows", label, tuple(loads), note)
