@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from clt_core.machine.memory.history import History
-from clt_core.machine.memory.writes import Agent, agent_of
+from clt_core.machine.memory.global_memory import Buffer
+from clt_core.machine.memory.writes import Agent, Run, agent_of
 from clt_core.machine.run.execution import Execution
 from clt_core.machine.waits.decisions import Decision
-from clt_core.machine.waits.footprint import Conduct, Footprint, footprint_of
+from clt_core.machine.waits.footprint import Audience, Conduct, Footprint, footprint_of
 from clt_core.machine.waits.journal import looks_in
 
 Group = tuple[int, ...]
@@ -18,8 +18,8 @@ class Footprints:
 
     def __init__(self, execution: Execution, *, wanted: bool) -> None:
         self._ordering = execution.waits.ordering
-        # A queue's device watches memory without making reads, so what it can tell of a core is not known.
-        records = execution.records if wanted and not execution.watches.any else []
+        self._watches = execution.watches
+        records = execution.records if wanted else []
         self._records = {agent_of(record.log.who): record for record in records}
         self._known: dict[Group, Footprint | None] = {}
 
@@ -30,7 +30,7 @@ class Footprints:
     def _of(self, group: Group) -> Footprint | None:
         if group not in self._known:
             conduct = self._conduct(group)
-            self._known[group] = conduct and footprint_of(conduct, self._watched(conduct.agents), self._ordering)
+            self._known[group] = conduct and footprint_of(conduct, self._audience(conduct), self._ordering)
         return self._known[group]
 
     def _conduct(self, group: Group) -> Conduct | None:
@@ -45,17 +45,20 @@ class Footprints:
             conduct.looks.extend(looks_in(record.events))
         return conduct if members else None
 
-    def _watched(self, members: set[Agent]) -> set[History]:
-        """The bytes whose values matter to other cores that can run at the same time, as other launches of the same
-        rank cannot."""
-        launch, rank, *_ = min(members)
-        return {
+    def _audience(self, conduct: Conduct) -> Audience:
+        """Other launches of the same rank cannot run at the same time, and so are no part of it."""
+        launch, rank, *_ = min(conduct.agents)
+        histories = {
             look.history
             for agent, record in self._records.items()
-            if agent not in members and (agent[0] == launch or agent[1] != rank)
+            if agent not in conduct.agents and (agent[0] == launch or agent[1] != rank)
             for look in looks_in(record.events)
             if look.steers or any(word.leaf.closed for word in look.words.values())
         }
+        return Audience(histories, self._watches.any, self._rings)
+
+    def _rings(self, buffer: Buffer, run: Run) -> bool:
+        return bool(self._watches.on(buffer, "write", run.start, run.end - run.start))
 
 
 class Influence:

@@ -88,9 +88,10 @@ class Worklist:
         while self._heap:
             candidate = self._heap[0][-1]
             timing = candidate.parent.timing_for(candidate.alternative)
+            felt = self._influence.felt_by(candidate.agent, timing.decisions)
             if self._is_covered(timing.decisions):
                 heapq.heappop(self._heap)
-            elif self._influence.felt_by(candidate.agent, timing.decisions) in self._represented:
+            elif felt in self._represented or self._is_covered(felt):
                 self._set_aside.append(heapq.heappop(self._heap))
             else:
                 return timing

@@ -10,7 +10,7 @@ import attrs
 from clt_core.evaluator.contract import Site
 from clt_core.ir.collective_trace import Instance
 from clt_core.ir.diagnostic import Place
-from clt_core.machine.memory.writes import Write, agent_of
+from clt_core.machine.memory.writes import OutsideWrite, Write, agent_of
 from clt_core.machine.order.happens_before import Operation, Ordering
 from clt_core.machine.record.recorder import CoreLog
 from clt_core.machine.waits.contests import contests_in
@@ -25,6 +25,10 @@ from clt_core.values.watched import Watched
 
 MOST_REPEATS = 12  # passes that differ from one another, after which a wait's further passes are not told apart
 _COMMUTING = ("sum", "max", "min", "and", "or", "xor")
+_OWN_REQUESTS = (
+    "own_requests_complete_in_time",
+    "A queue completes its rank's own requests before a wait for that completion times out.",
+)
 
 
 class Overwrite(NamedTuple):
@@ -195,13 +199,20 @@ class ChoiceFinder:
         if any(idle.tally for idle in passes):
             self._leave(look.site, "the kernel goes on to use the number of this wait's passes")
         if any(idle.timed for idle in passes) and (look.index, "expire") not in followed:
-            if slot.taken and any(idle.timed for idle in undone):
+            if self._awaits_own_queue(look):
+                self._log.recorder.assumptions.setdefault(*_OWN_REQUESTS)
+            elif slot.taken and any(idle.timed for idle in undone):
                 self._add(look, [Decision(self._agent, look.index, "expire")], "the wait may time out")
             else:
                 self._leave(look.site, "the wait may time out, in a loop that CLT cannot make do so")
         is_undone = slot.taken and len(undone) == len(passes)
         if is_undone and not all(repeats_the_last_pass(idle, look, self._log) for idle in undone):
             self._add(look, [Decision(self._agent, look.index, "linger")], "its idle passes do work of their own")
+
+    def _awaits_own_queue(self, look: Look) -> bool:
+        """Whether nothing but its own rank's queues released the wait. No peer can be late for that."""
+        writes = [write for word in look.steering_words() for write, _ in word.sources()]
+        return bool(writes) and all(type(write) is OutsideWrite and write.rank == self._who.rank for write in writes)
 
     def _late_clocks(self, events: list[Event], followed: list[Decision]) -> None:
         """A test of the clock that no wait repeats, such as one after a wait."""

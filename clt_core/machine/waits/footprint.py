@@ -6,17 +6,17 @@ between two such variants would show with either one alone.
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from typing import NamedTuple
 
 from clt_core.machine.memory.global_memory import Buffer
 from clt_core.machine.memory.history import History
 from clt_core.machine.memory.ranges import content_of
 from clt_core.machine.memory.writes import Agent, Run, Write
-from clt_core.machine.order.happens_before import Moment, Operation, Ordering
+from clt_core.machine.order.happens_before import OUTSIDE, Moment, Operation, Ordering
 from clt_core.machine.waits.evaluation import comparable
 from clt_core.machine.waits.journal import Look
-from clt_core.values.content import Concrete, Fill
+from clt_core.values.content import Concrete, Fill, is_payload
 from clt_core.values.scalars import plain_value
 from clt_core.values.spans import Span, joined
 
@@ -41,21 +41,32 @@ class Conduct(NamedTuple):
     looks: list[Look]
 
 
-def footprint_of(conduct: Conduct, watched: set[History], ordering: Ordering) -> Footprint:
-    """At each write that others have `watched` meanwhile, each signal, and the return: which of their writes the group
+class Audience(NamedTuple):
+    """Who can tell what a group does: other cores, by the `histories` that they use, and the devices of queues."""
+
+    histories: set[History]
+    has_devices: bool
+    rings: Callable[[Buffer, Run], bool]  # whether a device is told of this write
+
+
+def footprint_of(conduct: Conduct, audience: Audience, ordering: Ordering) -> Footprint:
+    """At each write that the audience can notice, each signal, and the return: which of their writes the group
     has seen by then, and which bytes it has still to finish with. Then what it leaves in the words that it tests."""
-    looks = conduct.looks
+    looks, watched = conduct.looks, audience.histories
     polls = {look.read.action for look in looks if look.steers}
     accesses = [access for access in conduct.accesses if access.operation.action not in polls]
     outputs: list[tuple[Moment, Hashable]] = [(signal, "signal") for signal in conduct.signals]
+    constants: list[Hashable] = []
     last_writes: dict[History, Write] = {}
     for operation, mode, buffer, runs in sorted(accesses, key=lambda access: access.operation.action):
         if mode == "flush":
             outputs.append((operation, mode))
         elif isinstance(operation, Write) and buffer is not None:
             histories = [history for run in runs for history in buffer.histories_in(run.start, run.end)]
-            if not watched.isdisjoint(histories):
+            if not watched.isdisjoint(histories) or any(audience.rings(buffer, run) for run in runs):
                 outputs.append((operation, (mode, buffer.id, _written(runs))))
+            elif audience.has_devices:  # it may be a descriptor
+                constants.append((buffer.id, _written(run for run in runs if not is_payload(run.content))))
             last_writes.update((history, operation) for history in histories if history not in watched)
     at_outputs = [
         (
@@ -66,7 +77,7 @@ def footprint_of(conduct: Conduct, watched: set[History], ordering: Ordering) ->
         for moment, what in sorted(outputs, key=lambda output: output[0].action)
     ]
     left = frozenset(_left_by(write, history) for history, write in last_writes.items())
-    return (*at_outputs, _seen(looks, conduct.agents), _bytes(accesses), left)
+    return (*at_outputs, _seen(looks, conduct.agents), _bytes(accesses), left, *constants)
 
 
 def _left_by(write: Write, history: History) -> Hashable:
@@ -85,7 +96,7 @@ def _seen(looks: Iterable[Look], insiders: set[Agent]) -> Hashable:
         for look in looks
         for word in look.steering_words()
         for write, atom in look.shown
-        if write.name[0] not in insiders and word.holds((write, atom))
+        if (write.name[0] not in insiders or write.instance == OUTSIDE) and word.holds((write, atom))
     )
 
 
