@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import clt_core
+from clt_core.findings.sources import Sources
 from clt_core.findings.wording import coverage, describe, open_timings
 from clt_core.ir.run import Run
 
@@ -28,5 +29,7 @@ def assert_clean(target: str | Path, *, schedules: int = 1, **overrides: Any) ->
     lines = [f"{target} is not clean: the run is {summary.status} and the collective is {verdict}"]
     if verdict == "unchecked":
         lines.append("Give the case an `expect`, so that there is something to prove.")
-    lines += [describe(found) for found in summary.diagnostics if found.suppressed is None]
+    lines += [
+        describe(found, Sources([Path(target).parent])) for found in summary.diagnostics if found.suppressed is None
+    ]
     raise AssertionError("\n".join(lines))

@@ -12,7 +12,7 @@ from typing import Annotated, Any
 
 import typer
 
-from clt_core.cli import options
+from clt_core.cli import dump, options
 from clt_core.cli.progress import progress_shown
 
 
@@ -40,6 +40,7 @@ def check(
     only: Annotated[list[str] | None, typer.Option(metavar="PART", help="Write only this IR: request_flow ...")] = None,
     gzip: Annotated[bool, typer.Option("--gzip", help="Compress the IRs.")] = False,
     values: Annotated[bool, typer.Option("--values", help="Record each core's last SSA values.")] = False,
+    dumps: dump.Option = None,
 ) -> None:
     """Run, and look for races, hazards and synchronisation faults."""
     gc.disable()  # everything made here lives until the process ends
@@ -54,15 +55,19 @@ def check(
         blocks=blocks, launches=launches, size=size, dtype=dtype, profile=profile,
         settings=options.parse_settings(settings), link=link or (), llvm_link=llvm_link, replay=replay,
     )  # fmt: skip
+    wanted = dump.parse(dumps, as_json=as_json)
     search = None if schedules is None else Search(schedules, explore, require_all_timings)
     with progress_shown() as progress:
-        summary = perform(target, given, search, progress).summary
+        result = perform(target, given, search, progress)
+    summary = result.summary
     gc.freeze()  # or Python spends minutes at exit collecting what a large run made
     if sarif:
         from clt_core.findings.sarif import sarif_json, source_folders
 
         write_atomically(sarif, json.dumps(sarif_json(summary, source_folders(target, artifact)), indent=1) + "\n")
     print(json.dumps(summary_json(summary)) if as_json else summary_text(summary, out, colour=sys.stdout.isatty()))
+    for each in wanted:
+        each.carry_out(result)
     raise typer.Exit(0 if summary.ok else 1)
 
 

@@ -28,9 +28,10 @@ from clt_core.support.collector import collector_paused
 
 # The default budget is in work, not in seconds, so that a result does not depend on the computer. One unit is about
 # the cost of executing and checking one action, and the whole budget takes a few seconds.
-_WORK = 50_000
+_WORK = 70_000
 _WORK_OF_AN_EXECUTION = 40
 _INSTRUCTIONS_PER_UNIT = 500
+_EVALUATIONS_PER_UNIT = 20
 _FEWEST_EXECUTIONS = 2
 _LIMITS = ("step_limit", "action_limit", "call_depth_limit")
 
@@ -78,14 +79,13 @@ class Explorer:
         execution = self._simulation.execute(timing, thorough=True, progress=self._progress)
         steps = sum(record.steps for record in execution.records)
         work = _WORK_OF_AN_EXECUTION + execution.recorder.count + steps // _INSTRUCTIONS_PER_UNIT
-        self._executions, self._work, self._uncollected = (
-            self._executions + 1,
-            self._work + work,
-            self._uncollected + work,
-        )
+        self._executions += 1
+        self._work += work
+        self._uncollected += work
         if origin and self._teaches_nothing(execution, origin):
             return
         explored = Explored(execution)
+        self._work += explored.choices.work // _EVALUATIONS_PER_UNIT
         self._judge(execution)
         if execution.status in ("deadlock", "fault"):
             self._open[execution.stop and execution.stop.site, "an execution stopped before its end"] += 1

@@ -8,7 +8,7 @@ from clt_core.ir.run import Run
 ASSUMPTIONS = {
     "cache_lives_one_launch": "A core's scalar cache is empty at launch.",
     "write_back_at_return": "A core's scalar cache is written back when its kernel returns.",
-    "whole_line_write_back": "Writing a dirty cache line back overwrites all of its bytes.",
+    "whole_line_write_back": "A dirty cache line is written back whole, with the last values that its core stored.",
     "events_match_in_issue_order": "A set of an event that is issued after the wait for the previous set is not lost.",
 }
 

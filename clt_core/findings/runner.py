@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import functools
 from collections.abc import Hashable, Sequence
 
 import attrs
@@ -13,7 +12,7 @@ from clt_core.findings.suppressions import suppress
 from clt_core.findings.wording import finding_key
 from clt_core.ir.bound_case import Suppression
 from clt_core.ir.diagnostic import Diagnostic
-from clt_core.ir.run import PARTS, Run, Timings
+from clt_core.ir.run import Run, Timings
 from clt_core.plugin.registry import Registry, broken
 from clt_core.support.collector import collector_paused
 
@@ -71,4 +70,4 @@ class Findings:
         summary = attrs.evolve(
             run.summary, checked=True, diagnostics=tuple(findings), assumptions=assumptions, timings=timings
         )
-        return Run(summary, {part: functools.partial(getattr, run, part) for part in PARTS})
+        return run.with_summary(summary)

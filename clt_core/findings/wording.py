@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
 
+from clt_core.findings.own_line import chain_lines
+from clt_core.findings.sources import Sources
 from clt_core.ir.diagnostic import Diagnostic, Frame, Place
 from clt_core.ir.run import Timings
 
@@ -63,12 +65,12 @@ def listed(words: Sequence[object], most: int = 8) -> str:
     return ", ".join(map(str, words[:most])) + more
 
 
-def describe(found: Diagnostic) -> str:
+def describe(found: Diagnostic, sources: Sources | None = None) -> str:
     notes = [f"{found.count} times"] * (found.count > 1) + [f"seed {found.seed}"] * (found.seed is not None)
     lines = [f"{found.severity} {found.code}{f' ({listed(notes)})' if notes else ''}: {found.message}"]
     for place in found.places:
         lines.append("  " + ": ".join(filter(None, (place.label, who(place)))))
-        lines += [f"    at {position} in {function}" for position, function in call_chain(place.stack)]
+        lines += [f"    {line}" for line in chain_lines(place.stack, sources)]
     if found.hint:
         lines.append(f"  fix: {found.hint}")
     if found.replay:

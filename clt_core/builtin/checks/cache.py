@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import itertools
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Iterator
 
 import attrs
@@ -29,6 +30,7 @@ class _Stay:
     fill: int  # action
     flush: int = -1  # action
     stores: list[Access] = attrs.field(factory=list)
+    versions: dict[int, int] = attrs.field(factory=dict)  # of each stored byte: how often stores had changed it
 
     @property
     def store(self) -> Access | None:
@@ -38,9 +40,10 @@ class _Stay:
     def stored(self) -> list[Span]:
         return joined(sorted(span for store in self.stores for span in spans_of(store)))
 
-    def only_repeats(self, other: _Stay) -> bool:
-        """Whether it stores just what `other` stores, so that either copy of the line is as good as the other."""
-        return all(store.detail == "unchanged" for store in self.stores) and self.stored() == other.stored()
+    def supersedes(self, store: Access) -> bool:
+        """Whether it stores those bytes again, so that it will not write that value back."""
+        later = [span for each in self.stores if each.action > store.action for span in spans_of(each)]
+        return not without(spans_of(store), joined(sorted(later)))
 
 
 @attrs.frozen
@@ -104,6 +107,7 @@ class _Cache:
 
     def _replay(self) -> None:
         accesses = self._analysis.trace.accesses
+        changes: Counter[tuple[Line, int]] = Counter()
         caches: dict[int, dict[Line, _Stay]] = {}
         for index, (mode, path) in enumerate(zip(accesses.column("mode"), accesses.column("path"))):
             if path != "cached" and mode != "flush":
@@ -126,6 +130,9 @@ class _Cache:
                     self.stays.append(stay)
                 if mode != "read":
                     stay.stores.append(access)
+                    for byte in range(access.offset, access.offset + access.length):
+                        changes[line, byte] += access.detail != "unchanged"
+                        stay.versions[byte] = changes[line, byte]
                 self._stays_of.setdefault(index, []).append(stay)
         if self._analysis.case.write_back_at_return:
             for instance, cache in caches.items():
@@ -158,6 +165,8 @@ class _Cache:
             if later.detail == "unchanged":
                 continue  # whichever is written back last, the bytes are the same
             for stay in stays_of.get(first, ()):
+                if later.mode == "write" and second in stays_of and stay.supersedes(earlier):
+                    continue  # what each cache ends up writing back is compared with the other shared lines
                 if self._touches(later, stay.line) and not self._has_seen(earlier, later):
                     yield from self._written_back(earlier, stay, later.action)
 
@@ -248,7 +257,7 @@ class _Cache:
                 if stay.stores[0].action != access.action:
                     continue
                 line, alike = stay.line, newest.get(stay.line)
-                if alike and stay.only_repeats(alike[0]) and line not in since:
+                if alike and stay.versions == alike[0].versions and line not in since:
                     alike.append(stay)
                 else:
                     older[line], newest[line] = alike or [], [stay]

@@ -69,6 +69,7 @@ class Choices:
     made: list[tuple[Decision, list[Operation]]] = attrs.field(factory=list)
     alternatives: list[Alternative] = attrs.field(factory=list)
     unexplored: list[Unexplored] = attrs.field(factory=list)
+    work: int = 0  # the operations that it took to find them
 
 
 class ChoiceFinder:
@@ -111,6 +112,7 @@ class ChoiceFinder:
         for contest in contests_in(tree, self._ordering):
             judge = Judge(contest, self._ordering)
             rivals, complete = judge.verdict()
+            self._choices.work += judge.work
             if not complete:
                 self._leave(contest.chains[0].slot.look.site, "its flags can be seen in too many combinations")
             # A settled contest comes out the same again by itself, unless it took a decision to get there.
@@ -166,7 +168,9 @@ class ChoiceFinder:
         others = [
             write
             for write in history.writes[look.made :]
-            if write.name[0] != self._agent and write.overlaps(look.offset, end)
+            if write.name[0] != self._agent
+            and write.overlaps(look.offset, end)
+            and (write.rank != self._who.rank or write.launch == self._who.launch)
         ]
         later = [part for part in not_after(history, look.read, look.made, self._ordering) if part[0] in others]
 

@@ -70,7 +70,7 @@ class Judge:
             places.update((part, (number, position)) for position, part in enumerate(chain.parts))
         self._values: dict[tuple[Slot, int, int], WordValues] = {}
         self._needs: dict[tuple[int, int], list[tuple[int, int]]] = {}
-        self._work = 0
+        self.work = 0
 
     def verdict(self) -> Verdict:
         views = math.prod(most + 1 for most in self._most)
@@ -81,7 +81,7 @@ class Judge:
             rivals = list(self._rivals(sorted(every, key=sum)))
         else:
             rivals = list(self._rivals(self._sample()))
-        return Verdict(rivals, complete=views <= _MOST_VIEWS and self._work <= _MOST_WORK)
+        return Verdict(rivals, complete=views <= _MOST_VIEWS and self.work <= _MOST_WORK)
 
     def seen_by_slot(self) -> dict[Slot, list[Part]]:
         return self._parts_in(self._seen, [slot for slot in self._places if slot.taken])
@@ -95,7 +95,7 @@ class Judge:
             if chain.seen and key not in alike:
                 alike.add(key)
                 short = [*everything[:number], (0, chain.seen - 1), *everything[number + 1 :]]
-                if self._work > _MOST_WORK or not all(ending.repeats for ending in self._endings(short)):
+                if self.work > _MOST_WORK or not all(ending.repeats for ending in self._endings(short)):
                     return False
         later = list(zip(self._seen, self._most))
         endings = self._endings(later)
@@ -121,7 +121,7 @@ class Judge:
         """Of the views that end alike, only the least: the execution that explores one goes on to find the rest."""
         least: dict[Ending, list[View]] = {}
         for view in views:
-            if self._work > _MOST_WORK:
+            if self.work > _MOST_WORK:
                 return
             if view == self._seen or not self._is_possible(view):
                 continue
@@ -173,7 +173,7 @@ class Judge:
                     implied = (at for at, each in enumerate(later.parts, 1) if implies(part, each, self._ordering))
                     needs.append((other, max(implied, default=0)))
             self._needs[number, count] = [need for need in needs if need[1]]
-            self._work += len(self._chains)
+            self.work += len(self._chains)
         return self._needs[number, count]
 
     def _must_agree(self, first: Chain, second: Chain) -> bool:
@@ -208,7 +208,7 @@ class Judge:
                         break
             else:
                 endings.add(Ending(path))
-        self._work += sum(evaluation.work for evaluation in evaluations.values())
+        self.work += sum(evaluation.work for evaluation in evaluations.values())
         return endings
 
     def _leaf_values(self, bounds: Bounds, within: Pass, leaf: Watched) -> Values | None:
@@ -233,5 +233,5 @@ class Judge:
             return True if position < least else False if position >= most else None
 
         values = self._values[slot, word.start, word.end].given(landed)
-        self._work += len(places) * len(values)
+        self.work += len(places) * len(values)
         return values
