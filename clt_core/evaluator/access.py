@@ -23,17 +23,30 @@ from clt_core.evaluator.statics import Statics
 from clt_core.ir.llvm_types import Type
 from clt_core.values.content import Content, Fill, merged
 from clt_core.values.scalars import Register, known, to_content, unknown
-from clt_core.values.watched import Scalar, Unknown, Watched, formula_of
+from clt_core.values.watched import Scalar, Unknown, Watched, formula_of, leaves_of
 
 _VACANT = {size: tuple(bytes([state]) * size for state in (FRESH, KNOWN, COPIED)) for size in MARKS}
 _MANY_CELLS = 64  # beyond this, only a load makes a cell: large arrays are often filled and hardly read
+_SHALLOW = 4  # operations between a value and the pinned ones that it is made of
 _ADDRESS = (1 << 64) - 1
+
+
+def is_settled(value: Watched, depth: int = _SHALLOW) -> bool:
+    """Whether no use of the value can tell the machine anything new: all that it rests on is pinned and has steered."""
+    if value.closed:
+        return depth == _SHALLOW or value.steers or all(leaf.steers for leaf in leaves_of(value))
+    if value.function is None or not depth:
+        return False
+    for operand in value.operands:  # noqa: SIM110 (on the path of every watched operation)
+        if type(operand) is Watched and not is_settled(operand, depth - 1):
+            return False
+    return True
 
 
 class Access(PrivateMemory):
     """All that one thread's translated code reaches, apart from the machine. Each method first sets the site."""
 
-    __slots__ = ("end", "machine", "seen", "start", "trail")
+    __slots__ = ("_dropped", "end", "machine", "seen", "start", "trail")
 
     def __init__(self, statics: Statics, machine: Machine) -> None:
         super().__init__(statics)
@@ -41,6 +54,16 @@ class Access(PrivateMemory):
         self.start, self.end = statics.addresses.private_start, statics.addresses.private_end
         self.trail: list[int] = []  # the path since it was last compacted
         self.seen: dict[tuple[str, str], Any] = {}  # the last value of each name in each function, on request
+        self._dropped: set[Watched] = set()
+
+    def drop_provenance(self, settled: Watched) -> None:
+        """A value `is_settled`. Cells that hold such values become plain, so that code which loads them runs inline."""
+        if settled not in self._dropped and len(self._dropped) < _MANY_CELLS:
+            self._dropped.add(settled)
+            for table in self.cells.values():
+                for address, value in table.items() if len(table) <= 4 * _MANY_CELLS else ():
+                    if type(value) is Watched and is_settled(value):
+                        table[address] = value.value
 
     def enter(self, context: Site, first: Point, layout: Layout) -> int:
         try:

@@ -46,7 +46,13 @@ def lift(spec: Spec, where: str) -> Operation:
         except ArithmeticError as reason:
             raise KernelFault("undefined_behaviour", str(reason)) from None
 
-    return lambda machine, *operands: derive(on_plain, *operands)
+    def apply(machine: object, *operands: Any) -> Any:
+        for operand in operands:
+            if type(operand) is not int:
+                return derive(on_plain, *operands)
+        return on_plain(*operands)
+
+    return apply
 
 
 def _partly_known(spec: Spec, operands: Sequence[Scalar]) -> Scalar:

@@ -45,17 +45,18 @@ class PrivateMemory:
         self.odd: dict[int, tuple[int, Any]] = {}  # cells of other sizes, and Registers
 
     def clone(self) -> PrivateMemory:
-        other = PrivateMemory(self.statics)
-        other.restore_from(self)
+        other = object.__new__(PrivateMemory)
+        other.statics, other.frames, other.odd = self.statics, self.frames.copy(), self.odd.copy()
+        other.stack = self.stack.copy()
+        other.globals = {base: held.copy() for base, held in self.globals.items()}
+        other.m1, other.m2, other.m4, other.m8 = self.m1.copy(), self.m2.copy(), self.m4.copy(), self.m8.copy()
+        other.cells = {1: other.m1, 2: other.m2, 4: other.m4, 8: other.m8}
         return other
 
     def restore_from(self, other: PrivateMemory) -> None:
         """Takes the contents of a copy. Running functions hold the tables, so these are changed in place."""
         self.stack.state[:], self.stack.data[:], self.frames[:] = other.stack.state, other.stack.data, other.frames
-        self.globals = {
-            base: Segment(base, held.state.copy(), held.data.copy(), held.layout)
-            for base, held in other.globals.items()
-        }
+        self.globals = {base: held.copy() for base, held in other.globals.items()}
         for size, table in self.cells.items():
             table.clear()
             table.update(other.cells[size])

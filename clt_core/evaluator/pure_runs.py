@@ -55,7 +55,7 @@ class RunWriter:
         if not lines or not self._cannot_raise(users):
             region = scope.publish(Region(scope, ops, inputs, outputs, branch), "r")
             targets = [*map(scope.variable, outputs), *["c"] * bool(branch)]
-            arguments = ", ".join(["m", "context", *map(scope.variable, inputs)])
+            arguments = ", ".join(["t", "context", *map(scope.variable, inputs)])
             general = f"[{', '.join(targets)}] = {region}({arguments})"
             lines = ["try:", *(f" {line}" for line in lines), f"except Inexact: {general}"] if lines else [general]
         if self._keep_all:

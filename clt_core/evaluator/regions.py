@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from clt_core.errors import KernelFault, Underdetermined
+from clt_core.evaluator.access import Access, is_settled
 from clt_core.evaluator.body import Op
 from clt_core.evaluator.contract import Machine, Point, Site
 from clt_core.evaluator.lifting import DIVISIONS, Operation
@@ -70,15 +71,23 @@ class Region:
         self._steps = steps
         return steps
 
-    def __call__(self, machine: Machine, context: Site, *inputs: Any) -> list[Any]:
+    def __call__(self, access: Access, context: Site, *inputs: Any) -> list[Any]:
+        machine = access.machine
         steps = self._steps if self._steps is not None else self._prepare()
         values = [*inputs, *self._constants]
+        for position, value in enumerate(inputs):
+            if type(value) is Watched and is_settled(value):
+                values[position] = value.value
+                access.drop_provenance(value)
         try:
             for position, (operation, slots, point) in enumerate(steps, len(inputs)):
                 if point is not None:
                     machine.site = context[point]
-                values[position] = operation(machine, *[values[slot] for slot in slots])
-            results = [values[slot] for slot in self._slots]
+                if len(slots) == 2:
+                    values[position] = operation(machine, values[slots[0]], values[slots[1]])
+                else:
+                    values[position] = operation(machine, *map(values.__getitem__, slots))
+            results = list(map(values.__getitem__, self._slots))
             if self._branch is not None:
                 condition = results[-1]
                 if type(condition) is not int:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import attrs
@@ -31,9 +31,10 @@ class FrameLayout:
     variables: tuple[str, ...]
     counters: tuple[PassCounter | None, ...]
     bounds: tuple[tuple[int | str, ...], ...]
+    has_bounds: bool
 
-    def bounds_in(self, variables: Mapping[str, Any]) -> list[Any]:
-        return [bounds and _numbers(bounds, variables) for bounds in self.bounds]
+    def bounds_in(self, variables: Mapping[str, Any]) -> Sequence[Any]:
+        return [bounds and _numbers(bounds, variables) for bounds in self.bounds] if self.has_bounds else self.bounds
 
 
 def _numbers(bounds: tuple[int | str, ...], variables: Mapping[str, Any]) -> list[int]:
@@ -135,7 +136,7 @@ class Scope:
             else ()
             for counter in counters
         ]
-        return FrameLayout(tuple(map(self.variable, names)), tuple(counters), tuple(bounds))
+        return FrameLayout(tuple(map(self.variable, names)), tuple(counters), tuple(bounds), any(bounds))
 
     def site(self, op: Op) -> str:
         return f"context[{self.publish(self.point(op), 'p')}]"

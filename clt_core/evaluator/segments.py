@@ -27,6 +27,9 @@ class Segment:
     layout: Layout | None = None  # None for the stack
     constant: bool = False
 
+    def copy(self) -> Segment:
+        return Segment(self.base, self.state.copy(), self.data.copy(), self.layout)
+
     def put(self, at: int, data: bytes | bytearray) -> None:
         if len(self.data) < at:
             self.data += bytes(at - len(self.data))

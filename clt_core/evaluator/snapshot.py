@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-import inspect
-from collections.abc import Iterator
+import operator
+import sys
+from collections.abc import Iterator, Sequence
+from types import FrameType
 from typing import Any
 
 from clt_core.evaluator.contract import Recurrence, Site
@@ -16,7 +18,7 @@ from clt_core.values.lanes import same_content
 from clt_core.values.scalars import Register, from_content
 from clt_core.values.watched import Unknown, Watched, plain
 
-_Frame = tuple[FrameLayout, list[Any], list[Any]]  # the live values, and the bounds of each pass counter
+_Frame = tuple[FrameLayout, list[Any], Sequence[Any]]  # the live values, and the bounds of each pass counter
 
 
 class ThreadSnapshot:
@@ -32,6 +34,8 @@ class ThreadSnapshot:
         """How this state repeats an earlier one at the same site; None if it differs in a way that may matter."""
         found = Recurrence()
         for (layout, values, bounds), (_, old_values, _) in zip(self._frames, earlier._frames):
+            if all(map(operator.is_, values, old_values)):
+                continue
             for counter, limits, old, new in zip(layout.counters, bounds, old_values, values):
                 if counter is not None and type(old) is type(new) is int and old != new:
                     if not counter.in_one_stretch(old, new, limits):
@@ -45,20 +49,21 @@ class ThreadSnapshot:
 
     def restore(self, memory: PrivateMemory) -> None:
         """Private memory becomes as it was. Only bytes that were then uninitialised can differ."""
-        memory.restore_from(self._memory)
+        if not _is_copy(self._memory, memory):
+            memory.restore_from(self._memory)
 
 
 def take_snapshot(site: Site, memory: PrivateMemory) -> ThreadSnapshot | None:
     """To be called while the thread executes the instruction at `site`. None if its frames cannot be told apart."""
     frames: list[_Frame] = []
-    frame, at = inspect.currentframe(), site
+    frame: FrameType | None = sys._getframe()
+    at = site
     while frame is not None:
         if frame.f_code.co_filename.startswith(FILE_PREFIX):
             if at.point is None or at.point.layout is None or at.caller is None:
                 return None  # deep recursion shares its sites
             layout, variables = at.point.layout(), frame.f_locals
-            values = [variables.get(name) for name in layout.variables]
-            frames.append((layout, values, layout.bounds_in(variables)))
+            frames.append((layout, list(map(variables.get, layout.variables)), layout.bounds_in(variables)))
             at = at.caller
         frame = frame.f_back
     return ThreadSnapshot(frames, memory) if at.point is None else None
@@ -90,6 +95,8 @@ def _compare(old: Any, new: Any, found: Recurrence) -> bool:
 
 
 def _same_memory(old: PrivateMemory, new: PrivateMemory, found: Recurrence) -> bool:
+    if _is_copy(old, new):
+        return True
     if old.globals.keys() - new.globals.keys() or len(old.stack.state) != len(new.stack.state):
         return False
     for start, size in _differing(old, new):
@@ -104,6 +111,16 @@ def _same_memory(old: PrivateMemory, new: PrivateMemory, found: Recurrence) -> b
         elif not _compare(Register(before), Register(after), found):
             return False
     return True
+
+
+def _is_copy(old: PrivateMemory, new: PrivateMemory) -> bool:
+    """Whether both hold everything in the same way."""
+    if old.cells != new.cells or old.odd != new.odd or old.globals.keys() != new.globals.keys():
+        return False
+    for base, segment in old.globals.items():
+        if segment.state != new.globals[base].state or segment.data != new.globals[base].data:
+            return False
+    return old.stack.state == new.stack.state and old.stack.data == new.stack.data
 
 
 def _differing(old: PrivateMemory, new: PrivateMemory) -> Iterator[tuple[int, int]]:

@@ -57,7 +57,7 @@ class Write(Operation):
         return any(run.start <= start and run.end >= end for run in self.runs)
 
 
-Stream: TypeAlias = tuple[int, int, int, str | None] | None
+Stream: TypeAlias = tuple[int, int, int, int | None] | None
 """One pipe of one block, through all launches: its writes start in order. None stands for the hosts and queues."""
 
 
