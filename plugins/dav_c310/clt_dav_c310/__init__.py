@@ -1,14 +1,30 @@
 """The Ascend C310 vector core for CLT: dialect, decoders, HCCL profiles and workloads."""
 
+from __future__ import annotations
+
+from collections.abc import Iterable
 from pathlib import Path
 
-from clt_core.plugin import Decoder, Dialect, Handler, Mender, Profile, System, Workload, hookimpl, load_dialect
-from clt_dav_c310 import carry, predicates, vector
+from clt_core.plugin import (
+    Check,
+    Decoder,
+    Diagnostic,
+    Dialect,
+    Handler,
+    Mender,
+    Profile,
+    Run,
+    System,
+    Workload,
+    hookimpl,
+    load_dialect,
+)
+from clt_dav_c310 import regbase
 from clt_dav_c310.decoders import DECODERS
 from clt_dav_c310.mend import MENDER
 
 _HERE = Path(__file__).parent
-_HANDLERS = (*vector.HANDLERS, *predicates.HANDLERS, *carry.HANDLERS)
+_HANDLERS = regbase.HANDLERS
 _DIALECT = load_dialect(_HERE / "dialect.yaml", handlers=_HANDLERS, decoders=DECODERS)
 
 
@@ -34,10 +50,7 @@ def clt_menders() -> list[Mender]:
 
 @hookimpl
 def clt_profiles() -> list[Profile]:
-    return [
-        Profile("hccl-c310-aiv/v1", _HERE / "profiles" / "hccl-c310-aiv-v1.yaml"),
-        Profile("hccl-c310-superkernel/v1", _HERE / "profiles" / "hccl-c310-superkernel-v1.yaml"),
-    ]
+    return [Profile("/".join(path.stem.rsplit("-", 1)), path) for path in sorted(_HERE.glob("profiles/*.yaml"))]
 
 
 @hookimpl
@@ -48,3 +61,15 @@ def clt_workloads() -> list[Workload]:
 @hookimpl
 def clt_systems() -> list[System]:
     return [System(path.stem, path) for path in sorted(_HERE.glob("systems/*.yaml"))]
+
+
+@hookimpl
+def clt_checks() -> list[Check]:
+    return [Check("c310_memory_barriers", _find_missing_barriers)]
+
+
+def _find_missing_barriers(run: Run) -> Iterable[Diagnostic]:
+    # Imported here: every command loads this package, and only `check` needs the analyses.
+    from clt_dav_c310.regbase.hazards import find_missing_barriers
+
+    return list(find_missing_barriers(run))

@@ -12,7 +12,7 @@ cache_line: 64
 address_bits: 48
 in_order_pipes: [V]
 scopes: {llvm.loop.aivector_scope: V}
-include: [memory_vectors.yaml]
+include: [memory_vectors.yaml, regbase.yaml]
 protocols: []
 
 registers:
@@ -66,19 +66,6 @@ assumptions:
     ND.DMA without padding writes its elements and nothing else: no filler up to a block boundary.
   atomic_returns_old_value: >-
     A scalar atomic returns the value that memory held before it.
-  predicate_bit_per_byte: >-
-    A predicate has one bit for each byte of a vector, and a lane is active if the bit of its first byte is set.
-  inactive_lanes_undefined: >-
-    The inactive lanes of a result in .x mode are undefined.
-  vector_accesses_in_order: >-
-    The loads and stores of a vector function take effect in program order. A missing mem.bar is not detected.
-  carry_chain_is_64_bit_add: >-
-    vaddc on the low words, then vaddcs with its carry on the high words, is an addition of 64-bit lanes.
-  pairwise_load: >-
-    vldsx2 with distribution 19 reads 512 bytes, and parts their even 32-bit words from the odd ones.
-  native_64_bit_lanes: >-
-    Vector intrinsics on 32 lanes of 64 bits exist only in IR from clt compile. They stand for the sequences of
-    32-bit operations that the vendor's compiler emits.
 
 spellings: {
   b8: uint8, b16: uint16, b32: uint32,
@@ -154,6 +141,11 @@ selectors:
   - {match: BARRIER, when: {0: [0, 1, 2, 3, 4, 5, 6, 10]}, handler: barrier, options: {all: 6}}
   - {match: "SET.FLAG.{IMM,REG}", handler: set_event, options: {events: 8}}
   - {match: "WAIT.FLAG.{IMM,REG}", handler: wait_event, options: {events: 8}}
+  # No device intrinsic: with this, clt compile marks where the vendor's compiler adds events by itself.
+  - match: AUTO.SYNC
+    handler: accessor_events
+    signature: void (ptr, i64, i64)
+    options: {event: 8, pipes: [V, MTE2, MTE3]}
   - match: SET.CROSS.CORE
     handler: signal_cores
     options: {marker: 1, mode_bits: [5, 4], flag_bits: [11, 8], scopes: {0: launch, 1: block}}
@@ -237,71 +229,3 @@ selectors:
         op_bits: [10, 9]
         ops: {0: sum, 1: max, 2: min}
         assumes: atomic_mode_sampled_at_issue
-
-  # Predicates
-  - match: pset.{b8,b16,b32}
-    when: &patterns {0: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 15]}
-    handler: c310_predicate_pattern
-    signature: vec256 (i32)
-    options: {dtype: $1}
-  - match: pge.{b8,b16,b32}
-    when: *patterns
-    handler: c310_predicate_pattern
-    signature: vec256 (i32, i32)
-    options: {dtype: $1}
-  - match: plt.{b8,b16,b32}.v300
-    handler: c310_predicate_first
-    signature: "{vec256 i32}|vec256 (i32)"
-    options: {dtype: $1}
-  - match: p{intlv,dintlv}.{b8,b16,b32}
-    handler: c310_predicate_shuffle
-    signature: "{vec256 vec256} (vec256, vec256)"
-    options: {shuffle: $1, dtype: $2}
-
-  # Register vectors
-  - match: vldsx1.v*
-    when: {2: [0, 1, 2, 3], 3: [0]}
-    handler: c310_vector_load
-    signature: vec2048 (local, i32, i32, i32)
-    assumes: [vector_accesses_in_order]
-  - match: vldsx2.{v64i32,v64s32,v64u32,v64f32}
-    when: {2: [19], 3: [0]}
-    handler: c310_vector_load_pairs
-    signature: "{vec2048 vec2048} (local, i32, i32, i32)"
-    assumes: [vector_accesses_in_order, pairwise_load]
-  - match: vstsx1.v*
-    when: {3: [0, 1, 2, 3, 4, 5], 4: [0]}
-    handler: c310_vector_store
-    signature: void (vec2048, local, i32, i32, i32, vec256)
-    assumes: [vector_accesses_in_order]
-  - {match: mem.bar.*, handler: fixed_barrier, signature: void (), options: {pipe: V}}
-  - match: vdups.z.{v256i8,v256s8,v256u8,v128i16,v128s16,v128u16,v64i32,v64s32,v64u32,v32i64,v32s64,v32u64,v128f16,v128bf16,v64f32}
-    handler: c310_vector_fill
-    signature: vec2048 (scalar, vec256, i32)
-    options: {dtype: $1}
-  - match: "{vbr,vbr.signed}.{v256i8,v256s8,v256u8,v128i16,v128s16,v128u16,v64i32,v64s32,v64u32,v32i64,v32s64,v32u64,v128f16,v128bf16,v64f32}"
-    handler: c310_vector_fill
-    signature: vec2048 (scalar)
-    options: {dtype: $2}
-  - match: v{add,sub,mul,max,min}.{s,u}.x.{v256i8,v256s8,v256u8,v128i16,v128s16,v128u16,v64i32,v64s32,v64u32,v32i64,v32s64,v32u64,v128f16,v128bf16,v64f32}
-    handler: c310_vector_binary
-    signature: vec2048 (vec2048, vec2048, vec256)
-    options: {op: $1, sign: $2, dtype: $3}
-    assumes: [plain_vector_arithmetic]
-  - match: v{add,sub,mul,max,min}.{v256i8,v256s8,v256u8,v128i16,v128s16,v128u16,v64i32,v64s32,v64u32,v32i64,v32s64,v32u64,v128f16,v128bf16,v64f32}.x
-    handler: c310_vector_binary
-    signature: vec2048 (vec2048, vec2048, vec256)
-    options: {op: $1, dtype: $2}
-    assumes: [plain_vector_arithmetic]
-  - match: v{intlv,dintlv}.{v256i8,v256s8,v256u8,v128i16,v128s16,v128u16,v64i32,v64s32,v64u32,v32i64,v32s64,v32u64,v128f16,v128bf16,v64f32}
-    handler: c310_vector_shuffle
-    signature: "{vec2048 vec2048} (vec2048, vec2048)"
-    options: {shuffle: $1, dtype: $2}
-  - match: vaddc.{v64s32,v64u32}
-    handler: c310_vector_add_low
-    signature: "{vec2048 vec256} (vec2048, vec2048, vec256)"
-  - match: vaddcs.{v64s32,v64u32}
-    handler: c310_vector_add_high
-    signature: "{vec2048 vec256} (vec2048, vec2048, vec256, vec256)"
-    options: {dtype: $1}
-    assumes: [carry_chain_is_64_bit_add]

@@ -1,6 +1,5 @@
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 from support.intrinsics import assumed, codes, core_of, get, put, run_kernel
 
 from clt_core.plugin import IntrinsicFault, KernelFault, Register, from_content
@@ -77,7 +76,7 @@ def test_a_misaligned_load_faults_and_an_unlisted_distribution_is_not_guessed():
     with pytest.raises(IntrinsicFault, match="misaligned"):
         load(core_of("c310"), 16)
     with pytest.raises(KernelFault, match="no selector"):
-        core_of("c310").call("vldsx1.v64i32", 0, 0, 7, 0)
+        core_of("c310").call("vldsx1.v64i32", 0, 0, 21, 0)
 
 
 def test_fills():
