@@ -1,97 +1,64 @@
-"""The IR of the C310 vector functions that `include/basic/vector_c310.h` declares.
+"""Finishes the C310 vector functions in clang's IR: their intrinsics, and the loops that mark their extent.
 
-They are written as IR because clang passes a 256-byte vector through memory, and at -O0 spills every register.
+Clang passes a 256-byte vector to a function through memory, but to inline assembly as a value. So
+`include/reg/instruction.h` writes each register intrinsic as assembly, which becomes a plain call here.
 """
 
 from __future__ import annotations
 
 import re
 
-_DECLARATION = re.compile(r"^declare [^@\n]*@ascendc\.vector\.(\w+)\.(s|u|f|bf)(\d+)\(.*$", re.MULTILINE)
-_FLOATS = {"f16": "half", "bf16": "bfloat", "f32": "float"}
-_REGISTER_BYTES = 256
-_LOCAL = "ptr addrspace(6)"
-_PREDICATE = "<256 x i1>"
+from clt_ascendc.ir_text import SYMBOL, quoted
+
+_PREFIX = "llvm.hivm."
+_NAME_WORDS = 6  # the first operands spell the name, eight letters to each
+_ABSENT = "double"  # the type of the operands that only fill the list up
+_ASSEMBLY = re.compile(r'call (?P<result>[^\n"]+?) asm sideeffect "ascendc\.register", "[^"]*"\((?P<operands>.*)\) #\d+')
+_OPERAND = re.compile(r"(?:[^,<(]|<[^>]*>|\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\))+")
+_TYPE = re.compile(r"<[^>]*>|ptr addrspace\(\d+\)|\w+")
+
+_SECTION = ' section "ascendc.vector_function"'  # what `__simd_vf__` expands to
+_FUNCTION = re.compile(
+    rf"^define [^@\n]*?(fastcc )?void ({SYMBOL})\((.*)\)[^()\n]*{re.escape(_SECTION)}", re.MULTILINE
+)
+_CALLEE = re.compile(rf"(?<=call )((?:fastcc )?void )({SYMBOL})(?=\()")
+_SCOPE_HINT = '!"llvm.loop.pipeline.initiationinterval", i32 3510'  # what `__VEC_SCOPE__` puts on its loop
+_SCOPE_TAG = '!"llvm.loop.aivector_scope"'
 
 
 def define_vector_functions(module: str) -> str:
-    """Replaces each declaration with its definition, and declares the intrinsics that those call."""
-    declarations: dict[str, None] = {}
+    declarations: dict[str, str] = {}
 
-    def define(found: re.Match[str]) -> str:
-        return _VectorFunction(found[1], found[2], int(found[3]), declarations).definition()
+    def call(assembly: re.Match[str]) -> str:
+        operands = [operand.strip() for operand in _OPERAND.findall(assembly["operands"])]
+        words = [int(operand.split()[-1]).to_bytes(8, "little") for operand in operands[:_NAME_WORDS]]
+        name = _PREFIX + b"".join(words).replace(b"\0", b"").decode()
+        operands = [operand for operand in operands[_NAME_WORDS:] if not operand.startswith(_ABSENT)]
+        types = ", ".join(_TYPE.findall(operand)[0] for operand in operands)
+        declarations.setdefault(name, f"declare {assembly['result']} @{name}({types})\n")
+        return f"call {assembly['result']} @{name}({', '.join(operands)})"
 
-    module = _DECLARATION.sub(define, module)
-    return module + "".join(f"{line}\n" for line in declarations)
+    module = _ASSEMBLY.sub(call, module).replace(_SCOPE_HINT, _SCOPE_TAG)
+    if functions := _FUNCTION.findall(module):
+        for result, name in (("i32", "CLT.begin.function"), ("void", "CLT.end.function")):
+            declarations.setdefault(_PREFIX + name, f"declare {result} @{_PREFIX}{name}()\n")
+        module = _in_scopes(module.replace(_SECTION, ""), functions)
+    return module + "".join(declarations.values())
 
 
-class _VectorFunction:
-    """`to[i] = a[i] op b[i]`, `a[i] op scalar` or `scalar`, for i below `count`."""
-
-    def __init__(self, operation: str, kind: str, bits: int, declarations: dict[str, None]) -> None:
-        self.name = f"ascendc.vector.{operation}.{kind}{bits}"
-        self.operation, self.bits, self.declarations = operation, bits, declarations
-        lanes = _REGISTER_BYTES * 8 // bits
-        is_integer = kind in ("s", "u")
-        self.lane = f"i{bits}" if is_integer else _FLOATS[f"{kind}{bits}"]
-        self.vector = f"<{lanes} x {self.lane}>"
-        self.suffix = f"v{lanes}{'i' if is_integer else kind}{bits}"
-        self.sign = "u" if kind == "u" else "s"
-
-    def call(self, result: str, intrinsic: str, *arguments: tuple[str, str]) -> str:
-        self.declarations[f"declare {result} @llvm.hivm.{intrinsic}({', '.join(kind for kind, _ in arguments)})"] = None
-        return f"call {result} @llvm.hivm.{intrinsic}({', '.join(f'{kind} {value}' for kind, value in arguments)})"
-
-    def load(self, pointer: str) -> str:
-        whole = ("i32", "0")
-        return self.call(self.vector, f"vldsx1.{self.suffix}", (_LOCAL, pointer), ("i32", "%offset"), whole, whole)
-
-    def broadcast(self) -> list[str]:
-        narrow = "bitcast" if self.bits == 64 else "trunc"
-        return [
-            f"%bits = {narrow} i64 %scalar to i{self.bits}",
-            f"%lane = bitcast i{self.bits} %bits to {self.lane}",
-            f"%right = {self.call(self.vector, f'vbr.{self.suffix}', (self.lane, '%lane'))}",
-        ]
-
-    def definition(self) -> str:
-        mnemonic, _, with_scalar = self.operation.partition("_")
-        fills = mnemonic == "fill"
-        if fills:
-            operands, before, body = "i64 %scalar", self.broadcast(), []
-        elif with_scalar:
-            operands, before, body = f"{_LOCAL} %a, i64 %scalar", self.broadcast(), [f"%left = {self.load('%a')}"]
-        else:
-            operands, before = f"{_LOCAL} %a, {_LOCAL} %b", []
-            body = [f"%left = {self.load('%a')}", f"%right = {self.load('%b')}"]
-        mask = (_PREDICATE, "%mask")
-        if not fills:
-            inputs = (self.vector, "%left"), (self.vector, "%right")
-            body.append(f"%result = {self.call(self.vector, f'{mnemonic}.{self.sign}.x.{self.suffix}', *inputs, mask)}")
-
-        # Predicates and stores know no 64-bit lanes: one of those is two of 32 bits.
-        width = min(self.bits, 32)
-        pair = f"{{ {_PREDICATE}, i32 }}"
-        stored = (self.vector, "%right" if fills else "%result")
-        place = (_LOCAL, "%to"), ("i32", "%offset"), ("i32", str((8, 16, 32).index(width))), ("i32", "0")
-        entry = [
-            *before,
-            f"%lanes = mul i32 %count, {self.bits // width}",
-            "%any = icmp sgt i32 %lanes, 0",
-            "br i1 %any, label %step, label %done",
-        ]
-        step = [
-            "%offset = phi i32 [ 0, %entry ], [ %next, %step ]",
-            "%remaining = phi i32 [ %lanes, %entry ], [ %rest, %step ]",
-            f"%split = {self.call(pair, f'plt.b{width}.v300', ('i32', '%remaining'))}",
-            f"%mask = extractvalue {pair} %split, 0",
-            f"%rest = extractvalue {pair} %split, 1",
-            *body,
-            self.call("void", f"vstsx1.{self.suffix}", stored, *place, mask),
-            f"%next = add i32 %offset, {_REGISTER_BYTES}",
-            "%more = icmp ne i32 %rest, 0",
-            "br i1 %more, label %step, label %done",
-        ]
-        blocks = {"entry": entry, "step": step, "done": ["ret void"]}
-        text = "".join(f"{label}:\n" + "".join(f"  {line}\n" for line in lines) for label, lines in blocks.items())
-        return f"define linkonce_odr void @{self.name}({_LOCAL} %to, {operands}, i32 %count) {{\n{text}}}"
+def _in_scopes(module: str, functions: list[tuple[str, str, str]]) -> str:
+    """Has each function called from a loop of one pass with the vendor's tag, as if within `__VEC_SCOPE__`."""
+    scopes = {symbol: "@" + quoted(symbol[1:].strip('"') + ".scope") for _, symbol, _ in functions}
+    tag = 1 + max(map(int, re.findall(r"^!(\d+) = ", module, re.MULTILINE)), default=-1)
+    parts = [_CALLEE.sub(lambda call: call[1] + scopes.get(call[2], call[2]), module), f"!{tag} = !{{{_SCOPE_TAG}}}\n"]
+    for loop, (convention, symbol, parameters) in enumerate(functions, tag + 1):
+        parts.append(
+            f"define internal {convention}void {scopes[symbol]}({parameters}) {{\n"
+            f"scope.entry:\n  %scope.first = call i32 @{_PREFIX}CLT.begin.function()\n  br label %scope.pass\n"
+            f"scope.pass:\n  call {convention}void {symbol}({parameters})\n"
+            "  %scope.again = icmp ne i32 %scope.first, 0\n"
+            f"  br i1 %scope.again, label %scope.pass, label %scope.done, !llvm.loop !{loop}\n"
+            f"scope.done:\n  call void @{_PREFIX}CLT.end.function()\n  ret void\n}}\n"
+            f"!{loop} = distinct !{{!{loop}, !{tag}}}\n"
+        )
+    return "".join(parts)

@@ -1,6 +1,8 @@
 // The C310's own builtins. Its moves to and from global memory give strides, from start to start, in bytes.
 #pragma once
 
+#include "reg/vector_function.h"
+
 ASCENDC_BUILTIN void wait_flag_dev(pipe_t pipe, int64_t flag) {
   __builtin_constant_p(flag) ? AscendC::Hivm::WaitFixedCores(pipe, flag) : AscendC::Hivm::WaitCores(pipe, flag);
 }
