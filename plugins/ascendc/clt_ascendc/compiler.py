@@ -101,8 +101,10 @@ def build(source: Path, chip: str, options: Options, clang: Clang | None = None)
 
 @functools.cache
 def _own_digest() -> str:
-    """What is cached depends on this package's code too."""
-    return hashlib.sha256(b"".join(file.read_bytes() for file in sorted(HEADERS.parent.glob("*.py")))).hexdigest()
+    """What is cached depends on this package's code too, and on the one header that is read after preprocessing."""
+    files = sorted(file for file in HEADERS.parent.iterdir() if file.suffix in (".py", ".txt"))
+    files.append(HEADERS / "basic" / "qualifiers.h")
+    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()
 
 
 @attrs.frozen
@@ -147,7 +149,7 @@ class _Job:
         flags = [*self.compile_flags(), *(f"-D{macro}" for macro in device.macros()), "-"]
         result = self.clang.run(flags, device.text())
         while not result.ok:
-            if not device.leave_out_more(messages.error_places(result.messages)):
+            if not device.leave_out_more(messages.errors(result.messages)):
                 raise self._failure(result)
             result = self.clang.run(flags, device.text())
 

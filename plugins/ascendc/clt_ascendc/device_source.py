@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from clt_ascendc.declarations import declarations
 from clt_ascendc.entries import Entries
+from clt_ascendc.gaps import Gaps
 from clt_ascendc.host_code import HostCode
 from clt_ascendc.launches import launch_outlines
 from clt_ascendc.local_arrays import static_local_arrays
+from clt_ascendc.messages import Error
 from clt_ascendc.options import Options
 from clt_ascendc.preprocess import HOST_FOLDER
 from clt_ascendc.tiling_key import template_arguments
@@ -29,6 +31,7 @@ class DeviceSource:
         self._found = [each for each in found if each not in unwanted]
         self._arrays = list(static_local_arrays(tokens, self._found))
         self._edits = [*self._arrays, *((each.start, each.end, "") for each in unwanted)]
+        self._gaps = Gaps(tokens, self._found)
         has_launch = "<<<" in tokens.words
         self.auto_sync = has_launch if options.auto_sync is None else options.auto_sync
         self._host = self._host_code() if has_launch or f'"{HOST_FOLDER}' in expanded else None
@@ -43,12 +46,15 @@ class DeviceSource:
 
     def text(self) -> str:
         pointers = self.entries.pointers()
-        return self._tokens.edited([*self._edits, *(self._host.edits(pointers) if self._host else ())]) + pointers
+        edits = [*self._edits, *self._gaps.edits(), *(self._host.edits(pointers) if self._host else ())]
+        return self._tokens.edited(edits) + pointers
 
-    def leave_out_more(self, errors: Collection[tuple[str, int]]) -> bool:
-        """Given each error's file and line, finds host code that caused some. Returns whether there was any."""
+    def leave_out_more(self, errors: Sequence[Error]) -> bool:
+        """Finds host code, or a gap in CLT's API, that caused some of these errors. Returns whether there was any."""
+        if self._gaps.close(errors):
+            return True
         if self._host:
-            return self._host.blame(errors)
+            return self._host.blame([(error.file, error.line) for error in errors])
         if self._has_name_on_both_sides():
             self._host = self._host_code()
         return self._host is not None
@@ -59,6 +65,7 @@ class DeviceSource:
         return any(not each.is_device and each.names[0] in on_device for each in functions)
 
     def warnings(self, module: str) -> Iterator[str]:
+        yield from self._gaps.warnings()
         for name in dict.fromkeys(each.names[0] for each in self._found if each.is_kernel and each.is_template):
             if f"{len(name)}{name}I" not in module and f'@"{name}' not in module and f"@{name}(" not in module:
                 yield f"{self._source}: warning: the template has no instance; name one as the entry: {name}<...>"

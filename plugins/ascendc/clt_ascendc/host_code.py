@@ -56,7 +56,7 @@ class HostCode:
             kept.update(pending)
         known = named | {name for each in self._found for name in each.scope} | {"using", "namespace", "static_assert"}
         for each in self._found:
-            unknown = (word for word in each.words - known if word.isidentifier() and not self._is_ours(word))
+            unknown = (word for word in each.words - known if word.isidentifier() and not self._tokens.is_ours(word))
             if each.kind == "nameless" and next(unknown, None) is None:
                 kept.add(each)
         return kept
@@ -68,9 +68,6 @@ class HostCode:
             for at in range(each.start, each.end)
             if words[at + 1] in ("(", "<") and words[at - 1] not in (".", "->")
         }
-
-    def _is_ours(self, word: str) -> bool:
-        return re.search(rf"\b{word}\b", self._tokens.own_text) is not None
 
     def _serves_device(self, each: Declaration, called: Collection[str]) -> bool:
         if each in self.outlines or not self._blamed.isdisjoint(each.names):

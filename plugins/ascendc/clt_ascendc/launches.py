@@ -9,10 +9,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from clt_ascendc.declarations import Declaration, declaration_at
+from clt_ascendc.statements import Statement, statement_at
 from clt_ascendc.tokens import Tokens
 
 _CONSTANT_WORDS = frozenset(("constexpr", "const", "using", "typedef", "enum", "struct"))
-_WITH_CONDITION = ("for", "while", "switch", "catch")
 
 
 def launch_outlines(tokens: Tokens, found: Sequence[Declaration]) -> dict[Declaration, str]:
@@ -46,7 +46,7 @@ class _Outline:
         self._needed: set[str] = set()
 
     def of(self, body: int) -> str:
-        self._statement(body)
+        self._block("", statement_at(self._tokens, body).parts)
         kept = []
         for piece in reversed(self._pieces):  # a constant is declared before its uses
             if isinstance(piece, str):
@@ -60,43 +60,23 @@ class _Outline:
         self._needed.update(self._tokens.words[start:end])
         return self._tokens.spelling(start, end)
 
-    def _statement(self, at: int) -> int:
-        tokens, word = self._tokens, self._tokens.words[at]
-        if word == "{":
-            end, at = tokens.after(at), at + 1
-            self._pieces.append("{")
-            while at < end - 1:
-                at = self._statement(at)
-            self._pieces.append("}")
-            return end
-        if word == "if":
-            return self._if(at)
-        if word in _WITH_CONDITION:
-            return self._block(tokens.after(at + 1))
-        if word in ("do", "try"):
-            return self._block(at + 1)
-        is_label = word in ("case", "default")
-        end = at
-        while tokens.words[end] not in (":" if is_label else ";", "}", ""):
-            end = tokens.after(end)
-        self._simple(at, end)
-        return max(end + (tokens.words[end] != "}"), at + 1)
+    def _statement(self, statement: Statement) -> None:
+        """Only `if constexpr` keeps its condition: every other branch and loop is instantiated anyway."""
+        start, end, parts = statement
+        words = self._tokens.words
+        if words[start : start + 2] == ["if", "constexpr"]:
+            for opening, part in zip((self._quote(start, parts[0].start), "else"), parts):
+                self._block(opening, [part])
+        elif parts:
+            self._block("", parts)
+        else:
+            self._simple(start, end)
 
-    def _block(self, at: int) -> int:
-        self._pieces.append("{")
-        end = self._statement(at)
+    def _block(self, opening: str, parts: Sequence[Statement]) -> None:
+        self._pieces.append(opening + "{")
+        for part in parts:
+            self._statement(part)
         self._pieces.append("}")
-        return end
-
-    def _if(self, at: int) -> int:
-        is_constant = self._tokens.words[at + 1] == "constexpr"
-        then = self._tokens.after(at + 1 + is_constant)
-        self._pieces.append(self._quote(at, then) if is_constant else "")
-        end = self._block(then)
-        if self._tokens.words[end] != "else":
-            return end
-        self._pieces.append("else" if is_constant else "")
-        return self._block(end + 1)
 
     def _simple(self, start: int, end: int) -> None:
         tokens, words = self._tokens, self._tokens.words
@@ -108,4 +88,4 @@ class _Outline:
                     first -= 2
                 self._pieces.append(f"(void)&{self._quote(first, tokens.after_angles(at + 1))};")
         if not named and words[start + (words[start] == "static")] in _CONSTANT_WORDS:
-            self._pieces.append(declaration_at(tokens, start, end + 1))
+            self._pieces.append(declaration_at(tokens, start, end))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from pathlib import Path
+from typing import NamedTuple
 
 _UNKNOWN_NAME = re.compile(
     r"error: (?:use of undeclared identifier|unknown type name|no template named|no member named|no type named)"
@@ -15,6 +16,14 @@ _WARNING = re.compile(r"^.*: warning: (.*?)(\[-W[\w+-]+\])?$", re.MULTILINE)
 _DIAGNOSTIC = re.compile(r"(\S.*?):(\d+):\d+: (warning|error|fatal error): ")
 _NOISE = re.compile(r"In file included from|\d+ (warning|error).* generated")
 _MOST_LINES = 40
+
+
+class Error(NamedTuple):
+    """`unknown_name` is set if the error is about a name that Ascend C might have."""
+
+    file: str
+    line: int
+    unknown_name: str
 
 
 def failure(source: Path, chip: str, output: str, headers: Path) -> str:
@@ -34,12 +43,12 @@ def failure(source: Path, chip: str, output: str, headers: Path) -> str:
         cause = f"{ours} has no form of {', '.join(calls)} that takes these arguments"
     else:
         cause = "it does not compile"
-    lines = _errors(_without_headers_path(output, headers))
+    lines = _error_lines(_without_headers_path(output, headers))
     omitted = [f"({len(lines) - _MOST_LINES} more lines)"] if len(lines) > _MOST_LINES else []
     return "\n".join([f"{source}: {cause}", *lines[:_MOST_LINES], *omitted])
 
 
-def _errors(output: str) -> list[str]:
+def _error_lines(output: str) -> list[str]:
     """The lines of each error with its notes. Warnings would bury them."""
     kept, is_error = [], True
     for line in output.strip().splitlines():
@@ -50,10 +59,14 @@ def _errors(output: str) -> list[str]:
     return kept
 
 
-def error_places(output: str) -> list[tuple[str, int]]:
-    """The file and line of each error."""
-    found = filter(None, map(_DIAGNOSTIC.match, output.splitlines()))
-    return [(each[1], int(each[2])) for each in found if each[3] != "warning"]
+def errors(output: str) -> list[Error]:
+    found = []
+    for line in output.splitlines():
+        if (place := _DIAGNOSTIC.match(line)) and place[3] != "warning":
+            unknown = _UNKNOWN_NAME.search(line)
+            is_api = unknown and (unknown[2] or "AscendC").startswith(("AscendC", "Reg", "MicroAPI"))
+            found.append(Error(place[1], int(place[2]), unknown[1] if unknown and is_api else ""))
+    return found
 
 
 def warnings(output: str, headers: Path) -> tuple[str, ...]:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import codecs
+import functools
 import re
 from bisect import bisect_right
 from collections.abc import Iterable
@@ -30,7 +32,7 @@ class Tokens:
         own = []
         ends = [*(marker.start() for marker in self._markers[1:]), len(text)]
         for marker, end in zip(self._markers, ends):
-            if marker[2].startswith(skipped):
+            if _unescaped(marker[2]).startswith(skipped):
                 own.append(text[marker.end() : end])
                 continue
             for token in _TOKEN.finditer(text, marker.end(), end):
@@ -81,7 +83,18 @@ class Tokens:
         """The file and line of a token."""
         offset = self._offsets[index]
         marker = self._markers[bisect_right(self._marker_ends, offset) - 1]
-        return marker[2], int(marker[1]) + self.text.count("\n", marker.end(), offset)
+        return _unescaped(marker[2]), int(marker[1]) + self.text.count("\n", marker.end(), offset)
+
+    def find(self, word: str, file: str, line: int) -> list[int]:
+        return [at for at, each in enumerate(self.words) if each == word and self.place(at) == (file, line)]
+
+    def is_ours(self, word: str) -> bool:
+        """Whether CLT's headers, as far as the file includes them, have this word."""
+        return word in self._own_words
+
+    @functools.cached_property
+    def _own_words(self) -> frozenset[str]:
+        return frozenset(re.findall(r"\w+", self.own_text))
 
     def edited(self, edits: Iterable[tuple[int, int, str]]) -> str:
         """The text with each range of tokens replaced. A range inside another is ignored; an empty one inserts."""
@@ -94,3 +107,9 @@ class Tokens:
             pieces += [self.text[done:first], replacement, _NOT_LAYOUT.sub(r"\1", self.text[first:last])]
             done = last
         return "".join([*pieces, self.text[done:]])
+
+
+@functools.cache
+def _unescaped(path: str) -> str:
+    """A line marker spells its file as a C string, with octal escapes for bytes outside ASCII."""
+    return codecs.decode(path.encode(), "unicode_escape").encode("latin-1").decode(errors="replace")
