@@ -138,7 +138,7 @@ class _Job:
             *_LANGUAGE,
             *_CODE,
             f"-O{self.options.optimize}",
-            *(["-gline-tables-only", "-gdwarf-4"] if self.options.debug else []),
+            *(["-gdwarf-4", "-gline-tables-only"] if self.options.debug else []),
             *self._folder_flags(),
             *("-include", str(HEADERS / "basic" / "qualifiers.h")),
         ]
@@ -147,12 +147,7 @@ class _Job:
         options = self.options
         device = DeviceSource(expanded.text, HEADERS, self.source, options)
         flags = [*self.compile_flags(), *(f"-D{macro}" for macro in device.macros()), "-"]
-        result = self.clang.run(flags, device.text())
-        while not result.ok:
-            if not device.leave_out_more(messages.errors(result.messages)):
-                raise self._failure(result)
-            result = self.clang.run(flags, device.text())
-
+        result = self._compile_device_code(device, flags)
         module = place_local_arrays(device.entries.rename(result.text))
         if groups := _HCCL_GROUPS.search(module):
             module = with_hccl_contexts(module.replace(groups[0], ""), int(groups[1]), self.chip.has_cross_core_base)
@@ -165,6 +160,17 @@ class _Job:
         warnings = messages.warnings(expanded.messages + result.messages, HEADERS)
         ir = retarget(module, self.chip, f"clt compile ({how}), not the vendor's compiler")
         return Compiled(ir, (*warnings, *device.warnings(ir)))
+
+    def _compile_device_code(self, device: DeviceSource, flags: Sequence[str]) -> Output:
+        blamed_in: dict[str, Output] = {}
+        while not (result := self.clang.run(flags, device.text())).ok:
+            errors = messages.errors(result.messages)
+            if not device.leave_out_more(errors):
+                # If what was taken for host code turns out to be needed, its own error is the one to show.
+                causes = (blamed_in[error.unknown_name] for error in errors if error.unknown_name in blamed_in)
+                raise self._failure(next(causes, result))
+            blamed_in = dict.fromkeys(device.blamed, result) | blamed_in
+        return result
 
     def _failure(self, result: Output) -> InputError:
         return InputError(messages.failure(self.source, self.chip.name, result.messages, HEADERS))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 
 from clt_ascendc.declarations import declarations
@@ -58,6 +58,11 @@ class DeviceSource:
         if self._has_name_on_both_sides():
             self._host = self._host_code()
         return self._host is not None
+
+    @property
+    def blamed(self) -> Collection[str]:
+        """The names that errors have shown to be the host's."""
+        return self._host.blamed if self._host else ()
 
     def _has_name_on_both_sides(self) -> bool:
         functions = [each for each in self._found if each.kind == "function"]

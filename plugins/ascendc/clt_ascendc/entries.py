@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from clt_ascendc.declarations import Declaration
-from clt_ascendc.ir_text import KERNEL, quoted
+from clt_ascendc.ir_text import ANNOTATED_KERNEL, KERNEL, quoted
 
 _SOURCE_NAME = re.compile(r"\s*((?:\w+::)*)(\w+)\s*(<[^;{}\n]*>)?\s*")
 _POINTER = re.compile(r"^@clt_entry_(\d+) = [^@\n]*(@[\w.$]+).*\n", re.MULTILINE)
@@ -58,7 +58,7 @@ class Entries:
 
 
 def defines_kernel(module: str, name: str) -> bool:
-    return not {f"@{name}", f"@{quoted(name)}"}.isdisjoint(KERNEL.findall(module))
+    return not {f"@{name}", f"@{quoted(name)}"}.isdisjoint(ANNOTATED_KERNEL.findall(module))
 
 
 def with_source_names(module: str, entries: Sequence[str]) -> str:
@@ -66,27 +66,28 @@ def with_source_names(module: str, entries: Sequence[str]) -> str:
 
     A template that is asked for with no arguments gets its bare name, if it has just one instance.
     """
+    kernels = ANNOTATED_KERNEL.findall(module)
     names = {}
-    for kernel in KERNEL.finditer(module):
-        if kernel[1].startswith("@_Z") and kernel[1][1:] not in entries:
-            node = re.search(r" !dbg (!\d+)", kernel[0])
-            found = node and re.search(rf'^{node[1]} = distinct !DISubprogram\(name: "([^"\\]*)"', module, re.MULTILINE)
+    for symbol in kernels:
+        if symbol.startswith("@_Z") and symbol[1:] not in entries:
+            node = re.search(rf"^define [^@\n]*{re.escape(symbol)}\(.* !dbg (!\d+)", module, re.MULTILINE)
+            found = node and re.search(rf'\n{node[1]} = distinct !DISubprogram\(name: "([^"\\]*)"', module)
             if found and _SOURCE_NAME.fullmatch(found[1]):
-                names[kernel[1]] = found[1]
+                names[symbol] = found[1]
     for entry in entries:
         instances = [symbol for symbol, name in names.items() if name.partition("<")[0] == entry]
         if len(instances) == 1:
             names[instances[0]] = entry
-    taken = [*names.values(), *(symbol[1:].strip('"') for symbol in KERNEL.findall(module))]
+    taken = [*names.values(), *(symbol[1:].strip('"') for symbol in kernels)]
     return _renamed(module, {symbol: name for symbol, name in names.items() if taken.count(name) == 1})
 
 
 def _renamed(module: str, names: Mapping[str, str]) -> str:
-    for symbol, name in names.items():
-        if symbol[1:] != name:
-            spelt = quoted(name).replace("\\", "\\\\")
-            module = re.sub(rf"([@$]){re.escape(symbol[1:])}(?![\w.$])", rf"\g<1>{spelt}", module)
-    return module
+    """A function's comdat, which starts with `$`, has the function's name."""
+    spelt = {symbol[1:]: quoted(name) for symbol, name in names.items() if symbol[1:] != name}
+    if not spelt:
+        return module
+    return re.sub(r"([@$])(_Z[\w.$]+)", lambda found: found[1] + spelt.get(found[2], found[2]), module)
 
 
 def with_hccl_contexts(module: str, groups: int, cross_core_base: bool) -> str:

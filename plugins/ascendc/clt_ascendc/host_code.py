@@ -22,7 +22,7 @@ class HostCode:
     def __init__(self, tokens: Tokens, found: Sequence[Declaration], outlines: Mapping[Declaration, str]) -> None:
         self._tokens, self._found = tokens, found
         self.outlines = dict(outlines)
-        self._blamed: set[str] = set()
+        self.blamed: set[str] = set()
         self._blamed_members: list[Declaration] = []
         self._kept: set[Declaration] = set()
         self._by_name: dict[str, list[Declaration]] = defaultdict(list)
@@ -70,7 +70,7 @@ class HostCode:
         }
 
     def _serves_device(self, each: Declaration, called: Collection[str]) -> bool:
-        if each in self.outlines or not self._blamed.isdisjoint(each.names):
+        if each in self.outlines or not self.blamed.isdisjoint(each.names):
             return False
         if each.kind != "function" or "constexpr" in self._tokens.words[each.head : each.name_at]:
             return True
@@ -96,7 +96,7 @@ class HostCode:
             members += hit
             if not hit and not each.is_device:
                 names.update(each.names)  # all of one name, or another overload would take its place unseen
-        self._blamed |= names
+        self.blamed |= names
         self._blamed_members += members
         return bool(outlines or names or members)
 

@@ -9,6 +9,8 @@ KERNEL_SECTION = ' section "ascendc.kernel"'  # what `__global__` expands to
 SYMBOL = r'@"[^"]*"|@[\w.$]+'
 # From `define` to the first instruction of a kernel. The group is its symbol.
 KERNEL = re.compile(rf"^define [^@\n]*({SYMBOL})\(.*{re.escape(KERNEL_SECTION)}.*\n(?:[\w.]+:.*\n)?", re.MULTILINE)
+# What marks a kernel once the module has been retargeted.
+ANNOTATED_KERNEL = re.compile(rf'^!\d+ = !{{ptr ({SYMBOL}), !"kernel"', re.MULTILINE)
 
 
 def quoted(text: str) -> str:

@@ -35,8 +35,10 @@ def failure(source: Path, chip: str, output: str, headers: Path) -> str:
     calls = {name: None for name in _UNMATCHED_CALL.findall(output) if _declared_in(headers, name)}
     if header := _MISSING_HEADER.search(output):
         cause = f"{header[1]} is not among CLT's headers; add its folder with -I (in a case: `include`)"
-    elif "TheTilingKeyHoldsAValueThatIsNotDeclared" in output:
+    elif "entry:1:" in output and "AscendcTemplateArgument" in output:
         cause = "the tiling key does not encode template arguments that ASCENDC_TPL_ARGS_DECL declares"
+    elif "entry:1:" in output and "incompatible initializer" in output:
+        cause = "the entry's template arguments do not fit the kernel's parameters"
     elif names:
         cause = f"neither the source nor {ours} declares {', '.join(names)}; supply it with -D or --include"
     elif calls:

@@ -64,6 +64,26 @@ def test_the_command_takes_a_compilers_options(tmp_path):
     assert 'filename: "headers/a.h"' in unoptimised
 
 
+def test_the_command_builds_the_entries_that_it_is_given(tmp_path):
+    (tmp_path / "k.cpp").write_text("template <int N> __global__ int k() { return N; }\n")
+    done = clt("compile", "k.cpp", "--chip", "Ascend910B3", "--entry", "k<42>", "-o", "-", cwd=tmp_path)
+    assert re.search(r'@"k<42>"\(\).*\s+entry:\s+ret i32 42', done.stdout)
+    done = clt("compile", "k.cpp", "--chip", "950", "--entry", "other", cwd=tmp_path)
+    assert (done.returncode, "has no kernel 'other'" in done.stderr) == (2, True)
+
+
+def test_init_and_inspect_take_source_and_keep_its_names(tmp_path):
+    (tmp_path / "k.cpp").write_text("__global__ void gather(GM_ADDR peerFlags, COUNT rankId) {}\n")
+    options = ["k.cpp", "--chip", "910c", "-D", "COUNT=uint32_t"]
+    assert "i32 rankId" in clt("inspect", *options, cwd=tmp_path).stdout
+    assert clt("init", *options, cwd=tmp_path).returncode == 0
+    case = (tmp_path / "case.yaml").read_text()
+    assert "entry: gather\n" in case
+    assert "- {address: peerFlags}" in case
+    (tmp_path / "case.yaml").write_text(case.replace("{size: FILL_IN, init: FILL_IN}", "{size: 8}"))
+    assert clt("run", "case.yaml", cwd=tmp_path).returncode == 0
+
+
 def test_a_failure_leaves_the_old_output(tmp_path):
     (tmp_path / "k.cpp").write_text("void k() { nonsense; }\n")
     (tmp_path / "k.ll").write_text("old")

@@ -67,12 +67,12 @@ int main() try { aclrtStream stream; k<<<1, nullptr, stream>>>(); } catch (...) 
 
 
 def test_host_code_shares_the_file(run):
-    assert run(HOST_PROGRAM).returned == [6 + 4 + 100 + 20 + 1000 + 3000]
+    assert run(HOST_PROGRAM).returned == 6 + 4 + 100 + 20 + 1000 + 3000
 
 
 def test_a_name_on_both_sides_needs_no_launch(run):
     source = "int f();\n__aicore__ inline long f() { return 7; }\n__global__ long k() { return f(); }"
-    assert run(source).returned == [7]
+    assert run(source).returned == 7
 
 
 @pytest.mark.parametrize("place", ["return typo;", "return Helper();"])
@@ -111,7 +111,7 @@ def test_launches_say_which_instances_there_are(write):
 
 
 def test_an_entry_names_any_instance(run):
-    assert run(TEMPLATES, entry="k<int16_t,  WIDE + 1>").returned == [18]
+    assert run(TEMPLATES, entry="k<int16_t,  WIDE + 1>").returned == 18
 
 
 def test_only_the_entry_is_built(write):
@@ -120,7 +120,7 @@ def test_only_the_entry_is_built(write):
 
 
 def test_a_mangled_entry_still_works(run):
-    assert run("__global__ int a() { return 1; }\n__global__ int b() { return 2; }", entry="_Z1bv").returned == [2]
+    assert run("__global__ int a() { return 1; }\n__global__ int b() { return 2; }", entry="_Z1bv").returned == 2
 
 
 def test_a_template_with_no_instance_is_pointed_out(write):
@@ -142,7 +142,7 @@ template <bool FLAG, typename T, int MODE> __global__ int op() { return FLAG * 1
 
 @pytest.mark.parametrize(("key", "returned"), [(1 | 9 << 1 | 1 << 9, 1811), (2 << 1 | 4 << 9, 150)])
 def test_a_tiling_key_picks_the_instance(run, key, returned):
-    assert run(OPERATOR, compile={"tiling_key": key}).returned == [returned]
+    assert run(OPERATOR, compile={"tiling_key": key}).returned == returned
 
 
 @pytest.mark.parametrize("key", [2 << 1 | 5 << 9, 2 << 1 | 1 << 13])
@@ -172,7 +172,7 @@ TABLES = {
 def test_an_operator_gets_its_contexts_and_tiling(run, chip, base):
     args = [*base, {"address": "first"}, {"address": "second"}, {"address": "tiling"}]
     summary = run(BY_KEY, chip=chip, regions=TABLES, args=args, compile={"tiling_key": 7, "hccl_groups": 2})
-    assert summary.returned == [215]
+    assert summary.returned == 215
 
 
 @pytest.mark.parametrize(("options", "named"), [({}, "tiling_key"), ({"tiling_key": 7}, "hccl_groups")])
@@ -207,7 +207,7 @@ __global__ int k(int path) { return Op<float>().Run(path); }
 def test_what_is_not_implemented_fails_by_name_if_reached(run, path, result):
     summary = run(GAPS, args=[path])
     if isinstance(result, int):
-        assert (summary.returned, summary.ok) == ([result], True)
+        assert (summary.returned, summary.ok) == (result, True)
     else:
         (found,) = summary.diagnostics
         assert (found.code, summary.ok) == ("not_implemented", False)
@@ -227,7 +227,7 @@ def test_local_arrays_and_the_pipe_do_not_overlap(run):
       const uint64_t a = uint64_t(pointer), b = Inner();
       return (a < b ? b - a : a - b) * 1000 + rest.Get<half>().GetPhyAddr();
     }"""
-    assert run(source).returned == [96 * 1000 + 192]  # 66 and 80 bytes, each rounded up to three blocks
+    assert run(source).returned == 96 * 1000 + 192  # 66 and 80 bytes, each rounded up to three blocks
 
 
 def test_nothing_in_the_working_folder_is_imported(write, tmp_path, monkeypatch):
@@ -247,4 +247,4 @@ def test_a_folder_with_any_name_holds_host_code(tmp_path):
 
 def test_a_const_struct_binds_to_names(run):
     source = "struct P { int a, b; };\n__global__ int k() { const auto [a, b] = P{2, 3}; return a * b; }"
-    assert run(source).returned == [6]
+    assert run(source).returned == 6
