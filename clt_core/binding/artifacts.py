@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import json
+import re
 import tempfile
 from collections.abc import Sequence
 from functools import partial
@@ -27,6 +28,7 @@ from clt_core.support.providers import install_advice, package_for
 from clt_core.support.yaml_input.spelling import same_name
 
 MANIFEST = "manifest.json"
+_DEFINITION = re.compile(rb"^define ", re.MULTILINE)
 
 
 @attrs.frozen
@@ -95,11 +97,13 @@ def load_module(
     for file in files:
         if file.bundled:
             manifest_entry(file.path)
-    first, *others = files
-    texts = [_compiled(file, spec, plans, dialect, registry) for file in files]
+    built = [(file, _compiled(file, spec, plans, dialect, registry)) for file in files]
+    # A source with only templates that the case does not launch compiles to nothing.
+    built = [(file, text) for file, text in built if text is None or _DEFINITION.search(text)] or built
+    (first, first_text), *others = built
     with tempfile.TemporaryDirectory(prefix="clt-") as folder:
         links = []
-        for number, (file, text) in enumerate(zip(others, texts[1:])):
+        for number, (file, text) in enumerate(others):
             links.append(file.path if text is None else Path(folder, str(number), file.path.name))
             if text is not None:
                 links[-1].parent.mkdir()
@@ -107,7 +111,7 @@ def load_module(
         return read_module(
             first.path,
             registry,
-            data=texts[0],
+            data=first_text,
             link=links,
             llvm_link=overrides.llvm_link,
             origin="reference" if all(file.bundled for file in files) else "user",

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import attrs
 
-from clt_core.dialects.names import is_chip_name
-from clt_core.plugin import InputError
+from clt_core.plugin import InputError, is_chip_name
 
 
 @attrs.frozen

@@ -150,7 +150,7 @@ def test_warnings_do_not_bury_an_error(tmp_path, line, error):
 
 
 def test_an_unknown_chip_is_refused(source):
-    with pytest.raises(InputError, match="choose c220 .*910B.* or c310"):
+    with pytest.raises(InputError, match=r"choose c220 .*910B.* or c310"):
         compile_source(source, "c100")
     with pytest.raises(InputError, match="cannot tell which chip"):
         compile_for_case(source, "toy/v1", {})
@@ -162,9 +162,7 @@ def test_the_cache_is_used_until_a_header_changes(tmp_path, monkeypatch):
     monkeypatch.delenv("CLT_NO_CACHE", raising=False)
     compilations = []
     run = clang.Clang.run
-    monkeypatch.setattr(
-        clang.Clang, "run", lambda *given: compilations.append("-E" not in given[1]) or run(*given)
-    )
+    monkeypatch.setattr(clang.Clang, "run", lambda *given: compilations.append("-E" not in given[1]) or run(*given))
 
     def compiled(value):
         (tmp_path / "value.h").write_text(f"#define VALUE {value}\n")

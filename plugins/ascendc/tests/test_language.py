@@ -245,6 +245,10 @@ def test_a_folder_with_any_name_holds_host_code(tmp_path):
     assert kernels(source) == ["k"]
 
 
+def test_one_letter_macros_do_not_reach_the_api(run):
+    assert run("__global__ int k() { return B * sizeof(T); }", compile={"define": ["B=3", "T=half"]}).returned == 6
+
+
 def test_a_const_struct_binds_to_names(run):
     source = "struct P { int a, b; };\n__global__ int k() { const auto [a, b] = P{2, 3}; return a * b; }"
     assert run(source).returned == 6

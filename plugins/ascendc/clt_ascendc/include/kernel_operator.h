@@ -2,6 +2,8 @@
 // `clt compile` defines __NPU_ARCH__: 2201 for C220, 3510 for C310. Only the vector core is covered.
 #pragma once
 
+#include "basic/hide_macros.h"
+
 #include <initializer_list>
 #include <tuple>
 
@@ -24,3 +26,5 @@
 #if __NPU_ARCH__ == 3510
 #include "hcomm.h"
 #endif
+
+ASCENDC_RESTORE_MACROS

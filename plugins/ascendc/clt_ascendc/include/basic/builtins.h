@@ -1,6 +1,8 @@
 // The compiler's builtins, which kernels may call directly. Each packs its operands and is one or two intrinsics.
 #pragma once
 
+#include "hide_macros.h"
+
 #include "intrinsics.h"
 #include "missing.h"
 
@@ -101,3 +103,5 @@ template <class T> ASCENDC_BUILTIN void st_dev(std::remove_const_t<T> value, __g
 #else
 #include "builtins_c310.h"
 #endif
+
+ASCENDC_RESTORE_MACROS

@@ -1,6 +1,8 @@
 // The C API: the same instructions as the C++ one, on plain pointers.
 #pragma once
 
+#include "basic/hide_macros.h"
+
 #include "kernel_operator.h"
 
 #include "moves.h"
@@ -10,3 +12,5 @@
 #elif __has_include("reg.h")
 #include "reg.h"
 #endif
+
+ASCENDC_RESTORE_MACROS
