@@ -6,8 +6,7 @@ from fractions import Fraction
 import ml_dtypes
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 from clt_core.kits import lanes
 from clt_core.machine.waits.evaluation import Evaluation

@@ -1,8 +1,7 @@
 """The ring kit, against a plain model of memory in which a test can take or leave each step of a post."""
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from clt_core.plugin import Location, MemoryEvent, SendRing, concrete, known_bytes
 
@@ -115,7 +114,9 @@ def test_bytes_of_an_earlier_lap_do_not_count_as_written():
     assert kernel.ring.fetch()[1:] == (0b1100, [action])
 
 
-@pytest.mark.parametrize(("fault", "code"), [("dirty", "missing_flush_evidence"), ("late", "missing_publication_evidence")])
+@pytest.mark.parametrize(
+    ("fault", "code"), [("dirty", "missing_flush_evidence"), ("late", "missing_publication_evidence")]
+)
 def test_a_request_must_be_in_memory_at_its_doorbell(fault, code):
     kernel = Kernel()
     action = kernel.store(0)

@@ -35,7 +35,8 @@ def advise(found: Diagnostic, run: Run) -> str | None:
             "aclshmem_malloc, give its region `heap: shmem`."
         )
     names = list(dict.fromkeys(map(str, calls)))
-    return f"The call is {names[0]}." if len(names) == 1 else f"The calls are {' and '.join(names)}."
+    named = f"The call is {names[0]}." if len(names) == 1 else f"The calls are {' and '.join(names)}."
+    return f"{named} {found.hint}".strip()
 
 
 class _Side(NamedTuple):
@@ -95,8 +96,12 @@ class _Races:
             if first.call is None and second.call is None:
                 return None
             if first.call == second.call:
-                return f"Both accesses lie in {first}. If it runs more than once, call {first.quiet} after it."
+                if "_nbi" not in str(first):
+                    return None
+                return f"{first} may still be at work when it is called again. Call {first.quiet} after it."
             return f"{first} may still be at work when {second} starts. Call {first.quiet} between the two."
+        if first.call is None and second.call is None:
+            return None
         quiets = "".join(f" Complete {side} with {side.quiet} first." for side in sides if side.engine)
         return f"Nothing orders {first} and {second}. Put a barrier, or a signal and its wait, between them.{quiets}"
 

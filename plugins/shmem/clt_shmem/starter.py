@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from clt_core.ir.static_kernel import Instruction, Parameter, StaticKernelIR
+from clt_core.plugin import Instruction, Parameter, StaticKernelIR
 from clt_shmem import state
 
 _UNFILLED = "FILL_IN"

@@ -5,7 +5,7 @@ import pytest
 
 sys.path.insert(0, str(Path(__file__).parent))  # for the encoders and scripts that these tests share
 
-from shmem_scripts import Job  # noqa: E402
+from shmem_scripts import Job
 
 
 @pytest.fixture

@@ -30,7 +30,9 @@ class Job:
         self.regions = self.run().bound_case.regions
 
     def run(self, check=False):
-        scripts = {str(rank): [{"zeros": 1 << 16}, {"at": 0, "bytes": _packed(steps)}] for rank, steps in enumerate(self.steps)}
+        scripts = {
+            str(rank): [{"zeros": 1 << 16}, {"at": 0, "bytes": _packed(steps)}] for rank, steps in enumerate(self.steps)
+        }
         script = {"size": 1 << 16, "init": {"match": "rank", "cases": scripts}}
         regions, args = {**_REGIONS, "script": script}, [{"address": "script"}]
         case = write_case(self._folder, compiled(_SOURCE, self._chip), regions=regions, args=args, **self._keys)
@@ -152,7 +154,12 @@ class UdmaQueue(Queue):
         send, completion = sends + 64 * row, completions + 48 * row
         fields = job.read(rank, send, "I4xQ2I16xQ8xQ")
         self.number, self.ring, self.slot_size, self.depth, self.doorbell, self.result = fields
-        self.head_word, self.send_tail, self.count, self.completion_tail = send + 24, send + 28, send + 52, completion + 28
+        self.head_word, self.send_tail, self.count, self.completion_tail = (
+            send + 24,
+            send + 28,
+            send + 52,
+            completion + 28,
+        )
         fields = job.read(rank, completion + 8, "Q2I16xQ")
         self.completions, self.entry_size, self.entries, self.completion_doorbell = fields
         self.path, self.token_id, self.key, eid = job.read(rank, memory + 40 * row + 4, "3I16xQ")

@@ -64,7 +64,9 @@ def test_the_kernel_with_no_mistake_is_clean(shift):
 def test_the_advice_names_the_users_calls(shift, mistake, text):
     hints = advice(shift(mistake), "data_race")
     assert hints and all(text in hint for hint in hints)
-    library = range(LINES.index("inline void aclshmem_quiet() { PipeBarrier<PIPE_ALL>(); }"), int(line("first put")[10:]))
+    library = range(
+        LINES.index("inline void aclshmem_quiet() { PipeBarrier<PIPE_ALL>(); }"), int(line("first put")[10:])
+    )
     assert not any(int(number) in library for hint in hints for number in re.findall(r"calls.cpp:(\d+)", hint))
 
 
@@ -149,7 +151,9 @@ def test_init_starts_a_case_that_runs(tmp_path):
     (tmp_path / "kernel.ll").write_text(compiled(SOURCE, "c220"))
     case = tmp_path / "case.yaml"
     clt("init", tmp_path / "kernel.ll", "--out", case)
-    text = case.read_text().replace("size: FILL_IN, init: FILL_IN", "size: 256, init: zeros").replace("- FILL_IN", "- 0")
+    text = (
+        case.read_text().replace("size: FILL_IN, init: FILL_IN", "size: 256, init: zeros").replace("- FILL_IN", "- 0")
+    )
     assert "profile: shmem/v1" in text and "engines: sdma+roce" in text
     case.write_text(text.replace("FILL_IN", "blank"))
     assert is_clean(clt_core.check(case))

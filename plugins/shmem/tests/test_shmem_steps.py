@@ -224,7 +224,9 @@ def test_rival_atomics_do_not_race_but_their_old_values_are_not_explored(job, fe
     assert is_clean(run) and run.summary.timings.coverage == ("partial" if fetched else "all")
 
 
-@pytest.mark.parametrize(("region", "offset", "code"), [("source", 0, "path_underdetermined"), ("words", 2, "missing_descriptor_evidence")])
+@pytest.mark.parametrize(
+    ("region", "offset", "code"), [("source", 0, "path_underdetermined"), ("words", 2, "missing_descriptor_evidence")]
+)
 def test_a_swap_needs_a_known_and_aligned_word(job, region, offset, code):
     job = job("udma")
     queue = job.queue()

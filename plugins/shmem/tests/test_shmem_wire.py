@@ -2,8 +2,7 @@
 
 import pytest
 import shmem_encoders as encode
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 from clt_core.plugin import EvidenceError, concrete, cut, known_bytes, to_content, unknown
 from clt_shmem.atomics import added, swapped
@@ -77,7 +76,9 @@ def test_udma_requests(verb, index, depth, length, words, token, path, eid, over
 @some
 @given(bits(64), bits(64), bits(32), bits(13), st.integers(6, 9), stale)
 def test_sdma_entries(source, destination, length, number, operation, over):
-    assert decode_entry(fields(encode.sdma_copy(source, destination, length, 0, over))) == Copy(source, destination, length)
+    assert decode_entry(fields(encode.sdma_copy(source, destination, length, 0, over))) == Copy(
+        source, destination, length
+    )
     assert decode_entry(fields(encode.sdma_copy(source, 0, length, operation, over))) == CacheOperation(source)
     assert isinstance(entry := decode_entry(fields(encode.sdma_notify(number, over))), Notify) and entry.id == number
 
@@ -107,7 +108,10 @@ def test_a_completion_entry_passes_the_poll_of_its_own_lap_only(card, index, ent
 
 
 _SAMPLES = {card: encode.ROCE[card]("write", 0, 8, 64, 1, 2, 3, 4) for card in CARDS}
-_SAMPLES |= {"udma": encode.udma("notify", 0, 8, 64, 1, 2, (3, 4), 5, 6, notify=(7, 8)), "sdma": encode.sdma_copy(1, 2, 3)}
+_SAMPLES |= {
+    "udma": encode.udma("notify", 0, 8, 64, 1, 2, (3, 4), 5, 6, notify=(7, 8)),
+    "sdma": encode.sdma_copy(1, 2, 3),
+}
 
 
 def decoded(card, given):

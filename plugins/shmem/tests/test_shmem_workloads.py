@@ -49,7 +49,9 @@ def test_any_size(name, ranks, size):
     assert traffic(run) == expected_traffic(TRANSPORTS[name], ranks, size, 1)
 
 
-@pytest.mark.parametrize(("name", "size"), [(name, size) for name, size in zip(list(TRANSPORTS)[2:], (2**32, 2**24, 2**30))])
+@pytest.mark.parametrize(
+    ("name", "size"), [(name, size) for name, size in zip(list(TRANSPORTS)[2:], (2**32, 2**24, 2**30))]
+)
 def test_long_transfers_lap_a_short_queue(name, size):
     run = clt_core.check(name, ranks=2, size=size + 4, launches=2, settings={"queue_depth": 4})
     assert (run.summary.collective.verdict, run.summary.diagnostics) == ("proved", ())
