@@ -72,7 +72,9 @@ class _Races:
         self._order, self._stacks, self._scalar_pipe = Order(trace), Stacks(trace), trace.device.scalar_pipe
         self._site, self._pipe = trace.actions.column("site"), trace.actions.column("pipe")
         self._instance, self._operation = trace.actions.column("instance"), trace.actions.column("operation")
-        self._instances = {(each.launch, each.rank, each.block, each.sub_block): each.id for each in trace.instances}
+        self._instances: dict[object, int] = {
+            (each.launch, each.rank, each.block, each.sub_block): each.id for each in trace.instances
+        }
         self._actions: dict[int, list[int]] = defaultdict(list)
         self._signals: dict[int, list[int]] = defaultdict(list)
         releasing = set(trace.waits.column("writer"))

@@ -28,7 +28,7 @@ class Places(NamedTuple):
     completion_tail: Location
     head_record: Location
     result: Location  # where an atomic puts the old value
-    count: Location | None = None  # of requests, where the head counts slots
+    request_count: Location | None = None  # where the head counts slots
 
 
 @attrs.frozen

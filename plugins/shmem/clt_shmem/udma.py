@@ -100,7 +100,9 @@ def attach(bound: Mapping[str, Any], fabric: Fabric) -> Callable[[], None]:
         peer, relay = divmod(row, ranks) if bound["relay"] else (row, rank)
         head, tail, count = (Location(rank, _ROWS, row * _SEND_ROW.size + field) for field in (_HEAD, _TAIL, _COUNT))
         completion_tail = Location(rank, _ROWS, completion_rows + row * _COMPLETION_ROW.size + _TAIL)
-        places = memory.places(rank, row)._replace(head=head, tail=tail, count=count, completion_tail=completion_tail)
+        places = memory.places(rank, row)._replace(
+            head=head, tail=tail, request_count=count, completion_tail=completion_tail
+        )
         name, (token_id, token_value) = f"udma:{rank}>{peer}", _token(peer)
         refusal = reach.refusal("udma", rank, peer)
         if relay != rank:

@@ -211,6 +211,6 @@ class WorkQueue(PostedQueue):
     def finish(self) -> None:
         super().finish()
         self._completions.finish()
-        if self._places.count and (count := self.word(self._places.count) or 0) < self._requests:
+        if self._places.request_count and (count := self.word(self._places.request_count) or 0) < self._requests:
             message = f"{self._requests} requests were rung, but the request count is {count}"
             self.report("missing_head_update_evidence", message, self._last_doorbell)

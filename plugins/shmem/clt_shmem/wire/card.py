@@ -50,7 +50,7 @@ class Request(NamedTuple):
 class Doorbell(NamedTuple):
     """`number` is the queue's, if the word names it."""
 
-    index: int
+    position: int
     number: int | None = None
 
 
