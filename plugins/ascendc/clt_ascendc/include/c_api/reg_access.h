@@ -1,0 +1,124 @@
+// The C API's loads and stores of registers. An offset is an addr_reg, or counts elements (for a predicate, bytes).
+#pragma once
+
+#include "reg/reg.h"
+
+using addr_reg = AscendC::Reg::AddrReg;
+using vector_load_unalign = AscendC::Reg::UnalignRegForLoad;
+using vector_store_unalign = AscendC::Reg::UnalignRegForStore;
+
+namespace AscendC::Reg::Hivm {
+template <class R, class T> ASCENDC_REG int32_t Bytes(int32_t offset) { return isTensor<R> ? offset * sizeof(T) : offset; }
+template <class R, class T> ASCENDC_REG int32_t Bytes(AddrReg offset) { return offset.bytes; }
+
+// The distribution for elements of T, from those for 1, 2 and 4 bytes. A predicate's comes first.
+template <class R, class T, class Distribution> constexpr auto Chosen(int ofPredicate, int one, int two, int four) {
+  if constexpr (isTensor<R>) return Distribution(sizeof(T) == 1 ? one : sizeof(T) == 2 ? two : four);
+  else return MaskDist(ofPredicate);
+}
+constexpr int none = 99;  // the dialect knows no such distribution, so the call is reported
+}  // namespace AscendC::Reg::Hivm
+
+#define ASCENDC_LOAD(name, ...)                                                                                    \
+  template <class R, class T, class Offset = int32_t>                                                              \
+  ASCENDC_REG void asc_loadalign##name(R &to, __ubuf__ T *from, Offset offset = 0) {                               \
+    using namespace AscendC::Reg::Hivm;                                                                            \
+    Load(to, Address(from), Bytes<R, T>(offset), Chosen<R, T, AscendC::Reg::LoadDist>(__VA_ARGS__));               \
+  }                                                                                                                \
+  template <class R, class T> ASCENDC_REG void asc_loadalign##name##_postupdate(R &to, __ubuf__ T *&from, int32_t step) { \
+    asc_loadalign##name(to, from);                                                                                 \
+    AscendC::Reg::Hivm::Advance(from, AscendC::Reg::Hivm::Bytes<R, T>(step));                                      \
+  }
+ASCENDC_LOAD(, 0, 0, 0, 0) ASCENDC_LOAD(_brc_elem, none, 1, 2, 3) ASCENDC_LOAD(_brc_datablock, none, 15, 15, 15)
+ASCENDC_LOAD(_upsample, 1, 6, 7, none) ASCENDC_LOAD(_downsample, 2, 8, 9, none) ASCENDC_LOAD(_unpack, none, 13, 14, 18)
+ASCENDC_LOAD(_unpack4, none, 20, none, none) ASCENDC_LOAD(_brc_elem2datablock, none, none, 16, 17)
+#undef ASCENDC_LOAD
+
+template <class R, class T, class Offset = int32_t>
+ASCENDC_REG void asc_loadalign_deintlv(R &even, R &odd, __ubuf__ T *from, Offset offset = 0) {
+  using namespace AscendC::Reg::Hivm;
+  Load(even, odd, Address(from), Bytes<R, T>(offset), Chosen<R, T, AscendC::Reg::LoadDist>(none, 11, 12, 19));
+}
+template <class R, class T>
+ASCENDC_REG void asc_loadalign_deintlv_postupdate(R &even, R &odd, __ubuf__ T *&from, int32_t step) {
+  asc_loadalign_deintlv(even, odd, from);
+  from += step;
+}
+
+#define ASCENDC_STORE(name, ...)                                                                                     \
+  template <class T, class R, class Offset>                                                                          \
+  ASCENDC_REG void asc_storealign##name(__ubuf__ T *to, const R &from, Offset offset, const vector_bool &mask) {     \
+    using namespace AscendC::Reg::Hivm;                                                                              \
+    Store<T, AscendC::Reg::StoreDist(BySize<T>(__VA_ARGS__))>(Address(to), from, Bytes<R, T>(offset), mask);                    \
+  }                                                                                                                  \
+  template <class T, class R> ASCENDC_REG void asc_storealign##name(__ubuf__ T *to, const R &from, const vector_bool &mask) { \
+    asc_storealign##name(to, from, 0, mask);                                                                         \
+  }                                                                                                                  \
+  template <class T, class R>                                                                                        \
+  ASCENDC_REG void asc_storealign##name##_postupdate(__ubuf__ T *&to, const R &from, int32_t step, const vector_bool &mask) { \
+    asc_storealign##name(to, from, mask);                                                                            \
+    to += step;                                                                                                      \
+  }
+ASCENDC_STORE(, 255, 255, 255, 255) ASCENDC_STORE(_pack, none, 6, 7, 10) ASCENDC_STORE(_pack_quarter, none, none, 12, none)
+#undef ASCENDC_STORE
+
+#define ASCENDC_STORE_PREDICATE(name, DISTRIBUTION)                                                                  \
+  template <class T, class Offset = int32_t>                                                                         \
+  ASCENDC_REG void asc_storealign##name(__ubuf__ T *to, const vector_bool &from, Offset offset = 0) {                \
+    using namespace AscendC::Reg::Hivm;                                                                              \
+    Store(Address(to), from, Bytes<vector_bool, T>(offset), AscendC::Reg::MaskDist::DISTRIBUTION);                   \
+  }                                                                                                                  \
+  template <class T>                                                                                                 \
+  ASCENDC_REG void asc_storealign##name##_postupdate(__ubuf__ T *&to, const vector_bool &from, int32_t bytes) {      \
+    asc_storealign##name(to, from);                                                                                  \
+    AscendC::Reg::Hivm::Advance(to, bytes);                                                                          \
+  }
+ASCENDC_STORE_PREDICATE(, DIST_NORM) ASCENDC_STORE_PREDICATE(_pack, DIST_PACK)
+#undef ASCENDC_STORE_PREDICATE
+
+template <class T, class R, class Offset = int32_t>
+ASCENDC_REG void asc_storealign_1st(__ubuf__ T *to, const R &from, Offset offset = 0) {
+  using namespace AscendC::Reg;
+  constexpr StoreDist first = Hivm::Chosen<R, T, StoreDist>(Hivm::none, 3, 4, 5);
+  Hivm::Store<T, first>(Hivm::Address(to), from, Hivm::Bytes<R, T>(offset), CreateMask<T>());
+}
+template <class T, class R> ASCENDC_REG void asc_storealign_1st_postupdate(__ubuf__ T *&to, const R &from, int32_t step) {
+  asc_storealign_1st(to, from);
+  to += step;
+}
+template <class T, class R, class Offset = int32_t>
+ASCENDC_REG void asc_storealign_intlv(__ubuf__ T *to, const R &even, const R &odd, Offset offset = 0) {
+  using namespace AscendC::Reg;
+  constexpr StoreDist alternating = Hivm::Chosen<R, T, StoreDist>(Hivm::none, 8, 9, 11);
+  Hivm::Store(Hivm::Address(to), even, odd, Hivm::Bytes<R, T>(offset), alternating, CreateMask<T>());
+}
+
+template <class R, class T>
+ASCENDC_REG void asc_gather_datablock(R &to, __ubuf__ T *base, const vector_u32 &offsets,
+                                      const vector_bool &mask = AscendC::Reg::CreateMask<uint8_t>()) {
+  AscendC::Reg::GatherB(to, base, offsets, mask);
+}
+
+// Without `_postupdate` in its name, a function leaves the caller's pointer as it is.
+#define ASCENDC_STREAM(name, Name) \
+  template <class... Operands> ASCENDC_REG void asc_##name(Operands &&...operands) { AscendC::Reg::Name(operands...); }
+ASCENDC_STREAM(loadunalign_pre, LoadUnAlignPre) ASCENDC_STREAM(loadunalign, LoadUnAlign)
+ASCENDC_STREAM(loadunalign_postupdate, LoadUnAlign) ASCENDC_STREAM(storeunalign_post_postupdate, StoreUnAlignPost)
+#undef ASCENDC_STREAM
+
+template <class Pointer, class R, class... Count>
+ASCENDC_REG void asc_storeunalign_postupdate(Pointer &&to, vector_store_unalign &stream, const R &from, Count... count) {
+  AscendC::Reg::StoreUnAlign(to, from, stream, count...);
+}
+template <class T, class R>
+ASCENDC_REG void asc_storeunalign(__ubuf__ T *to, vector_store_unalign &stream, const R &from, uint32_t count) {
+  AscendC::Reg::StoreUnAlign(to, from, stream, count);
+}
+template <class T> ASCENDC_REG void asc_storeunalign_post(__ubuf__ T *base, vector_store_unalign &stream) {
+  AscendC::Reg::StoreUnAlignPost(base, stream);
+}
+template <class T, class Offset>
+ASCENDC_REG void asc_storeunalign_post(__ubuf__ T *to, vector_store_unalign &stream, Offset offset) {
+  AscendC::Reg::Hivm::Advance(to, AscendC::Reg::Hivm::Bytes<vector_u8, T>(offset));
+  AscendC::Reg::StoreUnAlignPost(to, stream, 0);
+}
