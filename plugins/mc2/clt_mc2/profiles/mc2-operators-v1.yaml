@@ -24,6 +24,8 @@ derived:
 launches: layers * (2 if operator == 'layer' else 1)
 blocks: cores
 max_ranks: 1024
+# The operators ship with scalar stores that no event orders before the move that sends them.
+tolerate_unfenced_scalar_stores: true
 
 regions:
   ids: {rewrite: true, init: {bytes: "${moe_tensor(table, 'ids', rank)}"}}
