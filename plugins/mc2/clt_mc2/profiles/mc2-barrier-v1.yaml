@@ -12,7 +12,8 @@ blocks: cores
 max_ranks: 1024
 
 compile:
-  define: {CLT_HCCL_GROUPS: 1, DTYPE_X_REF: half, ORIG_DTYPE_X_REF: DT_FLOAT16}
+  hccl_groups: 1
+  define: {DTYPE_X_REF: half, ORIG_DTYPE_X_REF: DT_FLOAT16}
 
 regions:
   x: {size: 32}

@@ -7,6 +7,7 @@ parameters:
   cores: {default: 48, min: 1, description: "vector cores; every launch uses them all"}
 
 derived:
+  has_cross_core_base: true
   local_buffer_size: 192KiB - 256
   peer_records_at: 0x1000_0000_0000
   # A communicator's memory is its state page and then its data window.

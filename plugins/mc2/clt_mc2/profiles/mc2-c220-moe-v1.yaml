@@ -5,7 +5,6 @@ extends: [mc2-distribute/v1, mc2-c220-context/v1]
 
 derived:
   chip_key: 1
-  has_cross_core_base: operator_version != 3
   combine_slot: align_up(token_bytes, 512)
 
 # Between servers, the hierarchy algorithm posts RoCE writes from a send window of its own.

@@ -7,6 +7,7 @@ parameters:
   cores: {default: 56, min: 1, description: "vector cores; every launch uses them all"}
 
 derived:
+  has_cross_core_base: false
   local_buffer_size: 248KiB
   # A communicator's memory is its state page of 1 MiB and then its data window.
   communicator_size: 1MiB + buffer_size

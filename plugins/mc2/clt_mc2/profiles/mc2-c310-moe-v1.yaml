@@ -5,5 +5,4 @@ extends: [mc2-distribute/v1, mc2-c310-context/v1]
 
 derived:
   chip_key: 2
-  has_cross_core_base: false
   combine_slot: 512 * ceil_div(token_bytes, 480)

@@ -39,8 +39,8 @@ entry:
     combine: moe_distribute_combine${suffix}<0, ${3 * is_layered}, ${chip_key}>
 
 compile:
+  hccl_groups: ${0 if operator_version == 3 else 1}
   define:
-    CLT_HCCL_GROUPS: ${0 if operator_version == 3 else 1}
     DTYPE_X: ${element}
     ORIG_DTYPE_X: ${element_code}
     DTYPE_EXPAND_X: ${row_element}
