@@ -6,15 +6,16 @@ import os
 from collections import Counter
 from pathlib import Path
 
+from clt_core.findings.sources import Sources
 from clt_core.findings.wording import coverage, describe, open_timings
-from clt_core.ir.run import Summary, Traffic
+from clt_core.ir.run import Figure, Summary, Traffic
 from clt_core.support.files import printable
 
 _WIDEST_MATRIX = 16
 _RED, _GREEN, _YELLOW = 31, 32, 33
 
 
-def summary_text(summary: Summary, out: Path | None, *, colour: bool = False) -> str:
+def summary_text(summary: Summary, out: Path | None, *, colour: bool = False, sources: Sources | None = None) -> str:
     colour = colour and not os.environ.get("NO_COLOR")
 
     def paint(text: str, code: int) -> str:
@@ -32,9 +33,11 @@ def summary_text(summary: Summary, out: Path | None, *, colour: bool = False) ->
         f"{_count(summary.ranks, 'rank')}{launches}{instructions}, {actions:,} actions",
         "",
         *_traffic_lines(summary),
+        *[""] * bool(summary.figures),
+        *map(_figure_line, summary.figures),
     ]
     for found in summary.diagnostics:
-        first, _, rest = describe(found).partition("\n")
+        first, _, rest = describe(found, sources).partition("\n")
         shade = _RED if found.severity == "error" and found.suppressed is None else _YELLOW
         lines += ["", paint(first, shade), *([printable(rest)] if rest else [])]
     lines.append("")
@@ -76,6 +79,14 @@ def _traffic_lines(summary: Summary) -> list[str]:
         "",
         *_aligned(table, 2),
     ]
+
+
+def _figure_line(figure: Figure) -> str:
+    values = figure.values or (0,)
+    low, high, mean = (f"{value:,.6g}" for value in (min(values), max(values), sum(values) / len(values)))
+    most = f"{low} to {high} {figure.unit}, mean {mean}, most on {figure.label} {values.index(max(values))}"
+    spread = f"{low} {figure.unit}" if low == high else most
+    return printable(f"{figure.title}: {spread}" + f"; {figure.note}" * bool(figure.note))
 
 
 def _by_rank(rows: list[Traffic], ranks: int, what: str) -> list[str]:

@@ -13,12 +13,11 @@ from urllib.parse import quote
 import attrs
 
 from clt_core.findings.catalogue import explanations, headline
-from clt_core.findings.sources import Sources
+from clt_core.findings.sources import Sources, source_folders as source_folders
 from clt_core.findings.wording import telling_depth, who
 from clt_core.ir.diagnostic import Diagnostic, Place, SourceLine
 from clt_core.ir.run import Summary
 from clt_core.plugin.registry import installed
-from clt_core.support.yaml_input import read_yaml
 
 Json = dict[str, Any]
 
@@ -60,16 +59,6 @@ class _Files:
                 (found.relative_to(Path.cwd()) if found.is_relative_to(Path.cwd()) else found).as_posix()
             )
         return path.as_uri() if path.is_absolute() else quote(str(path))
-
-
-def source_folders(target: str, artifact: Path | None) -> list[Path]:
-    """Those that the file names in a kernel's debug information may be relative to."""
-    folders = [artifact.parent] if artifact else []
-    if os.path.isfile(case := Path(target)):
-        named = read_yaml(case, None).get("artifact")
-        folders += [(case.parent / named).parent] if isinstance(named, str) else []
-        folders.append(case.parent)
-    return folders
 
 
 def sarif_json(summary: Summary, folders: Sequence[Path] = ()) -> Json:

@@ -11,10 +11,21 @@ from pathlib import Path, PurePosixPath
 from clt_core.errors import InputError
 from clt_core.ir.diagnostic import SourceLine
 from clt_core.support.text import read_text
+from clt_core.support.yaml_input import read_yaml
 
 # A module may name any file, and only source belongs in a report.
 _SUFFIXES = (".c", ".cc", ".cpp", ".cxx", ".cce", ".asc", ".h", ".hh", ".hpp", ".inc", ".inl")
 _MOST_FOLDERS = 3000
+
+
+def source_folders(target: str, artifact: Path | None) -> list[Path]:
+    """Those that the file names in a kernel's debug information may be relative to."""
+    folders = [artifact.parent] if artifact else []
+    if os.path.isfile(case := Path(target)):
+        named = read_yaml(case, None).get("artifact")
+        folders += [(case.parent / named).parent] if isinstance(named, str) else []
+        folders.append(case.parent)
+    return folders
 
 
 class Sources:

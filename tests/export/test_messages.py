@@ -109,7 +109,7 @@ def test_a_smaller_export_replaces_our_files_and_keeps_the_users(tmp_path):
     export("chakra", exchange(3, 64).run(), tmp_path / "out")
     (tmp_path / "out/system.json").write_text("mine")
     export("chakra", exchange(2, 64).run(), tmp_path / "out")
-    assert sorted(path.name for path in (tmp_path / "out").glob("[!.]*")) == ["system.json", "trace.0.et", "trace.1.et"]
+    assert sorted(path.name for path in (tmp_path / "out").glob("*.et")) == ["trace.0.et", "trace.1.et"]
     assert (tmp_path / "out/system.json").read_text() == "mine"
 
 

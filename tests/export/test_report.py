@@ -79,7 +79,7 @@ def test_names_from_the_module_stay_text(tmp_path):
     flow = exchange(2, 64)
     seen = browse(flow.run(name=name, diagnostics=(finding,), assumptions=(Assumption("fill", name),)), tmp_path)
     assert seen["scripts"] == 2 and not {"img", "u"} & set(seen["elements"]) and seen["drawn"] == 8
-    assert f"{name}.cpp:42 in {name}" in seen["text"] and "1 error" in seen["text"]
+    assert f"at {name}.cpp:42 in {name}" in seen["text"] and "1 error" in seen["text"]
 
 
 def test_a_name_cannot_end_the_data_block(tmp_path, monkeypatch):
@@ -101,8 +101,8 @@ def test_the_page_refers_to_nothing_outside_itself_even_with_no_requests(tmp_pat
 def test_a_long_run_is_thinned_and_says_so(tmp_path, monkeypatch):
     monkeypatch.setattr(charts, "MOST_SLICES", 100)
     notes = write_report(exchange(4, 1000, rounds=20).run(), tmp_path / "report.html")
-    slices = embedded(tmp_path / "report.html")["timeline"]["slices"]
-    assert len(slices) <= 200 and sum(row[7] for row in slices) == 20 * 12 * 1032
+    slices = embedded(tmp_path / "report.html")["timeline"]["columns"]
+    assert len(slices["lane"]) <= 200 and sum(slices["bytes"]) == 20 * 12 * 1032
     assert "bars" in notes[-1] and notes[-1] in (tmp_path / "report.html").read_text()
 
 

@@ -18,7 +18,7 @@ dialect: ascend-dav-c220-vec/v1
 ranks: 2
 size: 32
 regions:
-  input: {{size: size, init: input}}
+  input: {{size: size * blocks, init: input}}
   output: {{size: size}}
   flag: {{size: 32, init: zeros}}
 args:

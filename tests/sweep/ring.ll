@@ -1,14 +1,18 @@
-; Every block copies its rank's input to the next rank's output, so two blocks race.
+; Every block copies its own part of its rank's input to one place on the next rank, so two blocks race.
 ; Mode 1 then waits for a flag that nobody sets, and mode 2 counts for ever.
 declare void @llvm.hivm.MOV.OUT.TO.UB.v220(ptr addrspace(6), ptr addrspace(1), i64)
 declare void @llvm.hivm.MOV.UB.TO.OUT.v220.1(ptr addrspace(1), ptr addrspace(6), i64)
 declare void @llvm.hivm.BARRIER(i64)
+declare i64 @llvm.hivm.GET.BLOCK.IDX()
 
 define i64 @ring(ptr addrspace(1) %input, ptr addrspace(1) %output, ptr addrspace(1) %flag, i64 %bytes, i64 %mode) {
 entry:
   %length = shl i64 %bytes, 11
   %descriptor = or i64 %length, 16
-  call void @llvm.hivm.MOV.OUT.TO.UB.v220(ptr addrspace(6) null, ptr addrspace(1) %input, i64 %descriptor)
+  %block = call i64 @llvm.hivm.GET.BLOCK.IDX()
+  %offset = mul i64 %block, %bytes
+  %part = getelementptr i8, ptr addrspace(1) %input, i64 %offset
+  call void @llvm.hivm.MOV.OUT.TO.UB.v220(ptr addrspace(6) null, ptr addrspace(1) %part, i64 %descriptor)
   call void @llvm.hivm.BARRIER(i64 6)
   call void @llvm.hivm.MOV.UB.TO.OUT.v220.1(ptr addrspace(1) %output, ptr addrspace(6) null, i64 %descriptor)
   call void @llvm.hivm.BARRIER(i64 6)

@@ -84,7 +84,7 @@ def test_check_finds_the_race_of_two_blocks(folder):
     first, second = (line.split() for line in result.stdout.splitlines()[1:3])
     assert (result.returncode, first[:4], second[:5]) == (
         1,
-        ["2", "1", "32", "complete"],
+        ["2", "1", "32", "complete,"],
         ["2", "2", "32", "errors", "[1]"],
     )
     assert "[1] data_race" in result.stdout

@@ -58,7 +58,7 @@ class Actions:
 
     def __init__(self, trace: CollectiveTraceIR) -> None:
         self.trace = trace
-        self.kind, self.operation, pipe = (Words(trace.actions.column(name)) for name in ("kind", "operation", "pipe"))
+        self.kind, self.operation, pipe = (Words.of(trace.actions, name) for name in ("kind", "operation", "pipe"))
         self.instance = integers(trace.actions.column("instance"))
         self.site = np.append(integers(trace.actions.column("site")), -1)
         self.launch = np.append(integers([who.launch for who in trace.instances])[self.instance], 0)
@@ -67,16 +67,16 @@ class Actions:
         for pair in pairs.tolist():
             who = trace.instances[pair // len(pipe.values)]
             lanes.append(Lane(who.rank, who.block, who.sub_block, pipe.values[pair % len(pipe.values)]))
-        words = Words(lanes)
+        words = Words.distinct(lanes, pair_of)
         self.lanes: list[Lane] = words.values
-        self.lane = words.codes[pair_of]
+        self.lane = words.codes
         self.waits = self.kind.among("notify_wait") | self.operation.among("wait_event", "wait_cores", "get_lock")
 
         requests, count = trace.requests, len(self.instance)
         made = integers(requests.column("action"))
         self.request, self.bytes = np.full(count + 1, -1), np.zeros(count + 1, np.int64)
         self.request[made], self.bytes[made] = np.arange(len(made)), integers(requests.column("bytes"))
-        kinds = Words(list(zip(*map(requests.column, ("role", "verb", "peer")))))
+        kinds = Words.together(requests, "role", "verb", "peer")
         self.category = np.where(self.waits, WAIT, LOCAL)
         self.category[made] = integers([CATEGORIES.index(role) for role, _, _ in kinds.values])[kinds.codes]
 

@@ -47,10 +47,10 @@ def blocked_cores(run: Run) -> list[Instance]:
 
 def _edges(actions: Actions) -> _Edges:
     edges = actions.trace.edges
-    order = Words(edges.column("order"))
+    order = Words.of(edges, "order")
     kept = ~order.among("none")
     source, target = integers(edges.column("source"))[kept], integers(edges.column("target"))[kept]
-    releases = Words(edges.column("kind")).among("sync", "remote_completion")[kept] & actions.waits[target]
+    releases = Words.of(edges, "kind").among("sync", "remote_completion")[kept] & actions.waits[target]
     return _Edges(source, target, order.among("completion")[kept], releases)
 
 

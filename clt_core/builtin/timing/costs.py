@@ -20,6 +20,7 @@ CAUSES = (
 SCALAR, LAUNCH, LATE, SYNC, VECTOR, PIPE, QUEUE, MEMORY_LATENCY, WIRE, MEMORY, NETWORK = range(len(CAUSES))
 
 _NO_LOAD_ON_MEMORY = 256  # bytes; moves this small are limited by their number, long before the memory's bandwidth
+_SEGMENT = 64 * 1024  # bytes; an engine serves its queues to one peer in turn, up to this much from each
 _BLOCKING = ("barrier", "barrier_all", "fence", "wait_event", "get_lock", "wait_cores")
 
 Route = tuple[tuple[int, float], ...]
@@ -45,18 +46,22 @@ class Costs:
 
     The pipe's next action may then start. This one finishes `latency` and `wire` later, which is why a pipe that is
     kept fed hides them. `holds_for` and `waits_for` say which of `CAUSES` the hold and the latency are.
+    Transfers to which `turns` gives the same number pass one after another, and do not share.
     """
 
     def __init__(self, trace: CollectiveTraceIR, scenario: Scenario) -> None:
         self.trace, self.wiring = trace, Wiring(scenario, trace.ranks)
         self.machine = self.wiring.machine
-        self.kind, self.operation, self.pipe = (Words(trace.actions.column(n)) for n in ("kind", "operation", "pipe"))
+        self.kind, self.operation, self.pipe = (Words.of(trace.actions, n) for n in ("kind", "operation", "pipe"))
         self.instance = integers(trace.actions.column("instance"))
         self.rank = integers([who.rank for who in trace.instances])[self.instance]
         actions = len(self.instance)
         self.hold, self.latency, self.wire = np.zeros(actions), np.zeros(actions), np.zeros(actions)
         self.holds_for, self.waits_for = np.full(actions, SYNC), np.full(actions, MEMORY_LATENCY)
         self.size = self._sizes()
+        self.peer = self.rank.copy()
+        self.peer[integers(trace.requests.column("action"))] = integers(trace.requests.column("peer"))
+        self.turns: dict[int, int] = {}
         self.route: list[Route] = [()] * actions
         self.resources = [Resource(f"memory of rank {rank}", None) for rank in range(trace.ranks)]
         self.notes: dict[str, None] = {}
@@ -76,7 +81,7 @@ class Costs:
     def _sizes(self) -> Integers:
         """The bytes of each action's largest operand."""
         accesses = self.trace.accesses
-        shapes = Words(accesses.column("dimensions"))
+        shapes = Words.of(accesses, "dimensions")
         repeats = integers([math.prod(count for count, _ in shape) for shape in shapes.values])
         size = np.zeros(len(self.instance), np.int64)
         lengths = integers(accesses.column("length")) * repeats[shapes.codes]
@@ -116,7 +121,7 @@ class Costs:
         scalar = self.operation.among("scalar_load", "scalar_store", "scalar_atomic")
         self._held(scalar, self.machine.core.buffer_access, SCALAR)
         accesses, line_size = self.trace.accesses, self.trace.device.cache_line
-        paths = Words(accesses.column("path"))
+        paths = Words.of(accesses, "path")
         cached: dict[int, set[tuple[int, str, int]]] = {}
         misses = []
         for row in np.flatnonzero(paths.among("cached", "uncached")).tolist():
@@ -148,7 +153,7 @@ class Costs:
     def _requests(self) -> None:
         requests = self.trace.requests
         actions = integers(requests.column("action"))
-        keys = Words(list(zip(*map(requests.column, ("rank", "peer", "transport", "verb", "atomic")))))
+        keys = Words.together(requests, "rank", "peer", "transport", "verb", "atomic")
         ways = [self._way(*key) for key in keys.values]
         routes = [route for way in ways for route in (way.links, way.links + way.memories)]
         choices = 2 * keys.codes + (self.size[actions] > _NO_LOAD_ON_MEMORY)
@@ -161,6 +166,8 @@ class Costs:
         self._held(queued, self.size[queued] / np.array([engine.bandwidth for engine in engines])[codes], QUEUE)
         self.latency[queued] = np.array([engine.overhead for engine in engines])[codes]
         self.waits_for[queued] = QUEUE
+        short = self.size[queued] <= _SEGMENT
+        self.turns = dict(zip(queued[short].tolist(), codes[short].tolist()))
 
     def _queued_copies(self) -> None:
         """A queue's copy within its own rank is no request. It reads the rank's memory and writes it."""

@@ -8,6 +8,7 @@ many share it. Actions that share nothing need no event: their times follow as s
 from __future__ import annotations
 
 import math
+from collections import deque
 from heapq import heappop, heappush
 
 import numpy as np
@@ -36,7 +37,8 @@ class Playback:
         self._waiting: list[int] = waiting.tolist()
         self._hold: list[float] = costs.hold.tolist()
         self._size: list[int] = costs.size.tolist()
-        self._route = costs.route
+        self._route, self._turns = costs.route, costs.turns
+        self._lines: dict[int, deque[int]] = {}  # of transfers that take turns; the first is under way
         self._start, self._passed = [0.0] * actions, [0.0] * actions
         self.cause = [-1] * actions
         self.slowest: dict[int, int] = {}
@@ -60,10 +62,16 @@ class Playback:
         events, due = self._events, self._due
         while events:
             now, subject = heappop(events)
-            if subject >= 0:
+            if subject < 0:
+                if due[~subject] == now:
+                    self._depart(~subject, now)
+            elif subject not in self._turns or self._has_its_turn(subject):
                 self._arrive(subject, now)
-            elif due[~subject] == now:
-                self._depart(~subject, now)
+
+    def _has_its_turn(self, action: int) -> bool:
+        line = self._lines.setdefault(self._turns[action], deque())
+        line.append(action)
+        return len(line) == 1
 
     def _release(self, actions: list[int]) -> None:
         """These have passed. So has everything that follows from them without sharing a resource."""
@@ -115,5 +123,11 @@ class Playback:
         self._due[resource] = due = now + (sharing[0][0] - served) * len(sharing) if sharing else math.inf
         if sharing:
             heappush(self._events, (due, ~resource))
+        for action in gone if self._turns else ():
+            if action in self._turns:
+                line = self._lines[self._turns[action]]
+                line.popleft()
+                if line:
+                    self._arrive(line[0], now)
         if gone:
             self._release(gone)

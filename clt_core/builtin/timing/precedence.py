@@ -23,14 +23,14 @@ class Precedence(NamedTuple):
 def precedence(costs: Costs, instructions: Iterable[tuple[int, int]]) -> Precedence:
     """`instructions` holds how many each instance executed."""
     edges = costs.trace.edges
-    order, kind = Words(edges.column("order")), Words(edges.column("kind"))
+    order, kind = Words.of(edges, "order"), Words.of(edges, "kind")
     source, target = integers(edges.column("source")), integers(edges.column("target"))
     # The scalar unit waits for its own loads, and a wait that saw part of a write ends when the write has landed.
     done = order.among("completion") | kind.among("sync", "remote_completion")
     done |= costs.operation.among("scalar_load", "scalar_atomic")[source]
-    # A queue keeps its writes in order on the way, without waiting for each one's acknowledgement.
+    # A queue's writes to one peer stay in order on the way, so none waits for the acknowledgement of the one before.
     writes = costs.kind.among("urma_write")
-    done &= ~(kind.among("queue_order") & writes[source] & writes[target])
+    done &= ~(kind.among("queue_order") & writes[source] & writes[target] & (costs.peer[source] == costs.peer[target]))
     kept = ~order.among("none")
     found = Precedence(source[kept], target[kept], done[kept], np.zeros(np.count_nonzero(kept)))
     core = costs.machine.core

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from clt_core.builtin.export.report.markup import Markup, quiet, section, tag
+from clt_core.findings.own_line import chain_lines
 from clt_core.plugin import Diagnostic, Place
 from clt_core.plugin.analysis import Instance, Sources, Summary, open_timings
 
@@ -68,11 +69,7 @@ def _place(place: Place, sources: Sources) -> Markup:
     who = {"launch": place.launch, "rank": place.rank, "block": place.block, "pipe": place.pipe}
     where = ", ".join(f"{name} {value}" for name, value in who.items() if value is not None and value != -1)
     parts = [": ".join(filter(None, (place.label, where)))]
-    for frame in place.stack:
-        if not frame.source:
-            parts.append(f"\n  {frame.function}, block {frame.block}, IR line {frame.ir_line}")
-        for line in frame.source:
-            parts.append(f"\n  {line.file}:{line.line} in {line.function}")
-            if text := sources.text(line):
-                parts += ["\n      ", tag("mark", text.strip()[:200])]
+    for line in chain_lines(place.stack, sources):
+        is_source = line.startswith("    ")
+        parts += ["\n      ", tag("mark", line.strip())] if is_source else [f"\n  {line}"]
     return tag("pre", *parts)

@@ -53,6 +53,7 @@ def write_report(
         cores=findings.cores(run.trace.instances, blocked) if blocked else "",
         figures=_figures(run, times),
         sizes=panels.sizes(run.trace),
+        series="".join(map(panels.figure, summary.figures)),
         estimate=panels.critical_path(estimate) + panels.loads(estimate) if estimate else "",
         time_sets=panels.time_table(sets, times) if sets not in ([], [times]) else "",
         clock=quiet(" ".join([timeline.meaning, *notes, *["--system gives real times."] * (not sets)])),

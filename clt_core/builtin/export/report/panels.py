@@ -5,17 +5,25 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 
+import numpy as np
+
 from clt_core.builtin.export.report.markup import Markup, bar_table, quiet, section, size_text, tag
 from clt_core.builtin.export.time_sets import TimeSet
+from clt_core.builtin.timing.columns import Words
 from clt_core.builtin.timing.estimate import Estimate
+from clt_core.plugin import Figure
 from clt_core.plugin.analysis import CollectiveTraceIR
 
 _LOADS_SHOWN = 8
+_MOST_SPACED = 100  # columns
 
 
 def sizes(trace: CollectiveTraceIR) -> Markup:
     """A bar for each size; where there are many, for each power of two."""
-    exact = Counter(zip(trace.requests.column("bytes"), map("payload".__eq__, trace.requests.column("role"))))
+    kinds = Words.together(trace.requests, "bytes", "role")
+    exact = Counter[tuple[int, bool]]()
+    for (size, role), count in zip(kinds.values, np.bincount(kinds.codes).tolist()):
+        exact[size, role == "payload"] += count
     if not exact:
         return quiet("No rank touches another's memory.")
     coarse = len(exact) > 10
@@ -59,6 +67,24 @@ def loads(found: Estimate) -> Markup:
     if rest := links[_LOADS_SHOWN:]:
         about += f" The other {len(rest):,} are busy for {rest[-1].busy:.0%} to {rest[0].busy:.0%}."
     return section("Load on the busiest links and memory", bar_table(rows), quiet(about))
+
+
+def figure(series: Figure) -> Markup:
+    """A column for each value."""
+    values = series.values or (0,)
+    most = max(values)
+    columns = (
+        tag(
+            "i",
+            kind="blocked" if value == most > min(values) else "payload",
+            style=f"height:{max(value, 0) / most if most > 0 else 0:.1%}",
+            title=f"{series.label} {index}: {value:,.6g} {series.unit}",
+        )
+        for index, value in enumerate(values)
+    )
+    about = f"By {series.label}, 0 to {len(values) - 1}: from {min(values):,.6g} to {most:,.6g} {series.unit}"
+    chart = tag("div", *columns, kind="columns" + " many" * (len(values) > _MOST_SPACED))
+    return section(series.title, chart, quiet(about + f"; {series.note}" * bool(series.note) + "."))
 
 
 def time_table(sets: Sequence[TimeSet], shown: TimeSet | None) -> Markup:
