@@ -68,16 +68,17 @@ class Worklist:
         self._set_aside: list[_Entry] = []  # for repeating one of those, until more is known of who feels what
         self._serial = itertools.count()
         self._of_kind: Counter[Hashable] = Counter()
-        self._tried: set[frozenset[Decision]] = set()
+        self._tried: dict[frozenset[Decision], Agent] = {}  # with the core whose choice it was
         self._executions_with: dict[Decision, set[int]] = {}
 
     def add(self, explored: Explored, origin: Candidate | None) -> None:
         """`origin` is the candidate that led to it."""
         number = next(self._serial)
         for decision in explored.decisions:
-            self._executions_with.setdefault(decision, set()).add(number)
+            self._executions_with.setdefault(_outcome(decision), set()).add(number)
         if origin and self._influence.learn(origin.agent, origin.parent.footprints, explored.footprints):
-            self._heap, self._set_aside, self._represented = sorted(self._heap + self._set_aside), [], set()
+            self._heap, self._set_aside = sorted(self._heap + self._set_aside), []
+            self._represented = {self._influence.felt_by(agent, tried) for tried, agent in self._tried.items()}
         for alternative in explored.choices.alternatives:
             self._of_kind[alternative.kind] += 1
             turn = self._of_kind[alternative.kind], alternative.overwrite is None, next(self._serial)
@@ -99,7 +100,7 @@ class Worklist:
 
     def take(self, timing: Timing) -> Candidate:
         candidate = heapq.heappop(self._heap)[-1]
-        self._tried.add(timing.decisions)
+        self._tried[timing.decisions] = candidate.agent
         self._represented.add(self._influence.felt_by(candidate.agent, timing.decisions))
         return candidate
 
@@ -108,5 +109,11 @@ class Worklist:
 
     def _is_covered(self, decisions: frozenset[Decision]) -> bool:
         """An execution that made all these decisions has listed every way to go on from them."""
-        groups = sorted((self._executions_with.get(each, set()) for each in decisions if each.kind != "spin"), key=len)
+        outcomes = [_outcome(each) for each in decisions if each.kind != "spin"]
+        groups = sorted((self._executions_with.get(each, set()) for each in outcomes), key=len)
         return decisions in self._tried or bool(groups and set.intersection(*groups))
+
+
+def _outcome(decision: Decision) -> Decision:
+    """What a read sees is all that counts. The writes that are held back only serve to bring that about."""
+    return decision._replace(ahead_of=frozenset())
