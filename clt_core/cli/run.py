@@ -47,6 +47,7 @@ def check(
     from clt_core.api import Options, perform
     from clt_core.cli.terminal import summary_text
     from clt_core.exploration.search import Search
+    from clt_core.findings.sources import Sources, source_folders
     from clt_core.store.summary import summary_json
     from clt_core.support.files import write_atomically
 
@@ -62,10 +63,13 @@ def check(
     summary = result.summary
     gc.freeze()  # or Python spends minutes at exit collecting what a large run made
     if sarif:
-        from clt_core.findings.sarif import sarif_json, source_folders
+        from clt_core.findings.sarif import sarif_json
 
         write_atomically(sarif, json.dumps(sarif_json(summary, source_folders(target, artifact)), indent=1) + "\n")
-    print(json.dumps(summary_json(summary)) if as_json else summary_text(summary, out, colour=sys.stdout.isatty()))
+    if as_json:
+        print(json.dumps(summary_json(summary)))
+    else:
+        print(summary_text(summary, out, colour=sys.stdout.isatty(), sources=Sources(source_folders(target, artifact))))
     for each in wanted:
         each.carry_out(result)
     raise typer.Exit(0 if summary.ok else 1)

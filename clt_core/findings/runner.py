@@ -41,8 +41,10 @@ def run_checks(run: Run, registry: Registry) -> list[Diagnostic]:
 
 def with_advice(found: Diagnostic, run: Run, registry: Registry) -> Diagnostic:
     """A plugin that knows the kernel's library can say what to do in that library's terms."""
-    advice = [check.advise(found, run) for check in registry.checks.values() if check.advise]
-    return attrs.evolve(found, hint=" ".join(filter(None, [*advice, found.hint])))
+    for check in registry.checks.values():
+        if check.advise and (hint := check.advise(found, run)):
+            found = attrs.evolve(found, hint=hint)
+    return found
 
 
 class Findings:

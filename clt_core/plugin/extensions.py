@@ -40,7 +40,7 @@ class System:
 class Check:
     """An analysis of a finished run. `codes` holds what `clt explain` says of each code that it can report.
 
-    `advise(finding, run)` is shown every finding of a check, and may return words to put before its hint.
+    `advise(finding, run)` is shown every finding of a check, and may return a better hint for it.
     """
 
     id: str
