@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import attrs
@@ -18,7 +18,7 @@ from clt_core.machine.waits.decisions import Decision
 from clt_core.machine.waits.evaluation import Evaluation, Values
 from clt_core.machine.waits.failed_passes import repeats_the_last_pass
 from clt_core.machine.waits.independence import Judge, Rival
-from clt_core.machine.waits.journal import ClockReading, Event, Look, Test, Word, looks_in
+from clt_core.machine.waits.journal import ClockReading, Event, IdlePass, Look, Test, Word, looks_in
 from clt_core.machine.waits.paths import Path, Slot, decision_tree
 from clt_core.machine.waits.visibility import Part, not_after
 from clt_core.values.watched import Watched
@@ -203,7 +203,7 @@ class ChoiceFinder:
         if any(idle.tally for idle in passes):
             self._leave(look.site, "the kernel goes on to use the number of this wait's passes")
         if any(idle.timed for idle in passes) and (look.index, "expire") not in followed:
-            if self._awaits_own_queue(look):
+            if self._awaits_own_queue(passes):
                 self._log.recorder.assumptions.setdefault(*_OWN_REQUESTS)
             elif slot.taken and any(idle.timed for idle in undone):
                 self._add(look, [Decision(self._agent, look.index, "expire")], "the wait may time out")
@@ -213,10 +213,16 @@ class ChoiceFinder:
         if is_undone and not all(repeats_the_last_pass(idle, look, self._log) for idle in undone):
             self._add(look, [Decision(self._agent, look.index, "linger")], "its idle passes do work of their own")
 
-    def _awaits_own_queue(self, look: Look) -> bool:
-        """Whether nothing but its own rank's queues released the wait. No peer can be late for that."""
-        writes = [write for word in look.steering_words() for write, _ in word.sources()]
-        return bool(writes) and all(type(write) is OutsideWrite and write.rank == self._who.rank for write in writes)
+    def _awaits_own_queue(self, passes: Sequence[IdlePass]) -> bool:
+        """Whether only its own rank's queues write what the wait reads. No peer can be late for that."""
+        histories = {look.history for idle in passes for look in looks_in(idle.events)}
+        writers = {
+            (type(write), write.rank)
+            for history in histories
+            for write in history.writes
+            if type(write) is OutsideWrite or (type(write) is Write and write.name[0][1:] != self._agent[1:])
+        }
+        return writers == {(OutsideWrite, self._who.rank)}
 
     def _late_clocks(self, events: list[Event], followed: list[Decision]) -> None:
         """A test of the clock that no wait repeats, such as one after a wait."""
