@@ -114,6 +114,16 @@ def test_an_entry_names_any_instance(run):
     assert run(TEMPLATES, entry="k<int16_t,  WIDE + 1>").returned == 18
 
 
+def test_instances_of_two_sources_are_linked(run, tmp_path):
+    (tmp_path / "other.cpp").write_text("template <int N> __global__ int other() { return N; }")
+    (tmp_path / "unused.cpp").write_text("template <int N> __global__ int unused() { return N; }")
+    files = ["unused.cpp", "k.asc", "other.cpp"]
+    summary = run(
+        "__global__ int abs() { return 8; }", artifact=files, launches=[{"entry": "abs"}, {"entry": "other<8>"}]
+    )
+    assert (summary.launches, summary.ok) == (2, True)
+
+
 def test_only_the_entry_is_built(write):
     source = write("__global__ void a() {}\n__global__ void b() { not even C++; }")
     assert kernels(source, entries=["a"]) == ["a"]

@@ -39,6 +39,21 @@ struct IbVerbsData {
 
 constexpr uint32_t HCCL_MAX_RANK_NUM = 32;
 
+// The context of a communicator on C310, and on C220 within one server of 910B cards.
+struct HcclCombineOpParam {
+  uint64_t workSpace, workSpaceSize;
+  uint32_t rankId, rankNum;
+  uint64_t winSize;
+#if __NPU_ARCH__ == 3510
+  uint64_t windowsIn[64], windowsOut[64];
+  __gm__ uint8_t *xnOffset, *ckeOffset;
+#else
+  uint64_t windowsIn[HCCL_MAX_RANK_NUM], windowsOut[HCCL_MAX_RANK_NUM];
+  uint8_t reserved[8328], multiFlag;
+  __gm__ IbVerbsData *data;
+#endif
+};
+
 enum HcclServerType { HCCL_SERVER_TYPE_AICPU, HCCL_SERVER_TYPE_CCU = 5 };
 enum class CoreType : uint8_t { DEFAULT, ON_AIV, ON_AIC };
 enum class ScopeType : uint8_t { ALL, QUEUE, BLOCK };

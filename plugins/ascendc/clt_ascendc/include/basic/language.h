@@ -70,6 +70,7 @@ enum cache_line_t { SINGLE_CACHE_LINE, ENTIRE_DATA_CACHE };
 enum dcci_dst_t { CACHELINE_ALL, CACHELINE_UB, CACHELINE_OUT, CACHELINE_ATOMIC };
 enum mem_dsb_t { DSB_ALL, DSB_DDR, DSB_UB, DSB_SEQ };
 
+namespace AscendcScalar {
 template <class Left, class Right> constexpr auto min(Left a, Right b) {
   using Common = decltype(a + b);
   return Common(b) < Common(a) ? Common(b) : Common(a);
@@ -78,6 +79,8 @@ template <class Left, class Right> constexpr auto max(Left a, Right b) {
   using Common = decltype(a + b);
   return Common(a) < Common(b) ? Common(b) : Common(a);
 }
+}  // namespace AscendcScalar
+using namespace AscendcScalar;
 
 namespace AscendC {
 using ::int4b_t;

@@ -42,8 +42,10 @@ template <bool condition, class Left, class Right> using Conditional = std::cond
 template <class T, class... Choices> constexpr bool SupportType() { return Detail::isOneOf<T, Choices...>; }
 }  // namespace AscendC
 
-// The scalar unit's own functions. They are templates, so that a kernel's own take their place.
+// The scalar unit's own functions. A kernel may have these names too, so they are templates in a namespace apart.
+namespace AscendcScalar {
 template <class = void> ASCENDC_BUILTIN float sqrt(float value) { return __builtin_sqrtf(value); }
 template <class T, class = std::enable_if_t<std::is_arithmetic_v<T>>> ASCENDC_BUILTIN constexpr T abs(T value) {
   return value <= 0 ? 0 - value : value;
 }
+}  // namespace AscendcScalar
