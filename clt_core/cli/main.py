@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import importlib
+import itertools
 import os
 import sys
 from collections.abc import Callable
@@ -50,6 +51,14 @@ class _LazyGroup(TyperGroup):
     def format_commands(self, ctx: Any, formatter: Any) -> None:
         self._listing = True
         super().format_commands(ctx, formatter)
+
+    def parse_args(self, ctx: Any, args: list[str]) -> Any:
+        """An unset shell variable gives an empty argument, which as a path would mean the working folder."""
+        for before, argument in itertools.pairwise(["an argument", *args]):
+            if not argument or (argument.startswith("--") and argument.partition("=")[1:] == ("=", "")):
+                option = argument.removesuffix("=") or (before if before.startswith("-") else "an argument")
+                raise InputError(f"{option} is empty; give it a value, such as `.` for the working folder")
+        return super().parse_args(ctx, args)
 
     def get_command(self, ctx: Any, cmd_name: str) -> Any:
         if cmd_name in _BUILT_IN:

@@ -5,9 +5,10 @@ from __future__ import annotations
 import contextlib
 import hashlib
 import os
-import sys
 import tempfile
 from pathlib import Path
+
+import platformdirs
 
 DIRECTORY_VARIABLE = "CLT_CACHE_DIR"
 OFF_VARIABLE = "CLT_NO_CACHE"
@@ -21,13 +22,7 @@ def enabled() -> bool:
 
 
 def _folder() -> Path:
-    if chosen := os.environ.get(DIRECTORY_VARIABLE):
-        return Path(chosen) / "entries"
-    variable, default = {
-        "win32": ("LOCALAPPDATA", "AppData/Local"),
-        "darwin": ("XDG_CACHE_HOME", "Library/Caches"),
-    }.get(sys.platform, ("XDG_CACHE_HOME", ".cache"))
-    return Path(os.environ.get(variable) or Path.home() / default) / "clt" / "entries"
+    return Path(os.environ.get(DIRECTORY_VARIABLE) or platformdirs.user_cache_dir("clt", appauthor=False)) / "entries"
 
 
 def _seal(key: str, contents: bytes) -> bytes:

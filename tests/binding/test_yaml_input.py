@@ -83,6 +83,12 @@ def test_the_schema_settles_what_a_scalar_means(read):
     assert data == {"size": 1, "name": "0012e4", "quiet": True, "either": [1024], "nested": {}, "free": "yes"}
 
 
+@pytest.mark.parametrize("quote", "'\"")
+def test_spaces_inside_quotes_stay_as_they_are(read, quote):
+    name = "a\u00a0b\tc\u3000d"
+    assert read(f"size:\u00a0'4\u00a0KiB'\nname:\t{quote}{name}{quote}\t# it's") == {"size": 4096, "name": name}
+
+
 def test_aliases_and_merges_are_written_out(read):
     free = read("size: 1\nfree:\n  a: &a {x: 1, y: 2}\n  b: {<<: *a, y: 3}\n  0x10: *a")["free"]
     assert free == {"a": {"x": 1, "y": 2}, "b": {"x": 1, "y": 3}, "16": {"x": 1, "y": 2}}
@@ -106,6 +112,8 @@ BOMB = "size: 1\nfree:\n  a0: &a0 [1, 1]\n" + "".join(f"  a{n + 1}: &a{n + 1} [*
         ("version: 2\nnovel: 1", "f.yaml:1: version: this sample has format version 2, newer than 1"),
         ("size: [1\nkind: x", "f.yaml:2: is not valid YAML"),
         ("size: 1\n---\nsize: 2", "f.yaml:3: a second document"),
+        ("```yaml\nsize: 1\n```", "f.yaml:1: this is a Markdown code fence"),
+        ("size: 1\n```", "f.yaml:2: this is a Markdown code fence"),
         ("# nothing", "it is empty"),
         ("- 1", "it holds a list"),
         (b"\x7fELF\x02\0\0\0\x01", "is a binary file"),

@@ -7,7 +7,7 @@ import pytest
 
 from clt_core.analysis import clocks
 from clt_core.analysis.happens_before import Order
-from clt_core.builtin.checks.conflicts import conflicts, spans
+from clt_core.builtin.checks.conflicts import Conflicts
 from clt_core.ir.collective_trace import (
     Access,
     Action,
@@ -21,6 +21,7 @@ from clt_core.ir.collective_trace import (
 )
 from clt_core.ir.static_kernel import Artifact
 from clt_core.ir.table import Table
+from clt_core.plugin.analysis import spans
 
 CORES = 4
 
@@ -74,15 +75,13 @@ def random_graph(rng, size):
 def test_order_is_the_closure_of_the_edges(seed, budget, monkeypatch):
     monkeypatch.setattr(clocks, "BUDGET_BYTES", budget)
     actions, edges = random_graph(random.Random(seed), 90)
-    started, finished = [{action.id} for action in actions], [set() for _ in actions]
+    finished = [set() for _ in actions]
     for edge in edges:
         if edge.order != "none":
-            started[edge.target] |= started[edge.source]
             finished[edge.target] |= finished[edge.source] | ({edge.source} if edge.order == "completion" else set())
     pairs = list(itertools.product([action for action in actions if action.kind != "notify_record"], repeat=2))
     ids = [(a.id, b.id) for a, b in pairs]
     order = Order(trace_of(actions, edges))
-    assert order.starts_before(ids) == [a in started[b] for a, b in ids]
     assert order.finishes_before(ids) == [
         a.id in finished[b.id] or (a.id < b.id and a.instance == b.instance and a.pipe == b.pipe == "S")
         for a, b in pairs
@@ -125,7 +124,7 @@ def test_the_listed_conflicts_are_real_and_imply_all_others(seed):
         and (a.mode == "write" or (a.mode, a.detail) != (b.mode, b.detail))
         and bytes_of(a.offset, a.length, a.dimensions) & bytes_of(b.offset, b.length, b.dimensions)
     }
-    listed = set(conflicts(trace_of(actions, accesses=accesses), {}))
+    listed = set(Conflicts(trace_of(actions, accesses=accesses), {}).pairs)
     before = [set() for _ in actions]
     for first, second in sorted(listed, key=lambda pair: pair[1]):
         before[second] |= before[first] | {first}

@@ -204,6 +204,7 @@ class _Cache:
         cached_actions = {analysis.action_of[index] for index in self._stays_of}
         flushed_later: list[tuple[_Hazard, Pair]] = []
         unrefreshed: list[tuple[_Hazard, Pair]] = []
+        seen = set(zip(analysis.trace.waits.column("action"), analysis.trace.waits.column("writer")))
         for wait in analysis.trace.waits:
             if wait.action not in cached_actions and wait.writer not in cached_actions:
                 continue
@@ -211,7 +212,8 @@ class _Cache:
             if polls and stores and analysis.instance[wait.action] == analysis.instance[wait.writer]:
                 continue
             for poll, stay in polls:
-                if not wait.refreshed and wait.writer >= 0:
+                came_with_fill = stay.fill != wait.action and (stay.fill, wait.writer) in seen
+                if not wait.refreshed and wait.writer >= 0 and not came_with_fill:
                     unrefreshed.append((_Hazard("poll", poll, wait.writer, stay), (wait.writer, stay.fill)))
             for store, stay in stores:
                 if stay.flush < 0:

@@ -13,8 +13,9 @@ from typing import TYPE_CHECKING, Any
 
 from clt_core.errors import InputError
 from clt_core.support import cache
+from clt_core.support.text import as_text
 from clt_core.support.yaml_input.spelling import brief, integer_or_none
-from clt_core.support.yaml_input.text import DEFAULT_LIMITS, decode, limit, read_bytes
+from clt_core.support.yaml_input.text import DEFAULT_LIMITS, as_yaml, limit, read_bytes
 
 if TYPE_CHECKING:
     from clt_core.support.yaml_input.tree import Node
@@ -72,7 +73,7 @@ def read_yaml(path: str | Path, schema_name: str | Path | None) -> YamlFile:
     path = Path(path)
     data = read_bytes(path)
     schema = _schema_bytes(schema_name)
-    file = YamlFile(path, decode(data, path))
+    file = YamlFile(path, as_yaml(as_text(data), path))
     key = _cache_key(data, schema)
     if (cached := cache.cache_fetch(key)) is not None:
         file.update(json.loads(cached))

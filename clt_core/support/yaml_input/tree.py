@@ -13,7 +13,7 @@ from ruamel.yaml.error import YAMLError
 
 from clt_core.errors import InputError
 from clt_core.support.yaml_input.spelling import brief, integer_or_none
-from clt_core.support.yaml_input.text import UNDECODABLE, limit
+from clt_core.support.yaml_input.text import UNDECODABLE, fence_line, limit
 
 _FLOAT = re.compile(r"[-+]?(?:(?:[0-9]+\.[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?|[0-9]+[eE][-+]?[0-9]+)")
 _WORDS = {"": None, "~": None, "null": None, "true": True, "false": False}
@@ -42,6 +42,8 @@ def parse(text: str, path: Path) -> Node:
 
 
 def _syntax_error(error: YAMLError, text: str, path: Path) -> InputError:
+    if fence := fence_line(text):
+        return InputError(f"{path}:{fence}: this is a Markdown code fence; delete it and the one that closes it")
     mark = getattr(error, "problem_mark", None)
     line = mark.line + 1 if mark else text.count("\n", 0, getattr(error, "position", 0)) + 1
     problem = getattr(error, "problem", None) or getattr(error, "reason", "")
