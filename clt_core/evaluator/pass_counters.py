@@ -117,7 +117,12 @@ def _counter(
             else:
                 escapes = True
     # A comparison after the loop tells passes apart too, unless it only asks whether a bound was reached.
-    escapes |= any(bound not in bounds for bound in after_loop)
     step = signed(stepping.operands[1].bits, phi.type.bits) * (1 if stepping.opcode == "add" else -1)
+    escapes |= not all(any(_is_near(after, bound, abs(step) * _MARGIN) for bound in bounds) for after in after_loop)
     names = frozenset(holder.result or "" for holder in holders if holder.block in cycle.blocks)
     return PassCounter(phi, step, names, tuple(dict.fromkeys(bounds)), escapes)
+
+
+def _is_near(first: Value, second: Value, distance: int) -> bool:
+    """A compiler turns `count >= bound` into `count > bound - 1`."""
+    return first == second or (first.kind == second.kind == "constant" and abs(first.bits - second.bits) <= distance)

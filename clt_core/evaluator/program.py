@@ -71,7 +71,12 @@ class Program:
 
     def _run(self, access: Access, entry: str, root: Site, arguments: Sequence[Argument]) -> Generator[None, None, Any]:
         parameters = self._kernel.functions[entry].signature.parameters
-        values = [_argument(access, *pair) for pair in zip(parameters, arguments)]
+        values = [
+            argument.bits & (1 << parameter.type.bits) - 1
+            if argument.data is None and parameter.type.kind in SCALAR_KINDS
+            else _argument(access, parameter, argument)
+            for parameter, argument in zip(parameters, arguments)
+        ]
         try:
             result = self._linker.function(entry)(access, access.machine, root, 1, *values)
             return (yield from result) if entry in self._linker.generators else result
@@ -95,8 +100,6 @@ class Program:
 def _argument(access: Access, parameter: Parameter, argument: Argument) -> Any:
     type_, data = parameter.type, argument.data
     if data is None:
-        if type_.kind in SCALAR_KINDS:
-            return argument.bits & (1 << type_.bits) - 1
         data = (argument.bits & (1 << 8 * type_.store_size) - 1).to_bytes(type_.store_size, "little")
     indirect = type_.kind == "pointer"
     size = max(len(data), parameter.byval.size if parameter.byval else 0) if indirect else type_.store_size

@@ -77,6 +77,12 @@ class Buffer(Ranges[Write]):
     def histories_in(self, start: int, end: int) -> list[History]:
         return self._watching.overlapping(start, end) if self._histories else []
 
+    def is_observed(self, start: int, end: int, writer: Write) -> bool:
+        """Whether these bytes, which `writer` wrote, may have been looked at or loaded as a table."""
+        if type(writer) is HostWrite and writer.table is not None:
+            return True
+        return bool(self._histories) and self._watching.is_near(start, end)
+
     def land(self, write: Write, runs: Sequence[Run], update: Update | None = None) -> list[tuple[int, int]]:
         """Makes a write. Returns the (offset, length) of the stretches that it left as they were."""
         write.update = update
@@ -146,20 +152,12 @@ def _unchanged(offset: int, old: Content, new: Content) -> list[tuple[int, int]]
 class _AddressTable:
     def __init__(self, placed: Iterable[tuple[int, Buffer]]) -> None:
         ordered = sorted(placed, key=lambda pair: (pair[0], pair[1].size))
-        self._starts = [start for start, _ in ordered]
-        self._buffers = [buffer for _, buffer in ordered]
-
-    def find(self, address: int) -> tuple[Buffer, int] | None:
-        index = bisect_right(self._starts, address) - 1
-        if index >= 0:
-            buffer, offset = self._buffers[index], address - self._starts[index]
-            if offset < buffer.size:
-                return buffer, offset
-        return None
+        self.starts = [start for start, _ in ordered]
+        self.buffers = [buffer for _, buffer in ordered]
 
     def below(self, address: int) -> tuple[Buffer, int] | None:
-        index = bisect_right(self._starts, address) - 1
-        return (self._buffers[index], address - self._starts[index]) if index >= 0 else None
+        index = bisect_right(self.starts, address) - 1
+        return (self.buffers[index], address - self.starts[index]) if index >= 0 else None
 
 
 class GlobalMemory:
@@ -178,6 +176,10 @@ class GlobalMemory:
             if buffer.region.address != buffer.region.peer_address:
                 private.setdefault(buffer.rank, []).append((buffer.region.address, buffer))
         self._own = {rank: _AddressTable(placed) for rank, placed in private.items()}
+        self._maps = [  # a rank's own addresses come first
+            [(table.starts, table.buffers) for table in (self._own.get(rank), self._shared) if table]
+            for rank in range(case.ranks)
+        ]
 
     def named(self, rank: int, name: str) -> Buffer:
         return self._by_name[rank, name]
@@ -185,8 +187,11 @@ class GlobalMemory:
     def find(self, rank: int, address: int) -> tuple[Buffer, int] | None:
         """The buffer and offset at an address, as `rank` sees it."""
         address &= self._mask
-        own = self._own.get(rank)
-        return (own.find(address) if own else None) or self._shared.find(address)
+        for starts, buffers in self._maps[rank]:
+            index = bisect_right(starts, address) - 1
+            if index >= 0 and address - starts[index] < buffers[index].size:
+                return buffers[index], address - starts[index]
+        return None
 
     def refuse_overrun(self, rank: int, address: int) -> None:
         """For an address in no region: faults if it lies just past the end of one."""

@@ -4,21 +4,27 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator
+from operator import attrgetter
 
 from clt_core.machine.memory.ranges import Ranges, clip, content_of
 from clt_core.machine.memory.writes import Run, Stream, Write, stream_of
 from clt_core.values.content import cut
 
+_ACTION = attrgetter("action")
+
 
 class History:
     """Owns the list of writes to `[start, end)` of one buffer, and rebuilds what the bytes hold if some are missing."""
 
-    __slots__ = ("_atom_size", "_base", "_memory", "end", "last_of_stream", "sleepers", "spans", "start", "writes")
+    __slots__ = (
+        "_atom_size", "_atoms", "_base", "_memory", "end", "last_of_stream", "sleepers", "spans", "start", "writes"
+    )  # fmt: skip
 
     def __init__(self, memory: Ranges[Write], start: int, end: int, address: int, atom_size: int) -> None:
         """`address` is the buffer's: atoms are aligned in the address space."""
         self._memory, self.start, self.end = memory, start, end
         self._base, self._atom_size = address % atom_size, atom_size
+        self._atoms = self.atoms_in(start, end)
         self.writes: list[Write] = []
         self.spans: set[tuple[int, int]] = set()  # of those writes, without repeats
         self.last_of_stream: dict[Stream, int] = {}  # positions in `writes`
@@ -30,7 +36,7 @@ class History:
             if write.before is not None and write not in found:
                 found.add(write)
                 cells += clip(write.before, start, end)
-        for write in sorted(found, key=lambda write: write.action):
+        for write in sorted(found, key=_ACTION):
             self.append(write)
 
     def append(self, write: Write) -> None:
@@ -43,19 +49,27 @@ class History:
                 wake()
 
     def position_of(self, write: Write) -> int:
-        return bisect_left(self.writes, write.action, key=lambda each: each.action)
+        return bisect_left(self.writes, write.action, key=_ACTION)
 
     def spans_of(self, write: Write) -> list[tuple[int, int]]:
         start, end = self.start, self.end
-        return [(max(run.start, start), min(run.end, end)) for run in write.runs if run.start < end and run.end > start]
+        spans = []
+        for low, high, _ in write.runs:
+            if low < end and high > start:
+                spans.append((low if low > start else start, high if high < end else end))
+        return spans
 
     def atoms_in(self, start: int, end: int) -> range:
         return range((self._base + start) // self._atom_size, (self._base + end - 1) // self._atom_size + 1)
 
     def atoms_of(self, write: Write) -> Iterable[int]:
+        if len(self._atoms) == 1:
+            return self._atoms if write.overlaps(self.start, self.end) else ()
         return dict.fromkeys(atom for span in self.spans_of(write) for atom in self.atoms_in(*span))
 
     def bytes_of(self, atom: int) -> tuple[int, int]:
+        if len(self._atoms) == 1 and atom == self._atoms[0]:
+            return self.start, self.end
         start = atom * self._atom_size - self._base
         return max(start, self.start), min(start + self._atom_size, self.end)
 

@@ -32,6 +32,12 @@ class Listeners(Generic[Listener]):
                 self._buckets[key] = [entry]
                 insort(self._keys, key)
 
+    def is_near(self, start: int, end: int) -> bool:
+        """False only if nothing is `overlapping`."""
+        keys = self._keys
+        first = bisect_left(keys, start >> _BUCKET_BITS)
+        return (first < len(keys) and keys[first] << _BUCKET_BITS < end) or bool(self._wide and self.overlapping(start, end))
+
     def overlapping(self, start: int, end: int) -> list[Listener]:
         keys, last = self._keys, end - 1 >> _BUCKET_BITS
         near = self._wide

@@ -14,11 +14,11 @@ Cell: TypeAlias = tuple[int, int, Source, int, Writer]
 
 
 def clip(cells: Iterable[Cell[Writer]], start: int, end: int) -> list[Cell[Writer]]:
-    return [
-        (max(low, start), min(high, end), source, shift, writer)
-        for low, high, source, shift, writer in cells
-        if low < end and high > start
-    ]
+    clipped = []
+    for low, high, source, shift, writer in cells:
+        if low < end and high > start:
+            clipped.append((low if low > start else start, high if high < end else end, source, shift, writer))
+    return clipped
 
 
 def content_of(cells: list[Cell[Writer]]) -> Content:
@@ -36,6 +36,9 @@ class Ranges(Generic[Writer]):
     def __init__(self, size: int, source: Source, writer: Writer) -> None:
         self._starts = [0]
         self._cells: list[Cell[Writer]] = [(0, size, source, 0, writer)]
+
+    def cell_at(self, offset: int) -> Cell[Writer]:
+        return self._cells[bisect_right(self._starts, offset) - 1]
 
     def read(self, start: int, length: int) -> list[Cell[Writer]]:
         end = start + length

@@ -51,10 +51,16 @@ class Write(Operation):
     atoms: int  # how many it spans
 
     def overlaps(self, start: int, end: int) -> bool:
-        return any(run.start < end and run.end > start for run in self.runs)
+        for low, high, _ in self.runs:  # noqa: SIM110 (every wait asks, many times)
+            if low < end and high > start:
+                return True
+        return False
 
     def covers(self, start: int, end: int) -> bool:
-        return any(run.start <= start and run.end >= end for run in self.runs)
+        for low, high, _ in self.runs:  # noqa: SIM110
+            if low <= start and high >= end:
+                return True
+        return False
 
 
 Stream: TypeAlias = tuple[int, int, int, int | None] | None

@@ -87,6 +87,8 @@ class Ordering:
         return lane
 
     def merged(self, left: Fenced, right: Fenced) -> Fenced:
+        if left == right:
+            return left
         guards = self._pipe_guards
         ahead = (left | guards) - right & guards
         if ahead == guards:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict, deque
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, TypeVar
 
 from clt_core.errors import IntrinsicFault
@@ -71,20 +71,20 @@ class Pipes(dict[str, Pipe]):
     """Owns the order within one core, and what the core has `learnt` of others. A pipe is made when first used."""
 
     __slots__ = (
-        "_dialect", "_events", "_gathered", "_log", "_ordering", "_releases", "_stamps", "held", "learnt", "scalar"
+        "_dialect", "_gathered", "_stamps", "events", "held", "learnt", "log", "ordering", "releases", "scalar"
     )  # fmt: skip
 
     def __init__(self, dialect: Dialect, log: CoreLog, ordering: Ordering, learnt: Learnt | None) -> None:
         self._dialect = dialect
-        self._log = log
+        self.log = log
         self._stamps = log.recorder.stamps
-        self._ordering = ordering
+        self.ordering = ordering
         self.learnt = learnt
         self.scalar = self[dialect.scalar_pipe]
         self.held = 0  # operations in the queues
         self._gathered: list[Moment] = []  # cross-core signals that a pipe has taken, for the core to learn of
-        self._events: defaultdict[tuple[str, str, int], list[Token]] = defaultdict(list)
-        self._releases: defaultdict[int, dict[Pipe, Token]] = defaultdict(dict)  # each pipe's latest, by lock
+        self.events: defaultdict[tuple[str, str, int], list[Token]] = defaultdict(list)
+        self.releases: defaultdict[int, dict[Pipe, Token]] = defaultdict(dict)  # each pipe's latest, by lock
 
     def __missing__(self, name: str) -> Pipe:
         if name not in self._dialect.pipes.values():
@@ -103,7 +103,7 @@ class Pipes(dict[str, Pipe]):
                 return
             pipe.waiting_for = obstacle
             pipe.queue = deque()
-        pipe.queue.append(Queued(step, arguments, self._log.site, self.scalar.head, self.scalar.fenced, self.learnt))
+        pipe.queue.append(Queued(step, arguments, self.log.site, self.scalar.head, self.scalar.fenced, self.learnt))
         self.held += 1
 
     def drain(self) -> None:
@@ -119,7 +119,7 @@ class Pipes(dict[str, Pipe]):
         while pipe.queue:
             queued = pipe.queue[0]
             now = scalar.head, scalar.fenced, self.learnt
-            self._log.site = queued.site
+            self.log.site = queued.site
             if pipe is not scalar:
                 scalar.head, scalar.fenced, self.learnt = queued.head, queued.fenced, queued.learnt
             obstacle = queued.step(pipe, *queued.arguments)
@@ -135,19 +135,16 @@ class Pipes(dict[str, Pipe]):
     # Recording
 
     def start(
-        self, pipe: Pipe, kind: ActionKind, operation: str, edges: list[Edge], sync: int = -1, finishes: bool = False
+        self, pipe: Pipe, kind: ActionKind, operation: str, edges: list[Edge], sync: SyncKey | int = -1, finishes: bool = False
     ) -> int:
         """An operation that starts in the pipe's order. If it `finishes`, later ones also wait for its end."""
-        return self._start(pipe, self._stamps[kind, operation, pipe.name, self._log.site, sync], edges, finishes)
-
-    def _start(self, pipe: Pipe, stamp: int, edges: list[Edge], finishes: bool) -> int:
         head, issue = pipe.head, self.scalar.head
         if head != NO_EDGE:
             edges.append(head)
         if pipe.linked != issue and pipe is not self.scalar:
             pipe.linked = issue
             edges.append(issue)
-        action = self._log.add(stamp, edges)
+        action = self.log.add(self._stamps[kind, operation, pipe.name, self.log.site, sync], edges)
         finished = action << SHIFT | AFTER_FINISH
         pipe.head = finished if finishes or pipe.in_order else action << SHIFT | AFTER_START
         if pipe.open and pipe.open[-1] == head:
@@ -162,9 +159,9 @@ class Pipes(dict[str, Pipe]):
         edges += pipe.open
         if not pipe.open or (pipe.linked != scalar.head and pipe is not scalar):
             edges.append(scalar.head)
-        action = self._log.add(stamp, edges)
+        action = self.log.add(stamp, edges)
         pipe.open = [action << SHIFT | AFTER_FINISH]
-        fenced = pipe.fenced if pipe.inherited is scalar.fenced else self._inherit(pipe)
+        fenced = pipe.fenced if pipe.inherited is scalar.fenced else self.inherit(pipe)
         if pipe.accessed:
             fenced += action - (fenced >> pipe.lane & LANE_MASK) << pipe.lane
         token.edge, token.fenced, token.pipe = action << SHIFT | AFTER_SYNC, fenced, pipe
@@ -172,38 +169,38 @@ class Pipes(dict[str, Pipe]):
 
     def stamp(self, operation: str, pipe: str, sync: SyncKey | int) -> int:
         """For an operation at the current site that only orders others."""
-        return self._stamps["barrier", operation, pipe, self._log.site, sync]
+        return self._stamps["barrier", operation, pipe, self.log.site, sync]
 
     # Happens-before
 
-    def _inherit(self, pipe: Pipe) -> Fenced:
+    def inherit(self, pipe: Pipe) -> Fenced:
         """What the scalar pipe knew to be finished when it issued an operation, the operation knows too."""
         known = pipe.inherited = self.scalar.fenced
-        pipe.fenced = self._ordering.merged(known, pipe.fenced) if pipe.fenced else known
+        pipe.fenced = self.ordering.merged(known, pipe.fenced) if pipe.fenced else known
         return pipe.fenced
 
     def moment(self, pipe: Pipe, action: int) -> Moment:
-        who = self._log.who
-        return Moment(action, who.id, who.rank, who.launch, self._inherit(pipe), self.scalar.head >> SHIFT, self.learnt)
+        who = self.log.who
+        return Moment(action, who.id, who.rank, who.launch, self.inherit(pipe), self.scalar.head >> SHIFT, self.learnt)
 
     def next_operation(self, pipe: Pipe, kind: type[SomeOperation]) -> SomeOperation:
         """The access of global memory that the core's very next action makes."""
-        who, scalar, action = self._log.who, self.scalar, self._log.recorder.count
-        fenced = pipe.fenced if pipe.inherited is scalar.fenced else self._inherit(pipe)
+        who, scalar, action = self.log.who, self.scalar, self.log.recorder.count
+        fenced = pipe.fenced if pipe.inherited is scalar.fenced else self.inherit(pipe)
         operation = kind(action, who.id, who.rank, who.launch, fenced, scalar.head >> SHIFT, self.learnt)
         operation.seen_by = operation.lane = None
         if pipe is not scalar:
             if pipe.lane < 0:
-                pipe.lane = self._ordering.lane_of(pipe.name)
+                pipe.lane = self.ordering.lane_of(pipe.name)
             operation.lane, pipe.accessed = pipe.lane, True
         return operation
 
     def learn(self, moments: Sequence[Moment]) -> None:
-        self.learnt = self._ordering.learn(self.learnt, moments)
+        self.learnt = self.ordering.learn(self.learnt, moments)
 
     def precede(self, operation: Operation, moments: Sequence[Moment]) -> None:
         """An operation that has been made turns out to come after these."""
-        operation.learnt = self._ordering.learn(operation.learnt, moments)
+        operation.learnt = self.ordering.learn(operation.learnt, moments)
 
     def learn_when_issuing(self, gathered: Moment) -> None:
         """A queued operation runs on an old copy of `learnt`, so this waits until the queues have been served."""
@@ -215,13 +212,15 @@ class Pipes(dict[str, Pipe]):
         """Only while no operation is queued."""
         return SavedOrder(
             [(pipe, pipe.head, pipe.linked, pipe.open.copy(), pipe.fenced, pipe.accessed) for pipe in self.values()],
-            {key: tokens.copy() for key, tokens in self._events.items() if tokens},
-            [(lock, tokens.copy()) for lock, tokens in self._releases.items()],
+            {key: tokens.copy() for key, tokens in self.events.items() if tokens},
+            [(lock, tokens.copy()) for lock, tokens in self.releases.items()],
             self.learnt,
         )
 
     def has_same_events(self, saved: SavedOrder) -> bool:
-        raised = {key: len(tokens) for key, tokens in self._events.items() if tokens}
+        if not saved.events:
+            return not any(self.events.values())
+        raised = {key: len(tokens) for key, tokens in self.events.items() if tokens}
         return raised == {key: len(tokens) for key, tokens in saved.events.items()}
 
     def restore(self, saved: SavedOrder) -> None:
@@ -230,15 +229,15 @@ class Pipes(dict[str, Pipe]):
             pipe.fenced = pipe.inherited = NOTHING_FENCED
         for pipe, head, linked, edges, fenced, accessed in saved.pipes:
             pipe.head, pipe.linked, pipe.open, pipe.fenced, pipe.accessed = head, linked, edges.copy(), fenced, accessed
-        self._events.clear()
+        self.events.clear()
         for key, tokens in saved.events.items():
-            self._events[key] = tokens.copy()
-        self._releases.clear()
+            self.events[key] = tokens.copy()
+        self.releases.clear()
         for lock, latest in saved.releases:
-            self._releases[lock] = latest.copy()
+            self.releases[lock] = latest.copy()
         self.learnt = saved.learnt
 
-    # Steps. Those that take a `stamp` look it up themselves if they are given none.
+    # Steps
 
     def barrier(self, pipe: Pipe) -> None:
         stamp = self.stamp("fence" if pipe is self.scalar else "barrier", pipe.name, ("pipeline_barrier", pipe.name))
@@ -251,81 +250,62 @@ class Pipes(dict[str, Pipe]):
                 if pipe.queue and pipe is not scalar:
                     return f"pipe {pipe.name}, which waits for {pipe.waiting_for}"
         edges = [] if scalar.open else [scalar.head]
-        fenced, action = scalar.fenced, self._log.recorder.count
+        fenced, action = scalar.fenced, self.log.recorder.count
         for pipe in self.values():
             if pipe.open:
                 edges += pipe.open
                 if pipe.fenced and pipe.fenced is not scalar.fenced and pipe is not scalar:
-                    fenced = self._ordering.merged(fenced, pipe.fenced)
+                    fenced = self.ordering.merged(fenced, pipe.fenced)
                 if pipe.accessed:
                     fenced += action - (fenced >> pipe.lane & LANE_MASK) << pipe.lane
                 pipe.head, pipe.open, pipe.accessed = NO_EDGE, [], False
                 pipe.fenced = pipe.inherited = NOTHING_FENCED
-        self._log.add(stamp if stamp >= 0 else self.stamp(operation, scalar.name, ("pipeline_barrier", "all")), edges)
+        self.log.add(stamp if stamp >= 0 else self.stamp(operation, scalar.name, ("pipeline_barrier", "all")), edges)
         scalar.fenced = fenced
         scalar.head = action << SHIFT | AFTER_FINISH
         return None
 
-    def set_event(self, pipe: Pipe, key: tuple[str, str, int], stamp: int = -1) -> None:
+    def set_event(self, pipe: Pipe, key: tuple[str, str, int]) -> None:
         """`key` is the source pipe, the destination pipe and the event's id."""
-        if stamp < 0:
-            stamp = self.stamp("set_event", pipe.name, ("pipeline_event", key))
-        self._events[key].append(self._join(pipe, stamp, [], Token()))
+        stamp = self.stamp("set_event", pipe.name, ("pipeline_event", key))
+        self.events[key].append(self._join(pipe, stamp, [], Token()))
 
-    def wait_event(self, pipe: Pipe, key: tuple[str, str, int], stamp: int = -1) -> str | None:
-        raised = self._events[key]
+    def wait_event(self, pipe: Pipe, key: tuple[str, str, int]) -> str | None:
+        raised = self.events[key]
         if not raised:
             return f"event {key[2]} from pipe {key[0]} to pipe {pipe.name}"
-        if stamp < 0:
-            stamp = self.stamp("wait_event", pipe.name, ("pipeline_event", key))
-        token = raised.pop(0)
-        if token.fenced is not pipe.fenced:
-            pipe.fenced = self._ordering.merged(token.fenced, pipe.fenced)
-        self._start(pipe, stamp, [token.edge], True)
+        self._block_on(pipe, "wait_event", ("pipeline_event", key), [raised.pop(0)])
         return None
 
-    def latest_releases(self, lock: int) -> list[Token]:
-        return list(self._releases[lock].values())
+    def _block_on(self, pipe: Pipe, operation: str, sync: SyncKey, tokens: list[Token]) -> None:
+        edges = []
+        for token in tokens:
+            edges.append(token.edge)
+            pipe.fenced = self.ordering.merged(token.fenced, pipe.fenced)
+        self.start(pipe, "barrier", operation, edges, sync, True)
 
-    def queued_release(self, pipe: Pipe, lock: int) -> Token:
-        """Later operations on the lock follow this release from its issue on, whenever it executes."""
-        token = self._releases[lock][pipe] = Token()
+    def earlier_releases(self, pipe: Pipe, lock: int) -> list[Token]:
+        """A release on the same pipe orders nothing, so only the other pipes' count."""
+        return [token for token in self.releases[lock].values() if token.pipe is not pipe]
+
+    def new_release(self, pipe: Pipe, lock: int) -> Token:
+        token = self.releases[lock][pipe] = Token()
         token.edge, token.fenced, token.pipe = NO_EDGE, NOTHING_FENCED, pipe
         return token
 
-    def get_lock(self, pipe: Pipe, lock: int, releases: Iterable[Token] | None, stamp: int = -1) -> str | None:
-        """It follows `releases`, or the lock's latest if that is None. One on the same pipe orders nothing."""
-        edges, fenced = [], pipe.fenced
-        for token in self._releases[lock].values() if releases is None else releases:
-            if token.pipe is not pipe:
-                if token.edge == NO_EDGE:
-                    return f"the release of buffer lock {lock}"
-                edges.append(token.edge)
-                fenced = self._ordering.merged(token.fenced, fenced)
-        pipe.fenced = fenced
-        self._start(
-            pipe, stamp if stamp >= 0 else self.stamp("get_lock", pipe.name, ("buffer_lock", lock)), edges, True
-        )
+    def get_lock(self, pipe: Pipe, lock: int, releases: list[Token]) -> str | None:
+        if self.held and any(token.edge == NO_EDGE for token in releases):
+            return f"the release of buffer lock {lock}"
+        self._block_on(pipe, "get_lock", ("buffer_lock", lock), releases)
         return None
 
-    def release_lock(
-        self, pipe: Pipe, lock: int, releases: Iterable[Token] | None, stamp: int = -1, token: Token | None = None
-    ) -> str | None:
-        """`releases` are as for `get_lock`. `token` is its `queued_release`, if it has one."""
-        edges, fenced = [], NOTHING_FENCED
-        for earlier in self._releases[lock].values() if releases is None else releases:
-            if earlier.pipe is not pipe:
-                if earlier.edge == NO_EDGE:
-                    return f"an earlier release of buffer lock {lock}"
-                edges.append(earlier.edge)
-                fenced = self._ordering.merged(fenced, earlier.fenced) if fenced else earlier.fenced
-        if token is None:
-            token = self._releases[lock][pipe] = Token()
-        if stamp < 0:
-            stamp = self.stamp("release_lock", pipe.name, ("buffer_lock", lock))
-        self._join(pipe, stamp, edges, token)
-        if fenced:
-            token.fenced = self._ordering.merged(token.fenced, fenced)
+    def release_lock(self, pipe: Pipe, lock: int, token: Token, releases: list[Token]) -> str | None:
+        if self.held and any(earlier.edge == NO_EDGE for earlier in releases):
+            return f"an earlier release of buffer lock {lock}"
+        stamp = self.stamp("release_lock", pipe.name, ("buffer_lock", lock))
+        self._join(pipe, stamp, [earlier.edge for earlier in releases], token)
+        for earlier in releases:
+            token.fenced = self.ordering.merged(token.fenced, earlier.fenced)
         return None
 
     def signal(self, pipe: Pipe, sync: int) -> Moment:

@@ -23,7 +23,7 @@ WHOLE_CACHE = -2
 ACTION_WIDTH = 3  # stamp, instance, end of its edges
 ACCESS_WIDTH = 6  # action, access kind, buffer, offset, length, dimensions
 REQUEST_WIDTH = 7  # action, request kind, buffer, offset, bytes, address, dimensions
-_one_access, _two_accesses = (struct.Struct(f"{rows * ACCESS_WIDTH}q").pack for rows in (1, 2))
+_one_access, two_accesses = (struct.Struct(f"{rows * ACCESS_WIDTH}q").pack for rows in (1, 2))
 _one_request = struct.Struct(f"{REQUEST_WIDTH}q").pack
 
 Key = TypeVar("Key", bound=Hashable)
@@ -159,7 +159,7 @@ class Recorder:
     ) -> None:
         """Both accesses of a move of one contiguous run, from `start` in one buffer to `offset` in another."""
         reads, writes = self.access_kinds["read", "dma", ""], self.access_kinds[mode, "dma", detail]
-        rows = _two_accesses(action, reads, source, start, length, 0, action, writes, target, offset, length, 0)
+        rows = two_accesses(action, reads, source, start, length, 0, action, writes, target, offset, length, 0)
         self.accesses.frombytes(rows)
 
     def resize_access(self, row: int, length: int) -> None:

@@ -15,7 +15,7 @@ from clt_core.ir.collective_trace import Instance, Leftover
 from clt_core.ir.core_execution import PathRun, SsaValue
 from clt_core.machine.memory.global_memory import TABLE_WORD, GlobalMemory, TableWritten
 from clt_core.machine.memory.local_buffer import LocalMemory, VectorOperation
-from clt_core.machine.memory.registers import Registers
+from clt_core.machine.memory.register_versions import VersionedRegisters
 from clt_core.machine.memory.scalar_cache import CacheLines, ScalarCache
 from clt_core.machine.order.accessor_events import AccessorEvents
 from clt_core.machine.order.cross_core import CrossCoreFlags
@@ -80,9 +80,9 @@ class Core:
     """Owns one thread and the parts that it drives: pipes, local buffer, registers, cache and the tracker of waits."""
 
     __slots__ = (
-        "__dict__", "_accessor_events", "_budget", "_cache", "_entry", "_flags", "_local", "_local_access", "_port",
-        "_result", "_signals", "_system_base", "_table_words", "_window", "assume", "block", "blocks", "core_id",
-        "hurried", "launch", "local_offset", "log", "mover", "parameter_table", "pipes", "rank", "registers",
+        "__dict__", "_accessor_events", "_budget", "_cache", "_entry", "_flags", "_local_access", "_port",
+        "_result", "_signals", "_system_base", "_table_words", "_window", "assume", "block", "blocks", "chip", "core_id",
+        "hurried", "launch", "local", "local_offset", "log", "mover", "parameter_table", "pipes", "rank", "registers",
         "scalar_port", "site", "stalled", "step_limit", "steps", "sub_block", "sub_blocks", "task", "thread", "tracker",
         "who",
     )  # fmt: skip
@@ -93,7 +93,7 @@ class Core:
         self, chip: Chip, who: Instance, plan: RankLaunch, flags: CrossCoreFlags, learnt: Learnt | None, task: Task
     ) -> None:
         case, dialect = chip.case, chip.dialect
-        self.who, self.task, self._entry = who, task, plan.entry
+        self.chip, self.who, self.task, self._entry = chip, who, task, plan.entry
         self.launch, self.rank, self.block, self.sub_block = who.launch, who.rank, who.block, who.sub_block
         self.blocks, self.sub_blocks, self.parameter_table = plan.blocks, plan.sub_blocks, plan.parameter_table
         number = who.block * plan.sub_blocks + who.sub_block
@@ -110,9 +110,9 @@ class Core:
 
         self.log = log = CoreLog(chip.recorder, who)
         self.thread = chip.program.start(self, plan.entry, plan.arguments)
-        self.registers = Registers(dialect, self.assume)
+        self.registers = VersionedRegisters(dialect, self.assume)
         self.pipes = pipes = Pipes(dialect, log, chip.waits.ordering, learnt)
-        self._local = local = LocalMemory(dialect.local_size, case.undefined_fill, self._window)
+        self.local = local = LocalMemory(dialect.local_size, case.undefined_fill, self._window)
         self.local_offset = local.offset_of
         checkpoints = Checkpoints(self.thread, log, pipes, local, self.registers)
         self.tracker = tracker = Tracker(chip.waits, log, pipes, checkpoints, task, self.hurried)
@@ -169,7 +169,7 @@ class Core:
         )  # fmt: skip
         thread.release()
         del self.thread, self.tracker, self.pipes, self.mover, self.scalar_port, self._port, self._local_access
-        del self._local, self.local_offset, self.task, self._accessor_events
+        del self.local, self.local_offset, self.task, self._accessor_events
         return record
 
     def _submit(self, pipe: Pipe, step: Step, *arguments: Any) -> None:
@@ -267,7 +267,7 @@ class Core:
         self._submit(self.pipes[pipe], self._compute, effect, reduces)
 
     def _compute(self, pipe: Pipe, effect: Callable[[LocalBuffer], None], reduces: bool) -> None:
-        operation = VectorOperation(self._local, self.log.recorder)
+        operation = VectorOperation(self.local, self.log.recorder)
         effect(operation)
         operation.finish(self.pipes, pipe, reduces)
 
@@ -285,12 +285,12 @@ class Core:
 
     def get_lock(self, pipe: str, lock: int, *, blocking: bool) -> None:
         pipes, on = self.pipes, self.pipes[pipe]
-        self._submit(on, pipes.get_lock, lock, pipes.latest_releases(lock) if blocking else ())
+        self._submit(on, pipes.get_lock, lock, pipes.earlier_releases(on, lock) if blocking else [])
 
     def release_lock(self, pipe: str, lock: int, *, chained: bool) -> None:
         pipes, on = self.pipes, self.pipes[pipe]
-        earlier = pipes.latest_releases(lock) if chained else ()
-        self._submit(on, pipes.release_lock, lock, earlier, -1, pipes.queued_release(on, lock))
+        earlier = pipes.earlier_releases(on, lock) if chained else []
+        self._submit(on, pipes.release_lock, lock, pipes.new_release(on, lock), earlier)
 
     def signal_cores(self, pipe: str, scope: Literal["launch", "block"], flag: int) -> None:
         self.tracker.had_effect(progress=True)

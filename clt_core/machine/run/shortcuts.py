@@ -9,14 +9,19 @@ unknown or watched argument, a call that faults, and a core on which some operat
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence, Set
-from typing import Any, NamedTuple
+from typing import Any
+
+import attrs
 
 from clt_core.evaluator.contract import Intrinsic
 from clt_core.ir.llvm_types import Type
+from clt_core.machine.memory.register_versions import VersionedRegisters
 from clt_core.machine.order.pipes import Pipes
+from clt_core.machine.order.prepared import signalling, waiting
 from clt_core.machine.run.core import Core
 from clt_core.machine.run.moves import is_one_run, prepare
-from clt_core.plugin.device import Atomic, Move
+from clt_core.machine.run.payload_moves import PayloadMove, payload_load, payload_store
+from clt_core.plugin.device import Atomic, Direction, Move
 from clt_core.values.watched import Scalar, Unknown, Watched
 
 _ORDERING_HANDLERS = {"barrier", "fixed_barrier", "set_event", "wait_event", "get_lock", "release_lock"}
@@ -113,46 +118,55 @@ class _Orders(dict[tuple[Any, ...], Function]):
 def _order(pipes: Pipes, call: Call, plainly: Function) -> Function:
     """`pipes` have just carried out the call, at the site for which the function is made."""
     name, arguments, options = call
-    step: Function
-    if name in ("get_lock", "release_lock"):
-        pipe, subject = arguments
-        follows = None if any(options.values()) else ()
-        step, stamp = getattr(Pipes, name), pipes.stamp(name, pipe, ("buffer_lock", subject))
-
-        def lock(core: Core) -> None:
-            pipes = core.pipes
-            if pipes.held or core.scalar_port.loaded_tables:
-                plainly(core)
-            else:
-                step(pipes, pipes[pipe], subject, follows, stamp)
-
-        return lock
-    if name != "barrier":
-        pipe, subject = arguments[name == "wait_event"], arguments
-        step, stamp = getattr(Pipes, name), pipes.stamp(name, pipe, ("pipeline_event", arguments))
-    elif arguments == (None,):
-        pipe, subject = pipes.scalar.name, "barrier_all"
-        step, stamp = Pipes.barrier_all, pipes.stamp(subject, pipe, ("pipeline_barrier", "all"))
+    if name == "barrier":
+        return _barrier_all(pipes, plainly) if arguments == (None,) else lambda core: core.barrier(*arguments)
+    pipe = arguments[name == "wait_event"]
+    if pipe == pipes.scalar.name:
+        return lambda core: getattr(core, name)(*arguments, **options)
+    if name in ("set_event", "wait_event"):
+        event, lock, stamp = arguments, -1, pipes.stamp(name, pipe, ("pipeline_event", arguments))
     else:
-        return lambda core: core.barrier(*arguments)
+        event, lock, stamp = None, arguments[1], pipes.stamp(name, pipe, ("buffer_lock", arguments[1]))
+    if name in ("get_lock", "wait_event"):
+        return waiting(pipes, pipe, event, lock if options.get("blocking") else None, stamp, plainly)
+    return signalling(pipes, pipe, event, lock, options.get("chained", False), stamp, plainly)
 
-    def order(core: Core) -> None:
+
+def _barrier_all(first: Pipes, plainly: Function) -> Function:
+    stamp = first.stamp("barrier_all", first.scalar.name, ("pipeline_barrier", "all"))
+
+    def barrier(core: Core) -> None:
         pipes = core.pipes
+        if pipes.held:
+            return plainly(core)  # type: ignore[no-any-return]
         if core.scalar_port.loaded_tables:
             core.record_table_loads()
-        if pipes.held or step(pipes, pipes[pipe], subject, stamp) is not None:  # a step that has to wait does nothing
-            plainly(core)
+        pipes.barrier_all(pipes.scalar, "barrier_all", stamp)
+        return None
 
-    return order
+    return barrier
 
 
-class _Decoded(NamedTuple):
-    reads: tuple[tuple[str, Scalar], ...]  # the registers that it rests on
+@attrs.define
+class _Decoded:
+    """A move's descriptor, as decoded with the registers in `reads`. They were last compared at `version`."""
+
+    reads: tuple[tuple[str, Scalar], ...]
     pipe: str
-    direction: Any
+    direction: Direction
     move: Move
     atomic: Atomic | None
-    is_one_run: bool
+    local: int = -1  # its offset in the local buffer, if it is one run between there and global memory
+    payload: PayloadMove | None = None
+    version: object = None
+
+    def holds_for(self, registers: VersionedRegisters) -> bool:
+        for name, then in self.reads:
+            now = registers[name]
+            if now is not then and now != then and not _same_bits(now, then):
+                return False
+        self.version = registers.version
+        return True
 
 
 class _Moves:
@@ -168,24 +182,21 @@ class _Moves:
             return self._handler(core, to, from_, *words)  # type: ignore[no-any-return]
         registers = core.registers
         for decoded in self.decoded.get((to & self._to_mask, from_ & self._from_mask, words), ()):
-            reads, pipe, direction, move, atomic, one_run = decoded
-            for name, then in reads:
-                now = registers[name]
-                if now is not then and now != then and not _same_bits(now, then):
-                    break
-            else:
+            # A core that may be in a wait notes each read of a register.
+            if (decoded.version is registers.version and registers.fetched is None) or decoded.holds_for(registers):
                 break
         else:
             return self._learn(core, to, from_, words)
-        pipes = core.pipes
-        if pipes.held or not one_run:
-            return core.move(pipe, direction, to, from_, move, atomic)
+        if core.pipes.held or decoded.local < 0:
+            return core.move(decoded.pipe, decoded.direction, to, from_, decoded.move, decoded.atomic)
         if core.scalar_port.loaded_tables:
             core.record_table_loads()
-        core.log.site = core.site
-        if direction == "gm_to_local":
-            return core.mover.load_run(pipes[pipe], core.local_offset(to), from_, move)
-        return core.mover.store_run(pipes[pipe], to, core.local_offset(from_), move, atomic)
+        core.log.site, loads = core.site, decoded.direction == "gm_to_local"
+        if decoded.payload is not None and decoded.payload(core, from_ if loads else to):
+            return None
+        if loads:
+            return core.mover.load_run(core.pipes[decoded.pipe], decoded.local, from_, decoded.move)
+        return core.mover.store_run(core.pipes[decoded.pipe], to, decoded.local, decoded.move, decoded.atomic)
 
     def _learn(self, core: Core, to: int, from_: int, words: tuple[Scalar, ...]) -> None:
         if len(self.decoded) >= _MOST_REMEMBERED or any(type(word) is not int for word in words):
@@ -204,13 +215,25 @@ class _Moves:
         if self.decoded and masks != (self._to_mask, self._from_mask):
             return None  # its selectors disagree on the direction
         self._to_mask, self._from_mask = masks
-        one_run = direction != "local_to_local" and is_one_run(prepare(move))
-        decoded = _Decoded(
-            tuple(listener.reads.items()), pipe, direction, prepare(move) if one_run else move, atomic, one_run
-        )
+        decoded = _Decoded(tuple(listener.reads.items()), pipe, direction, move, atomic)
+        if direction != "local_to_local" and is_one_run(prepare(move)):
+            _as_one_run(decoded, core, core.local_offset(to if direction == "gm_to_local" else from_))
         variants = self.decoded.setdefault((to & masks[0], from_ & masks[1], words), [])
         variants[:] = [decoded, *variants[:3]]
         return None
+
+
+def _as_one_run(decoded: _Decoded, core: Core, local: int) -> None:
+    chip, move = core.chip, prepare(decoded.move)
+    if not move.length or local + move.length > core.local.size:
+        return
+    decoded.move, decoded.local = move, local
+    if chip.lists_accesses or chip.waits.script.agents or decoded.pipe == core.pipes.scalar.name:
+        return
+    if decoded.direction == "gm_to_local":
+        decoded.payload = payload_load(chip, decoded.pipe, local, move.length)
+    else:
+        decoded.payload = payload_store(chip, decoded.pipe, local, move.length, decoded.atomic)
 
 
 def _same_bits(first: Scalar, second: Scalar) -> bool:

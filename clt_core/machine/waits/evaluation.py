@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import itertools
 import math
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Container, Hashable, Iterable, Mapping
+from functools import cached_property
 from typing import Any, TypeAlias
 
 from clt_core.errors import KernelFault
 from clt_core.machine.memory.history import land
 from clt_core.machine.memory.ranges import Ranges, content_of
-from clt_core.machine.waits.journal import Word
+from clt_core.machine.waits.journal import Test, Word
 from clt_core.machine.waits.visibility import Part
 from clt_core.values.content import ZEROS, cut
 from clt_core.values.scalars import plain_value, to_content
@@ -38,19 +39,45 @@ class WordValues:
     def __init__(self, word: Word, first: int, last: int) -> None:
         history = self._history = word.look.history
         writes = [write for write in history.writes[first : last + 1] if write.overlaps(word.start, word.end)]
-        lane = max((write.update.lane for write in writes if write.update), default=1)
-        self._word = word
+        lane = max([write.update.lane for write in writes if write.update], default=1)
+        self._word, self._first = word, first
         self._start, self._end = word.start - word.start % lane, min(word.end + -word.end % lane, history.end)
         self._size = self._end - self._start
-        self.parts = [
-            (write, atom)
-            for write in writes
-            for atom in history.atoms_in(word.start, word.end)
-            if word.holds((write, atom))
-        ]
-        self._effects = [self._effect(part) for part in self.parts]
-        self._base = self._read(history.before(first, self._start, self._end))
+        atoms = history.atoms_in(word.start, word.end)
+        self.parts = [(write, atom) for write in writes for atom in atoms if len(atoms) == 1 or word.holds((write, atom))]
         self._results: dict[tuple[Hashable, Any], Any] = {}
+
+    @cached_property
+    def _base(self) -> Any:
+        return self._read(self._history.before(self._first, self._start, self._end))
+
+    @cached_property
+    def _effects(self) -> list[tuple[Hashable, bool]]:
+        return [self._effect(part) for part in self.parts]
+
+    def exactly(self, landed: Container[Part]) -> Any:
+        """The one value that it has if just these parts have landed."""
+        later = []
+        for part in filter(landed.__contains__, reversed(self.parts)):
+            effect, replaces = self._effect(part)
+            if replaces:
+                (start, _, content), *others = part[0].runs
+                value = (
+                    self._after(self._base, part, effect)
+                    if others
+                    else comparable(plain_value(cut(content, self._start - start, self._size)))
+                )
+                break
+            later.append((part, effect))
+        else:
+            value = self._base
+        for part, effect in reversed(later):
+            value = self._after(value, part, effect)
+        return self._narrowed(value)
+
+    def _narrowed(self, value: Any) -> Any:
+        start, size = self._word.start - self._start, self._word.end - self._word.start
+        return value if size == self._size else comparable(plain_value(cut(to_content(value, self._size), start, size)))
 
     def given(self, landed: Callable[[Part], bool | None]) -> Values:
         """`landed` gives None for a part that may or may not have."""
@@ -62,10 +89,7 @@ class WordValues:
                 values = after if state else values | after
                 if len(values) > _MOST_COMBINATIONS:
                     return frozenset([ANYTHING])
-        start, size = self._word.start - self._start, self._word.end - self._word.start
-        if size == self._size:
-            return frozenset(values)
-        return frozenset(comparable(plain_value(cut(to_content(value, self._size), start, size))) for value in values)
+        return frozenset(map(self._narrowed, values))
 
     def _effect(self, part: Part) -> tuple[Hashable, bool]:
         """A key that parts share if they do the same, and whether the old value is of no account."""
@@ -132,3 +156,35 @@ class Evaluation:
             return frozenset([comparable(formula.function(*row)) for row in itertools.product(*choices)])
         except (KernelFault, ArithmeticError, ValueError):
             return frozenset([ANYTHING])
+
+
+def goes_another_way(tests: Iterable[Test], leaves: Mapping[Watched, Any]) -> bool:
+    """Whether a test has another outcome if each of these leaves has that one value. It is `Evaluation` without sets."""
+    known = {leaf: None if value == comparable(leaf.value) else value for leaf, value in leaves.items()}
+    try:
+        for test in tests:
+            if _other_value(test.formula, known) is not None:
+                return True
+    except (KernelFault, ArithmeticError, ValueError):
+        return True
+    return False
+
+
+def _other_value(formula: Watched, known: dict[Watched, Any]) -> Any:
+    if formula.function is None or formula in known:
+        return known.get(formula)
+    operands, value = [], None
+    for operand in formula.operands:
+        if type(operand) is not Watched:
+            operands.append(operand)
+        elif (other := _other_value(operand, known)) is None:
+            operands.append(operand.value)
+        else:
+            operands.append(other)
+            value = other
+    if value is not None:
+        value = comparable(formula.function(*operands))
+        if value == comparable(formula.value):
+            value = None
+    known[formula] = value
+    return value

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Set
 from typing import TypeAlias
 
 import attrs
@@ -39,7 +39,7 @@ class Look:
     effects: int  # the global writes and signals that the core had made
     made: int  # how many of the history's writes had been made
     pending: list[Part]  # those of them that it need not have seen
-    shown: set[Part]  # those of `pending` that it did see
+    shown: Set[Part]  # those of `pending` that it did see
     cells: list[Cell[Write]]  # what it saw
 
     def __init__(self, journal: Journal, site: Site, buffer: Buffer, offset: int, history: History) -> None:
@@ -56,6 +56,10 @@ class Look:
 
     def has_seen(self, part: Part) -> bool:
         return part in self.shown or (part[0].action < self.read.action and part not in self.pending)
+
+    def seen_among(self, parts: Iterable[Part]) -> set[Part]:
+        unseen, shown, action = set(self.pending), self.shown, self.read.action
+        return {part for part in parts if part in shown or (part not in unseen and part[0].action < action)}
 
     def steering_words(self) -> list[Word]:
         return [word for word in self.words.values() if word.steers]
@@ -108,7 +112,7 @@ class Word:
 
     def holds(self, part: Part) -> bool:
         start, end = self.look.history.bytes_of(part[1])
-        start, end = max(start, self.start), min(end, self.end)
+        start, end = start if start > self.start else self.start, end if end < self.end else self.end
         return start < end and part[0].overlaps(start, end)
 
     def sources(self) -> list[Part]:

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from itertools import filterfalse
+
 from clt_core.machine.memory.history import History
-from clt_core.machine.waits.evaluation import Evaluation, Values, WordValues
+from clt_core.machine.waits.evaluation import WordValues, goes_another_way
 from clt_core.machine.waits.journal import Event, Test, Word, looks_in
 from clt_core.machine.waits.visibility import Part
-from clt_core.values.watched import Watched
 
 
 class Release:
@@ -18,6 +19,7 @@ class Release:
         self._words = [word for look in self.looks for word in look.words.values() if word.steers or word.leaf.pinned]
         self._tried: dict[Part, None] = {}
         self._values: dict[Word, WordValues] = {}
+        self._seen: dict[Word, set[Part]] = {}  # of the parts that those values count
         self._built_at: dict[Word, int] = {}
 
     @property
@@ -47,17 +49,12 @@ class Release:
                 if len(look.pending) > len(look.shown) or look.made < len(look.history.writes):
                     word.value()
                     first = look.history.position_of(look.pending[0][0]) if look.pending else look.made
-                    self._values[word] = WordValues(word, first, len(look.history.writes))
+                    values = self._values[word] = WordValues(word, first, len(look.history.writes))
+                    self._seen[word] = look.seen_among(values.parts)
             if word in self._values:
-                parts.update((part, None) for part in self._values[word].parts if not look.has_seen(part))
-        return sorted(parts, key=lambda part: (part[0].action, part[1]))
+                parts.update(dict.fromkeys(filterfalse(self._seen[word].__contains__, self._values[word].parts)))
+        return list(parts) if len(self._values) < 2 else sorted(parts, key=lambda part: (part[0].action, part[1]))
 
     def _goes_another_way(self, landed: set[Part]) -> bool:
-        def leaf_values(leaf: Watched) -> Values | None:
-            word = leaf.observation
-            if type(word) is not Word or word not in self._values:
-                return None
-            return self._values[word].given(lambda part: part in landed or word.look.has_seen(part))
-
-        evaluation = Evaluation(leaf_values)
-        return any(evaluation.differs(test.formula) for test in self._tests)
+        leaves = {word.leaf: values.exactly(landed | self._seen[word]) for word, values in self._values.items()}
+        return goes_another_way(self._tests, leaves)

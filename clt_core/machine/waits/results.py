@@ -14,13 +14,12 @@ from clt_core.machine.memory.writes import HostWrite, Write
 from clt_core.machine.order.happens_before import Ordering
 from clt_core.machine.record.recorder import CoreLog
 from clt_core.machine.record.sites import LoopSite, site_info
-from clt_core.machine.waits.evaluation import Evaluation, Values, WordValues
+from clt_core.machine.waits.evaluation import WordValues, goes_another_way
 from clt_core.machine.waits.failed_passes import failed_passes
 from clt_core.machine.waits.journal import Event, Look, Test, Word, looks_in
 from clt_core.machine.waits.visibility import Part, not_after
 from clt_core.values.content import has_bytes
 from clt_core.values.spans import joined, without
-from clt_core.values.watched import Watched
 
 _WIDEST_VALUE = 16  # bytes
 
@@ -135,19 +134,16 @@ class WaitCollector:
         if look.made == len(history.writes) and len(look.pending) == len(look.shown):
             return -1
         undecided = [*look.pending, *not_after(history, look.read, look.made, self._ordering)]
-        later = [part for part in undecided if not look.has_seen(part) and word.holds(part)]
-        if not later:
+        seen = look.seen_among(undecided)
+        later = [part for part in undecided if part not in seen and word.holds(part)]
+        if not later or not tests:
             return -1
         first, last = (history.position_of(write) for write, _ in (undecided[0], undecided[-1]))
-        values, landed = WordValues(word, first, last), set()
-
-        def leaf_values(leaf: Watched) -> Values | None:
-            return values.given(lambda part: part in landed or look.has_seen(part)) if leaf is word.leaf else None
-
+        values = WordValues(word, first, last)
+        landed = look.seen_among(values.parts)
         for part in later:
             landed.add(part)
-            evaluation = Evaluation(leaf_values)
-            if any(evaluation.differs(test.formula) for test in tests):
+            if goes_another_way(tests, {word.leaf: values.exactly(landed)}):
                 return part[0].action
         return -1
 

@@ -8,7 +8,7 @@ sees just those. So a wait leaves one pass in the trace, and depends on the olde
 from __future__ import annotations
 
 import enum
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Set
 from typing import Protocol
 
 import attrs
@@ -37,6 +37,7 @@ _PASSES_TO_EXPIRE = 2000  # for a loop whose count CLT cannot make leap
 _LONGEST_LEAP = 1 << 56
 
 Place = tuple[History, int]
+_NOTHING: Set[Part] = frozenset()
 
 
 class Blocked(enum.Enum):
@@ -106,13 +107,14 @@ class Tracker:
         self._untested: list[tuple[Look, set[Part]]] = []  # looks that saw such parts, and have not steered yet
         self._recent: dict[Place, list[tuple[Look, int]]] = {}  # since its last progress, with their journal positions
         self._data_reads: dict[Site, tuple[Buffer, int]] = {}
-        self._reached: dict[Buffer, tuple[int, int]] = {}  # its lowest and highest offsets
+        self._reached: dict[Buffer, list[int]] = {}  # its lowest and highest offsets
         self._earlier_looks: dict[tuple[History, Pipe], list[Look]] = {}
         self._streaks: dict[Place, int] = {}
         self._allowance = 0  # repeated looks that it may make before it sleeps again
         self._blind = False  # and these are shown nothing new
         self._rehearsing = False  # decisions do not apply to this pass
         self._expiry: _Expiry | None = None
+        self._has_looked = False  # since its last progress
 
     # What the core does
 
@@ -128,6 +130,13 @@ class Tracker:
             self._recent = {}
         self._data_reads[self._log.site] = buffer, offset
 
+    def wrote_data(self, buffer: Buffer, start: int) -> WriteName:
+        """`next_write` and `had_effect` in one, for a write that changes memory and that no decision can hold back."""
+        self._reach(buffer, start)
+        self.writes += 1
+        self.had_effect(progress=True)
+        return self.agent, self.writes - 1
+
     def next_write(self, buffer: Buffer, start: int, end: int) -> WriteName:
         """Its name. The core sleeps while a decision puts another core's atomic update first."""
         name = self.agent, self.writes
@@ -140,7 +149,8 @@ class Tracker:
     def had_effect(self, *, progress: bool) -> None:
         """The core wrote global memory, or met other cores. No pass that did so can be undone."""
         self.effects += 1
-        if progress:
+        if progress and self._has_looked:
+            self._has_looked = False
             self._checkpoints.clear()
             self._recent = {}
             self._allowance, self._blind, self._rehearsing, self._expiry = 0, False, False, None
@@ -160,7 +170,7 @@ class Tracker:
 
     def look(self, pipe: Pipe, buffer: Buffer, offset: int, extent: int, atomic: str = "") -> Look:
         """The core's next action reads bytes that may be a flag. It may sleep first."""
-        site = self._log.site
+        site, self._has_looked = self._log.site, True
         self._reach(buffer, offset)
         look = Look(self.journal, site, buffer, offset, buffer.history(offset, offset + extent))
         look.atomic, place = atomic, (look.history, offset)
@@ -183,10 +193,16 @@ class Tracker:
         return look
 
     def _reach(self, buffer: Buffer, offset: int) -> None:
-        low, high = self._reached.get(buffer) or (offset + 1, offset)
-        if not low <= offset <= high:
-            self._reached[buffer] = min(low, offset), max(high, offset)
-            self._shared.advances += 1
+        reached = self._reached.get(buffer)
+        if reached is None:
+            self._reached[buffer] = [offset, offset]
+        elif offset > reached[1]:
+            reached[1] = offset
+        elif offset < reached[0]:
+            reached[0] = offset
+        else:
+            return
+        self._shared.advances += 1
 
     def _may_wait_at(self, site: Site) -> bool:
         if not site_info(site).loops:
@@ -208,18 +224,20 @@ class Tracker:
         earlier.append(look)
         look.hurried = self._expiry is not None and self.reads < self._expiry.index + self._expiry.looks
         if not pending or look.atomic or (decision is None and look.site in self._shared.newest):
-            look.shown = set(pending)
+            look.shown = set(pending) if pending else _NOTHING
+        elif decision is None and self._ready.isdisjoint(pending) and not self._untested:
+            look.shown = _NOTHING
         else:
             if decision is None:
                 chosen = self._ready.intersection(pending)
             else:
                 chosen = {part for part in pending if (part[0].name, part[1]) in decision.parts}
-            look.shown = with_implied(pending, chosen, self._seen_untested(look.read), ordering)
+            shown = look.shown = with_implied(pending, chosen, self._seen_untested(look.read), ordering)
             if chosen:
                 self._untested.append((look, chosen))
             if chosen and decision is None:  # the rest of a write that has begun to land is shown, but not relied on
                 begun = {write for write, _ in chosen}
-                look.shown.update(part for part in pending if part[0] in begun)
+                shown.update(part for part in pending if part[0] in begun)
         if look.shown:
             self._streaks.pop((history, look.offset), None)
             if self.gave_up is not None and self.gave_up.history is history:

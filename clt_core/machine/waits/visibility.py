@@ -27,7 +27,8 @@ def undecided(history: History, read: Operation, made: int, ordering: Ordering, 
 
     `made` of the history's writes were made before the read, and the first `settled` are known to have landed.
     """
-    return [*_not_before(history, read, range(settled, made), ordering), *not_after(history, read, made, ordering)]
+    parts = _not_before(history, read, range(settled, made), ordering) if settled < made else []
+    return [*parts, *not_after(history, read, made, ordering)] if made < len(history.writes) else parts
 
 
 def _not_before(history: History, read: Operation, earlier: range, ordering: Ordering) -> list[Part]:
@@ -44,8 +45,9 @@ def _not_before(history: History, read: Operation, earlier: range, ordering: Ord
                 if len(covered) == len(history.spans):
                     break
         else:
-            atoms = reversed(list(history.atoms_of(write)))
-            parts += [(write, atom) for atom in atoms if write.atoms == 1 or not ordering.precedes(write, read, atom)]
+            for atom in reversed(list(history.atoms_of(write))):
+                if write.atoms == 1 or not ordering.precedes(write, read, atom):
+                    parts.append((write, atom))
     return parts[::-1]
 
 
