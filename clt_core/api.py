@@ -68,7 +68,8 @@ def perform(
 ) -> Run:
     if unknown := options.keys() - Options.__optional_keys__:
         raise TypeError(f"unexpected option {min(unknown)!r}; there are {', '.join(sorted(Options.__optional_keys__))}")
-    out, parts, compress = options.get("out"), options.get("only") or PARTS, options.get("gzip", False)
+    out, compress, only = options.get("out"), options.get("gzip", False), options.get("only") or PARTS
+    parts = [part.strip() for part in (only if isinstance(only, str) else ",".join(only)).split(",")]
     if out is None and (options.get("only") or compress):
         raise InputError("--only and --gzip say how a run is written; add --out DIR")
     if out is not None:

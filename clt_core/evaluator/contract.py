@@ -45,6 +45,9 @@ class Site(dict[Point, "Site"]):
         self.id = -1  # the machine's
         self.info: Any = None  # the machine's
 
+    def __bool__(self) -> bool:
+        return True  # even with no callees
+
     def __missing__(self, point: Point) -> Site:
         site = self[point] = Site(self, point)
         return site

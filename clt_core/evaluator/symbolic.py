@@ -49,11 +49,14 @@ def _bytewise(neutral: int, operands: Sequence[Scalar], width: int) -> Scalar | 
     parts = []
     for shift in range(0, width, 8):
         left, right = (extract(operand, shift, 8) for operand in operands)
-        if not isinstance(left, int):
+        if not (isinstance(left, int) and left in (0, 0xFF)):
             left, right = right, left
-        if left not in (0, 0xFF):
+        if isinstance(left, int) and left in (0, 0xFF):
+            parts.append((right if left == neutral else left, 8))
+        elif isinstance(left, int) and isinstance(right, int):
+            parts.append((left & right if neutral else left | right, 8))
+        else:
             return None
-        parts.append((right if left == neutral else left, 8))
     return join(parts)
 
 

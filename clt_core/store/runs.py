@@ -5,6 +5,7 @@ from __future__ import annotations
 import functools
 import gzip
 import hashlib
+import io
 import json
 import os
 import re
@@ -12,7 +13,7 @@ import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import Any, BinaryIO, cast
+from typing import Any, BinaryIO, TextIO, cast
 
 from clt_core.errors import InputError
 from clt_core.ir.run import PARTS, Run
@@ -23,17 +24,18 @@ from clt_core.store.formats import (
     KERNEL_TEXT_TRAILER,
     MANIFEST,
     PART_FORMATS,
+    RUN_FILES,
     SUMMARY,
     Format,
     Manifest,
     Seal,
 )
 from clt_core.store.integrity import require_sound, trace_counts
-from clt_core.store.tables import Lines, plain_newlines
+from clt_core.store.tables import Lines
 from clt_core.support.collector import collector_paused
 from clt_core.support.files import current_path, printable, replace_directory, require_folder, require_free
 
-_HEADER = re.compile(rb'\W*"format":\s*"([^"]*)",\s*"version":\s*(\d{1,9})\b')
+_HEADER = re.compile(r'\W*"format":\s*"([^"]*)",\s*"version":\s*(\d{1,9})\b')
 _BLOCK = 1 << 20
 _UNREADABLE = (OSError, EOFError, zlib.error)
 
@@ -85,16 +87,26 @@ def _write(folder: Path, name: str, pieces: Iterable[str | bytes], compress: boo
     return Seal(size, digest.hexdigest())
 
 
-def _open(path: Path) -> BinaryIO:
+def _open(path: Path) -> TextIO:
+    """Line ends are read as plain ones, since git may change them on Windows."""
     if os.path.exists(path) and not os.path.isfile(path):  # opening a pipe would wait for ever
         raise OSError("it is not an ordinary file")
-    return cast(BinaryIO, gzip.open(path) if path.suffix == ".gz" else path.open("rb"))
+    file = cast(BinaryIO, gzip.open(path) if path.suffix == ".gz" else path.open("rb"))
+    return io.TextIOWrapper(file, encoding="utf-8", errors="replace")
 
 
-def _header(file: BinaryIO) -> dict[str, Any]:
+def _header(file: TextIO) -> dict[str, Any]:
     found = _HEADER.match(file.read(200))
     file.seek(0)
-    return {"format": found[1].decode(errors="replace"), "version": int(found[2])} if found else {}
+    return {"format": found[1], "version": int(found[2])} if found else {}
+
+
+def _is_blank(path: Path) -> bool:
+    """A crash can leave a file empty, or with its length but only NUL bytes."""
+    if os.path.isfile(path):
+        with suppress(OSError), path.open("rb") as file:
+            return not any(block.strip(b"\0") for block in iter(lambda: file.read(_BLOCK), b""))
+    return False
 
 
 def _run_files(directory: Path) -> set[str]:
@@ -107,11 +119,10 @@ def _run_files(directory: Path) -> set[str]:
                     ours.add(name)
                     if format.name == "static_kernel":
                         ours.add(name.replace(format.file, KERNEL_TEXT))
-    with suppress(OSError):
-        if SUMMARY.file in ours and not (directory / MANIFEST.file).stat().st_size:  # as a crash can leave it
-            ours.add(MANIFEST.file)
+    if _is_blank(directory / MANIFEST.file) and (ours or _is_blank(directory / SUMMARY.file)):
+        ours |= {name for file in RUN_FILES for name in (file, file + ".gz") if _is_blank(directory / name)}
     with suppress(InputError):
-        listed = _read_manifest(directory).files.keys() & {KERNEL_TEXT, *(format.file for format in FORMATS)}
+        listed = _read_manifest(directory).files.keys() & RUN_FILES
         ours |= {_locate(directory, name).name for name in listed if not {name, name + ".gz"} & ours}
     return {name for name in ours if not os.path.isdir(directory / name)}
 
@@ -123,7 +134,7 @@ def _locate(directory: Path, name: str) -> Path:
 
 
 @contextmanager
-def _reading(path: Path) -> Iterator[BinaryIO]:
+def _reading(path: Path) -> Iterator[TextIO]:
     remedy = "Copy the whole folder again, or run the case again."
     try:
         with _open(path) as file:
@@ -141,18 +152,16 @@ def _read_manifest(directory: Path) -> Manifest:
         problem = f"no run here (it has no {MANIFEST.file})" if os.path.isdir(directory) else "no such folder"
         raise InputError(f"{printable(str(directory))}: {problem}. Give a folder that `clt run --out` wrote.")
     with _reading(path) as file:
-        document = json.loads(file.read(_BLOCK))
+        document = json.loads(file.buffer.read(_BLOCK))
         MANIFEST.require_readable(document if isinstance(document, dict) else {}, printable(str(path)))
         return cast(Manifest, structure(MANIFEST, document))
 
 
-def _require_sealed(file: BinaryIO, seal: Seal | None) -> None:
-    """Carriage returns do not count: git may add them on Windows."""
+def _require_sealed(file: TextIO, seal: Seal | None) -> None:
     if seal is None:
         raise ValueError("the manifest does not list it")
     digest, size = hashlib.sha256(), 0
-    while size <= seal.bytes and (block := file.read(_BLOCK)):
-        block = block.replace(b"\r", b"")
+    while size <= seal.bytes and (block := file.read(_BLOCK).encode()):
         digest.update(block)
         size += len(block)
     file.seek(0)
@@ -184,7 +193,7 @@ def _load(directory: Path, manifest: Manifest, format: Format) -> Any:
 def _load_text(directory: Path, manifest: Manifest) -> str:
     with _reading(_locate(directory, KERNEL_TEXT)) as file:
         _require_sealed(file, manifest.files.get(KERNEL_TEXT))
-        return file.read().replace(b"\r", b"").decode().removesuffix(KERNEL_TEXT_TRAILER)
+        return file.read().removesuffix(KERNEL_TEXT_TRAILER)
 
 
 def load_run(directory: Path | str) -> Run:

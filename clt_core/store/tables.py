@@ -6,7 +6,7 @@ import json
 from array import array
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from typing import Any, BinaryIO
+from typing import Any, TextIO
 
 import attrs
 import numpy as np
@@ -48,13 +48,13 @@ def _speller(table: Table[Any], name: str, hint: Any) -> Callable[[slice], list[
 class Lines:
     """A text file that is read a line, or a block of whole lines, at a time."""
 
-    def __init__(self, file: BinaryIO) -> None:
+    def __init__(self, file: TextIO) -> None:
         self._file = file
         self._block, self._at = b"", 0
 
     def _fill(self) -> bool:
         if self._at == len(self._block):
-            self._block, self._at = plain_newlines(self._file.read(_BLOCK) + self._file.readline()), 0
+            self._block, self._at = (self._file.read(_BLOCK) + self._file.readline()).encode(), 0
         return bool(self._block)
 
     def __iter__(self) -> Lines:
@@ -72,11 +72,6 @@ class Lines:
         ends = np.flatnonzero(np.frombuffer(self._block, np.uint8, offset=self._at) == ord("\n"))[:most]
         start, self._at = self._at, self._at + (int(ends[-1]) + 1 if len(ends) else 0)
         return self._block[start : self._at], len(ends)
-
-
-def plain_newlines(data: bytes) -> bytes:
-    """git may give a text file Windows line ends."""
-    return data.replace(b"\r\n", b"\n") if b"\r" in data else data
 
 
 @attrs.frozen

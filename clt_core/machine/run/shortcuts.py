@@ -1,9 +1,9 @@
 """Decodes a call of an intrinsic once, and from then on goes straight to the operation that it stands for.
 
 A handler spends most of its time on operands that it has checked before. The built-in handlers named here depend on
-nothing but their arguments and the registers that they read, and each ends in one call of the core. So that call is
-noted, and made again when the same arguments come with the same registers. Anything else goes the plain way: an
-unknown or watched argument, a call that faults, and a core on which some operation is queued.
+nothing but their arguments and the registers that they read, and each ends in a result or in one call of the core.
+So that is noted, and used again when the same arguments come with the same registers. Anything else goes the plain
+way: an unknown or watched argument, a call that faults, and a core on which some operation is queued.
 """
 
 from __future__ import annotations
@@ -25,6 +25,7 @@ from clt_core.plugin.device import Atomic, Direction, Move
 from clt_core.values.watched import Scalar, Unknown, Watched
 
 _ORDERING_HANDLERS = {"barrier", "fixed_barrier", "set_event", "wait_event", "get_lock", "release_lock"}
+_BIT_HANDLERS = {"write_bit", "find_first_zero", "count_leading_zeros", "count_ones"}  # they allocate events
 _MOST_REMEMBERED = 20_000  # calls of one intrinsic
 _ALIGNMENT = 16  # the handler of moves asks of a global address only whether it is a multiple of an element
 
@@ -40,7 +41,13 @@ class Shortcuts:
 
     def around(self, intrinsic: Intrinsic, handlers: Set[str], parameters: Sequence[Type], result: Type) -> Intrinsic:
         """The same intrinsic, made faster if all of the `handlers` that its selectors name allow that."""
-        if not handlers or result.kind != "void" or any(each.kind not in ("int", "pointer") for each in parameters):
+        if not handlers or any(each.kind not in ("int", "pointer") for each in parameters):
+            return intrinsic
+        if handlers <= _BIT_HANDLERS:
+            results: dict[tuple[Scalar, ...], int] = {}
+            self._tables.append(results)
+            return Intrinsic(_remembering(intrinsic.function, results), intrinsic.pure)
+        if result.kind != "void":
             return intrinsic
         if handlers <= _ORDERING_HANDLERS:
             orders = _Orders(intrinsic.function)
@@ -56,6 +63,18 @@ class Shortcuts:
         """The next execution has a record of its own, in which stamps and assumptions must be noted again."""
         for table in self._tables:
             table.clear()
+
+
+def _remembering(handler: Function, results: dict[tuple[Scalar, ...], int]) -> Function:
+    def call(core: Core, *arguments: Scalar) -> Any:
+        if arguments in results:
+            return results[arguments]
+        result = handler(core, *arguments)
+        if type(result) is int and len(results) < _MOST_REMEMBERED and all(type(each) is int for each in arguments):
+            results[arguments] = result
+        return result
+
+    return call
 
 
 class _Listener:

@@ -78,6 +78,7 @@ class WaitCollector:
             for action in sorted(failed.actions - look_actions)
             if log.recorder.label_of(action)[1] == "gm_to_local"
         ]
+        polled = {_place_of(word) for look in looks for word in look.steering_words()}
         atoms_seen: dict[Write, set[int]] = {}
         inherited: dict[Look, list[Part]] = {}
         for look, tests in _with_tests(events):
@@ -94,12 +95,12 @@ class WaitCollector:
                 self._results.waits.append(FoundWait(look.read.action, look.buffer, rows, releasers, refreshed))
             if not is_wait or (look.cached and not loops):  # the cache check tells a single test from a poll by this
                 self._exempt(look, "steers", [(word.start, word.end) for word in words])
-            self._exempt(look, "unused", self._unused_spans(look, words))
+            self._exempt(look, "unused", self._unused_spans(look, words, polled))
 
     def _exempt(self, look: Look, reason: Literal["steers", "unused"], spans: list[tuple[int, int]]) -> None:
         self._results.exempt += [Exempt(look.read.action, reason, low, high - low) for low, high in spans]
 
-    def _unused_spans(self, look: Look, steering: list[Word]) -> list[tuple[int, int]]:
+    def _unused_spans(self, look: Look, steering: list[Word], polled: set[object]) -> list[tuple[int, int]]:
         """Known bytes that a poll fetches beside its flag, or instead of it, and on which nothing depends."""
         if look.atomic:
             return [] if look.write or steering else [(look.cells[0][0], look.cells[-1][1])]
@@ -109,7 +110,12 @@ class WaitCollector:
         if all(any(word.start < high and word.end > low for word in steering) for low, high in written):
             return []
         known = joined(sorted(cell[:2] for cell in look.cells if has_bytes(cell[2])))
-        used = [(word.start, word.end) for word in look.words.values() if word.leaf.pinned and not word.steers]
+        # A pass may copy the flag and never test that copy. The read is still the wait's own.
+        used = [
+            (word.start, word.end)
+            for word in look.words.values()
+            if word.leaf.pinned and not word.steers and (word.leaf.closed or _place_of(word) not in polled)
+        ]
         return without(known, joined(sorted(used)))
 
     @staticmethod
@@ -146,6 +152,10 @@ class WaitCollector:
             if goes_another_way(tests, {word.leaf: values.exactly(landed)}):
                 return part[0].action
         return -1
+
+
+def _place_of(word: Word) -> object:
+    return word.look.site, word.look.history, word.start, word.end
 
 
 def _with_tests(events: list[Event]) -> Iterator[tuple[Look, list[Test]]]:
