@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import importlib
 from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 import attrs
 
@@ -106,7 +104,7 @@ class _Binder:
         spec, scope, keys = self._spec, self._scope, self._spec.keys
         protocols = bind_protocols(spec, self._plans, self._memory, self._dialect, registry)
         writes = self._memory.initialise()
-        expectations = Expectations(self._memory, registry.collectives or _not_registered())
+        expectations = Expectations(self._memory, registry.collectives)
         launches = tuple(
             self._launch(plan, by_rank, writes, expectations) for plan, by_rank in zip(self._plans, entries)
         )
@@ -215,8 +213,3 @@ def _source(item: Item) -> SourceBinding:
     fragments = item["fragments"].fields if "fragments" in item.fields else {}
     patterns = {name: tuple(each.value for each in globs.listed()) for name, globs in fragments.items()}
     return SourceBinding(**{**item.value, "fragments": patterns})
-
-
-def _not_registered() -> Any:
-    """For an installation that predates the entry point."""
-    return {each.id: each for each in importlib.import_module("clt_core.builtin.collectives").clt_collectives()}

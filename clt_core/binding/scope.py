@@ -257,7 +257,11 @@ class Scope:
         value = self._scalar(item)
         is_word = re.fullmatch(r"[\w-]*", str(value)) and not self.knows(str(value))
         if not is_word and _matching(value, by_key) is None and _can_compute(str(value)):
-            value = self.value(item)
+            try:
+                value = self.value(item)
+            except InputError:
+                if "${" in str(value) or any(map(self.knows, _WORD.findall(str(value)))):
+                    raise  # it is meant as arithmetic
         key = _matching(value, by_key)
         if key is None:
             close = nearest(str(value), by_key)

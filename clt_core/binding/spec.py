@@ -23,8 +23,8 @@ UNFILLED = "FILL_IN"
 IR_SUFFIXES = (".ll", ".bc", ".gz")
 SHORTHANDS = ("size", "dtype")  # parameters that may stand beside `ranks`, as their options do beside --ranks
 BUILT_IN_NAMES = ("rank", "ranks", "blocks", "sub_blocks", "launch", "launches", "operation", "piece", "pieces")
-_MERGED_BY_NAME = ("derived", "regions", "limits", "compile", "assumptions")
-_CONCATENATED = ("refuse", "warn", "suppress")
+MERGED_BY_NAME = ("derived", "regions", "limits", "compile", "assumptions")
+CONCATENATED = ("refuse", "warn", "suppress")
 
 
 @attrs.frozen
@@ -43,10 +43,11 @@ class CaseSpec:
     case: Item  # the whole file
     profile: str | None = None
     profile_path: Path | None = None
+    profile_files: tuple[Path, ...] = ()  # those that it extends, and then its own
     keys: dict[str, Item] = attrs.field(factory=dict)
     parameters: dict[str, Variable] = attrs.field(factory=dict)
-    tables: dict[str, dict[str, Item]] = attrs.field(factory=lambda: {name: {} for name in _MERGED_BY_NAME})
-    lists: dict[str, list[Item]] = attrs.field(factory=lambda: {name: [] for name in _CONCATENATED})
+    tables: dict[str, dict[str, Item]] = attrs.field(factory=lambda: {name: {} for name in MERGED_BY_NAME})
+    lists: dict[str, list[Item]] = attrs.field(factory=lambda: {name: [] for name in CONCATENATED})
     protocols: dict[str, tuple[Item, dict[str, Item]]] = attrs.field(factory=dict)
     defines: dict[str, Item] = attrs.field(factory=dict)  # of the compiler, from the command line
     options: list[Item] = attrs.field(factory=list)  # every override, to see that each had an effect
@@ -73,6 +74,7 @@ def load_spec(target: str | Path | Workload, profile_option: str | Path | None, 
         profiles = _with_bases(spec.profile_path, registry, ())
         installed = same_name(named.value, registry.profiles)
         spec.profile = installed or f"{profiles[spec.profile_path.resolve()]['id'].value} ({spec.profile_path.name})"
+        spec.profile_files = tuple(profiles)
         for profile in profiles.values():
             _lay_over(spec, profile)
     declared = set(spec.parameters)

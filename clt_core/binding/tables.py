@@ -5,6 +5,7 @@ from __future__ import annotations
 import csv
 import json
 import math
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -15,7 +16,8 @@ from clt_core.errors import InputError
 from clt_core.support.text import read_text
 from clt_core.support.yaml_input.spelling import brief
 
-TABLE_SUFFIXES = (".json", ".csv", ".npy")
+TABLE_SUFFIXES = (".json", ".csv", ".tsv", ".npy")
+_COMMENT = re.compile(r"\s*#(\s|$)")
 _DEEPEST = 8
 
 
@@ -36,7 +38,7 @@ def read_table_file(path: Path) -> TableFile:
     match path.suffix.lower():
         case ".json":
             return TableFile(_numbers(_from_json(path), path, ()))
-        case ".csv":
+        case ".csv" | ".tsv":
             return _from_csv(path)
         case ".npy":
             return TableFile(_numbers(read_array(path).tolist(), path, ()))
@@ -82,7 +84,9 @@ def _whole(number: int | float) -> int | float:
 
 def _from_csv(path: Path) -> TableFile:
     rows = dict(_csv_rows(path))
-    first = min(rows, default=0)
+    if not rows:
+        raise InputError(f"{path}: is empty; write a row of numbers on each line")
+    first = min(rows)
     is_heading = len(rows) > 1 and all(
         cell[:1].isalpha() and cell.lower() not in ("nan", "inf") for cell in rows[first]
     )
@@ -95,14 +99,17 @@ def _from_csv(path: Path) -> TableFile:
 
 
 def _csv_rows(path: Path) -> Iterator[tuple[int, list[str]]]:
-    for line, text in enumerate(read_text(path).split("\n"), 1):
+    """Spreadsheets separate cells by semicolons or tabs too, and begin the text of a failed cell with #."""
+    lines = {number: text for number, text in enumerate(read_text(path).split("\n"), 1) if not _COMMENT.match(text)}
+    delimiter = next((mark for mark in ";\t" if any(mark in text.strip() for text in lines.values())), ",")
+    for line, text in lines.items():
         try:
-            cells = [cell.strip() for cell in next(csv.reader([text], skipinitialspace=True), [])]
+            cells = [cell.strip() for cell in next(csv.reader([text], delimiter=delimiter, skipinitialspace=True), [])]
         except csv.Error as error:
             raise InputError(f"{path}:{line}: is not a row of numbers between commas: {error}") from None
         while cells and not cells[-1]:  # a spreadsheet pads short rows
             cells.pop()
-        if cells and not cells[0].startswith("#"):
+        if cells:
             yield line, cells
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import importlib
 from collections.abc import Mapping
 
 from clt_core.ir.bound_case import Expectation
@@ -11,10 +10,7 @@ from clt_core.plugin.registry import installed
 
 
 def installed_collectives() -> Mapping[str, Collective]:
-    found = installed().collectives
-    return found or {
-        each.id: each for each in importlib.import_module("clt_core.builtin.collectives").clt_collectives()
-    }
+    return installed().collectives
 
 
 def counted_bytes(expect: Expectation, ranks: int) -> tuple[float, float] | None:

@@ -9,6 +9,7 @@ import attrs
 
 from clt_core.errors import InputError
 from clt_core.ir.bound_case import Expectation
+from clt_core.ir.run import Figure
 from clt_core.values.comparison import first_difference
 from clt_core.values.content import Content, cut
 
@@ -101,7 +102,7 @@ class Collective:
         """The bytes that, divided by the time, give the algorithm bandwidth and the bus bandwidth."""
         return None
 
-    def figures(self, expect: Expectation, ranks: int) -> Iterable[Any]:
+    def figures(self, expect: Expectation, ranks: int) -> Iterable[Figure]:
         """Figures for the summary of a run."""
         return ()
 

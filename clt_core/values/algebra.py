@@ -49,11 +49,12 @@ def convert_lanes(content: Content, source: DType, result: DType, rounding: str 
 def _converted(piece: Piece, source: DType, result: DType, rounding: str) -> Piece:
     inner, offset, size = piece
     length = size // source.size * result.size
-    if type(inner) is Converted and inner.dtype == source and offset % source.size == 0:  # noqa: SIM102
-        if holds(source, inner.source_dtype):  # the first conversion lost nothing, so it may be left out
-            inner, offset, source = inner.source, inner.source_offset(offset), inner.source_dtype
-            if source == result:
-                return inner, offset, length
+    in_step = offset % source.size == 0
+    if isinstance(inner, Converted) and inner.dtype == source and in_step and holds(source, inner.source_dtype):
+        offset, source = inner.source_offset(offset), inner.source_dtype  # that conversion lost nothing: leave it out
+        inner = inner.source
+        if source == result:
+            return inner, offset, length
     depth = _depth(inner) + 1
     if depth > _DEEPEST:
         return _too_deep(length)

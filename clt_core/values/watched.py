@@ -105,9 +105,18 @@ def as_scalar(formula: Watched) -> Scalar:
 
 def derive(function: Callable[..., Any], *operands: Any) -> Any:
     """`function` of the operands' plain values, watched if one of them is. `function` must be pure."""
-    values, nodes, depth = [], [], 0
+    values: list[Any] = []
+    nodes: list[Any] = []
+    depth = 0
     for operand in operands:
-        value, node = plain(operand), formula_of(operand)
+        if type(operand) is int:  # this and the next are on the path of every wait
+            values.append(operand)
+            nodes.append(operand)
+            continue
+        if type(operand) is Watched:
+            value, node = operand.value, None if operand.closed else operand
+        else:
+            value, node = plain(operand), formula_of(operand)
         if node is not None:
             node.uses += 1
             if node.uses > _MOST_USES or node.depth >= DEEPEST_FORMULA:
@@ -118,7 +127,10 @@ def derive(function: Callable[..., Any], *operands: Any) -> Any:
         values.append(value)
         nodes.append(value if node is None else node)
     result = function(*values)
-    return as_scalar(Watched(result, None, function, nodes, depth)) if depth else result
+    if not depth:
+        return result
+    formula = Watched(result, None, function, tuple(nodes), depth)
+    return as_scalar(formula) if type(result) is Unknown else formula
 
 
 def pin(value: Any, *, close: bool = True) -> None:

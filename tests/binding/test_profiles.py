@@ -7,6 +7,8 @@ import pytest
 from support.cases import arguments, bind_workload, region, unpack
 
 from clt_core.binding.bind import Overrides, bind
+from clt_core.binding.profile_copy import whole_profile
+from clt_core.binding.spec import load_spec
 from clt_core.errors import InputError
 from clt_core.ir.bound_case import Buffer, Expectation
 from clt_core.plugin import Workload, hookimpl
@@ -227,10 +229,18 @@ def test_a_misspelt_parameter_of_a_profile_is_refused(tmp_path):
 
 
 def test_an_edited_copy_of_a_profile_is_used(tmp_path):
-    text = installed().profiles["hccl-c310-aiv/v1"].path.read_text()
+    text = whole_profile(load_spec(GATHER, None, installed())).decode()
     (tmp_path / "next.yaml").write_text(text.replace("65MiB", "70MiB"), "utf-16")
     case = bind_workload(GATHER, profile=tmp_path / "next.yaml")
     assert (region(case, "info").size, case.profile) == (70 * MiB, "hccl-c310-aiv/v1 (next.yaml)")
+
+
+@pytest.mark.parametrize("workload", [GATHER, "hcomm-c220-alltoallv-ldst", "hccl-c310-alltoall-superkernel"])
+def test_a_profile_copied_with_its_bases_binds_alike(tmp_path, workload):
+    (tmp_path / "copy.yaml").write_bytes(whole_profile(load_spec(workload, None, installed())))
+    copied, original = bind_workload(workload, profile=tmp_path / "copy.yaml"), bind_workload(workload)
+    assert "extends" not in (tmp_path / "copy.yaml").read_text()
+    assert (copied.regions, copied.launches) == (original.regions, original.launches)
 
 
 def test_only_a_bundled_file_that_matches_its_manifest_is_a_reference(tmp_path):

@@ -52,11 +52,11 @@ class Host:
         tables: Tables,
         snapshots: Snapshots,
         start_core: StartCore,
-        barrier: HostBarrier | None = None,
-        notifies: deque[Moment] | None = None,
+        barrier: HostBarrier,
+        notifies: deque[Moment],
     ) -> None:
         self._rank, self._recorder, self._memory = rank, recorder, memory
-        self._barrier, self._notifies = barrier, deque() if notifies is None else notifies
+        self._barrier, self._notifies = barrier, notifies
         self._ordering, self._tables, self._snapshots, self._start_core = ordering, tables, snapshots, start_core
         self._all_launches, self._launches = case.launches, iter(case.launches)
         self._launch: Launch = case.launches[0]
@@ -167,7 +167,6 @@ class Host:
             self._learn([met])
             go_on()
 
-        assert self._barrier is not None
         self._barrier.arrive(self._moment(self._last, self._learnt), join, release)
 
     def _moment(self, action: int, learnt: Learnt | None) -> Moment:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 import attrs
 
@@ -10,7 +10,6 @@ from clt_core.errors import PluginError
 from clt_core.ir.bound_case import BoundCaseIR, Expectation, Launch
 from clt_core.ir.collective_trace import Verdict
 from clt_core.ir.diagnostic import Diagnostic, Place
-from clt_core.plugin.collectives import installed_collectives
 from clt_core.plugin.expectations import Buffers, Collective, Mismatch
 from clt_core.values.content import Content, Undefined
 
@@ -24,7 +23,7 @@ class Snapshots:
 
 
 def judge(
-    case: BoundCaseIR, snapshots: Snapshots, *, trustworthy: bool, collectives: Mapping[str, Collective] | None = None
+    case: BoundCaseIR, snapshots: Snapshots, *, trustworthy: bool, collectives: Mapping[str, Collective]
 ) -> tuple[Verdict, list[Diagnostic]]:
     """`trustworthy` is false if an unknown action may have changed memory."""
     expected = [(launch, launch.expect) for launch in case.launches if launch.expect]
@@ -37,7 +36,7 @@ def judge(
     for launch, expect in expected:
         if any((launch.number, rank) not in snapshots.found for rank in range(case.ranks)):
             return "unproved", notes
-        collective = (collectives or installed_collectives())[expect.collective]
+        collective = collectives[expect.collective]
         differences = [
             _diagnostic(launch.number, group[mismatch.rank], mismatch)
             for group in expect.members(case.ranks)
@@ -63,7 +62,7 @@ def _mismatches(
     return mismatches or list(_undefined_inputs(launch, group, given))
 
 
-def _undefined_inputs(launch: Launch, group: tuple[int, ...], given: list[Buffers]) -> Iterator[Mismatch]:
+def _undefined_inputs(launch: Launch, group: tuple[int, ...], given: Sequence[Buffers]) -> Iterator[Mismatch]:
     """An operation may start from an earlier one's result. Faithful copies of undefined bytes prove nothing."""
     for position, rank in enumerate(group):
         for buffer in launch.ranks[rank].inputs:

@@ -29,7 +29,7 @@ void GatherBig(Block &block, const Launch &launch) {
   GM_ADDR staged = launch.stagingOf[peer];
   GM_ADDR progress = launch.Progress(peer, 0);
   GM_ADDR peersDone = launch.CounterOf(launch.rank, Counter::PEERS_DONE);
-  for (Round round(launch, ONE_BLK_SIZE); round.Remains(); round.Advance()) {
+  for (StagingRound round(launch, ONE_BLK_SIZE); round.Remains(); round.Advance()) {
     if (peer == launch.rank) {
       Produce(block, staged, launch.input + round.offset, round.bytes, progress, round);
       block.Await(peersDone, (launch.ranks - 1) * round.Mark());

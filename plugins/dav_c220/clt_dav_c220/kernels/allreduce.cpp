@@ -1,31 +1,10 @@
 // clt-chip: c220
 // Reference allreduce with HCOMM's ABI. Every reduction is an atomic move into this rank's own memory.
+#include "reducing.h"
 #include "rounds.h"
 
 namespace {
 constexpr uint64_t SMALL_LIMIT = 64 * KiB, BIG_FROM = 16 * MiB;
-
-// While one of these lives, the block's stores reduce into their destination.
-class Reducing {
- public:
-  __attribute__((noinline)) Reducing(uint32_t operation, HcclDataType type) {
-    switch (operation) {
-      case HCCL_REDUCE_SUM: set_atomic_add(); break;
-      case HCCL_REDUCE_MAX: set_atomic_max(); break;
-      case HCCL_REDUCE_MIN: set_atomic_min(); break;
-      default: Trap();  // No atomic move has this operation.
-    }
-    switch (type) {
-      case HCCL_DATA_TYPE_INT8: SetAtomicType<int8_t>(); break;
-      case HCCL_DATA_TYPE_INT16: SetAtomicType<int16_t>(); break;
-      case HCCL_DATA_TYPE_INT32: SetAtomicType<int32_t>(); break;
-      case HCCL_DATA_TYPE_FP16: SetAtomicType<half>(); break;
-      case HCCL_DATA_TYPE_BFP16: SetAtomicType<bfloat16_t>(); break;
-      default: SetAtomicType<float>(); break;
-    }
-  }
-  ~Reducing() { SetAtomicNone(); }
-};
 
 // Rank i reduces slice i. Slices are whole 32-byte blocks, so the last ones are short or empty.
 struct Slice {
@@ -90,7 +69,7 @@ void ReduceMid(Block &block, const Launch &launch, HcclDataType type) {
 
 GM_ADDR FinishedWith(const Launch &launch, uint32_t peer) { return launch.BetweenBlocks(1 + peer); }
 
-void StageBig(Block &block, const Launch &launch, uint32_t owner, const Round &round) {
+void StageBig(Block &block, const Launch &launch, uint32_t owner, const StagingRound &round) {
   const uint32_t rank = launch.rank;
   const Slice slice(launch, round.bytes, owner);
   if (owner == rank) block.Reset(launch.CounterOf(rank, Counter::BIG_REDUCED));
@@ -99,11 +78,11 @@ void StageBig(Block &block, const Launch &launch, uint32_t owner, const Round &r
 }
 
 // The next round may cut its slices elsewhere, so every peer must have finished with this one.
-void AwaitRoundEnd(Block &block, const Launch &launch, const Round &round) {
+void AwaitRoundEnd(Block &block, const Launch &launch, const StagingRound &round) {
   for (uint32_t peer = 0; peer < launch.ranks; ++peer) block.AwaitAtLeast(FinishedWith(launch, peer), round.Mark());
 }
 
-void ReduceBehind(Block &block, const Launch &launch, uint32_t peer, const Round &round, HcclDataType type) {
+void ReduceBehind(Block &block, const Launch &launch, uint32_t peer, const StagingRound &round, HcclDataType type) {
   const uint32_t rank = launch.rank;
   const Slice own(launch, round.bytes, rank), theirs(launch, round.bytes, peer);
   GM_ADDR remote = launch.stagingOf[peer];
@@ -133,7 +112,7 @@ void ReduceBehind(Block &block, const Launch &launch, uint32_t peer, const Round
 void ReduceBig(Block &block, const Launch &launch, HcclDataType type) {
   const uint32_t ranks = launch.ranks, reduced = block.index - (launch.blocks >= 2 * ranks ? ranks : 0);
   const bool stages = block.index < ranks;
-  for (Round round(launch, ONE_BLK_SIZE * ranks); round.Remains(); round.Advance()) {
+  for (StagingRound round(launch, ONE_BLK_SIZE * ranks); round.Remains(); round.Advance()) {
     if (stages) StageBig(block, launch, block.index, round);
     if (reduced < ranks) ReduceBehind(block, launch, reduced, round, type);
     if (stages && !round.IsLast()) AwaitRoundEnd(block, launch, round);
@@ -155,9 +134,4 @@ __attribute__((noinline)) void AllReduce(const Launch &launch, HcclDataType type
 
 #define ENTRY(T, type) \
   extern "C" __global__ __aicore__ void aiv_all_reduce_##T(PARAMETERS) { AllReduce(LAUNCH(T), HCCL_DATA_TYPE_##type); }
-ENTRY(int8_t, INT8)
-ENTRY(int16_t, INT16)
-ENTRY(int32_t, INT32)
-ENTRY(half, FP16)
-ENTRY(bfloat16_t, BFP16)
-ENTRY(float, FP32)
+FOR_REDUCE_TYPES(ENTRY)

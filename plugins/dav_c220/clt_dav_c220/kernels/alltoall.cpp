@@ -17,11 +17,9 @@ __attribute__((noinline)) void AllToAll(const Launch &launch) {
   if (peer == rank) return block.Copy(received, sent, bytes);
 
   block.Copy(launch.AlternatingStaging(rank) + peer * bytes, sent, bytes);
-  block.Signal(launch.Between(rank, peer, PairFlag::SHARE_STAGED), launch.tag);
-  block.Await(launch.Between(peer, rank, PairFlag::SHARE_STAGED), launch.tag);
+  block.Meet(launch, peer, PairFlag::SHARE_STAGED);
   block.Copy(received, launch.AlternatingStaging(peer) + rank * bytes, bytes);
-  block.Signal(launch.Between(rank, peer, PairFlag::SHARE_PULLED), launch.tag);
-  block.Await(launch.Between(peer, rank, PairFlag::SHARE_PULLED), launch.tag);
+  block.Meet(launch, peer, PairFlag::SHARE_PULLED);
 }
 }  // namespace
 

@@ -69,6 +69,12 @@ class Block {
     while (Peek(flag) < value) {}
   }
 
+  // Two ranks must meet on two rows in turn, or one could signal again before the other has seen it.
+  void Meet(const Launch &launch, uint32_t peer, PairFlag row) {
+    Signal(launch.Between(launch.rank, peer, row), launch.tag);
+    Await(launch.Between(peer, launch.rank, row), launch.tag);
+  }
+
  private:
   static constexpr uint32_t LANES = FLAG_BYTES / sizeof(int32_t);
 

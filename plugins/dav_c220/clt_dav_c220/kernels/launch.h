@@ -78,3 +78,7 @@ struct Launch {
 #define FOR_COPY_TYPES(entry)                                                                                   \
   entry(int8_t) entry(int16_t) entry(int32_t) entry(int64_t) entry(uint8_t) entry(uint16_t) entry(uint32_t)     \
   entry(uint64_t) entry(half) entry(bfloat16_t) entry(float) entry(double)
+
+#define FOR_REDUCE_TYPES(entry)                                                                                 \
+  entry(int8_t, INT8) entry(int16_t, INT16) entry(int32_t, INT32) entry(half, FP16) entry(bfloat16_t, BFP16)    \
+  entry(float, FP32)

@@ -9,14 +9,16 @@ constexpr uint64_t BATCH = 8 * CHUNK;
 inline int32_t Batches(uint64_t bytes) { return max((bytes + BATCH - 1) / BATCH, 1); }
 
 // Flag values only grow, from round to round and from launch to launch, so an old one never releases a wait.
-class Round {
+class StagingRound {
  public:
   uint64_t offset = 0, bytes;
   int32_t base;
 
   // A full round is a multiple of `unit` bytes.
-  Round(const Launch &launch, uint64_t unit)
-      : base(launch.tag << 15), total_(launch.Bytes()), capacity_(launch.bufferBytes / unit * unit) {
+  StagingRound(const Launch &launch, uint64_t unit)
+      : StagingRound(launch, launch.Bytes(), launch.bufferBytes / unit * unit) {}
+  StagingRound(const Launch &launch, uint64_t total, uint64_t capacity)
+      : base(launch.tag << 15), total_(total), capacity_(capacity) {
     if (capacity_ == 0) Trap();  // The staging buffer holds nothing.
     bytes = min(total_, capacity_);
   }
@@ -38,7 +40,8 @@ inline void CopyBatches(Block &block, GM_ADDR to, GM_ADDR from, uint64_t bytes, 
   block.Copy(to + offset, from + offset, min(end * BATCH, bytes) - offset);
 }
 
-inline void Produce(Block &block, GM_ADDR to, GM_ADDR from, uint64_t bytes, GM_ADDR progress, const Round &round) {
+inline void Produce(Block &block, GM_ADDR to, GM_ADDR from, uint64_t bytes, GM_ADDR progress,
+                    const StagingRound &round) {
   for (int32_t batch = 0; batch < Batches(bytes); ++batch) {
     CopyBatches(block, to, from, bytes, batch, batch + 1);
     block.Signal(progress, round.base + batch + 1);
@@ -47,7 +50,7 @@ inline void Produce(Block &block, GM_ADDR to, GM_ADDR from, uint64_t bytes, GM_A
 
 // Copies whatever `progress()` says is ready, until all of it is.
 template <class Progress>
-void Follow(Block &block, GM_ADDR to, GM_ADDR from, uint64_t bytes, const Round &round, Progress progress) {
+void Follow(Block &block, GM_ADDR to, GM_ADDR from, uint64_t bytes, const StagingRound &round, Progress progress) {
   const int32_t batches = Batches(bytes), base = round.base;
   for (int32_t copied = 0; copied < batches;) {
     const int32_t ready = progress() - base;
@@ -58,7 +61,7 @@ void Follow(Block &block, GM_ADDR to, GM_ADDR from, uint64_t bytes, const Round 
 }
 
 // Afterwards, neither rank reads the other's staging buffer in this round.
-inline void ExchangeDone(Block &block, const Launch &launch, uint32_t peer, const Round &round) {
+inline void ExchangeDone(Block &block, const Launch &launch, uint32_t peer, const StagingRound &round) {
   block.Signal(launch.Between(launch.rank, peer, PairFlag::ROUND_DONE), round.Mark());
   block.Await(launch.Between(peer, launch.rank, PairFlag::ROUND_DONE), round.Mark());
 }

@@ -1,94 +1,109 @@
-# How HCOMM (revision 8958adb) launches its 55-argument vector kernels on an Ascend 910B, one operator at a time.
+# How HCOMM (revision 8958adb) launches its 55-argument vector kernels on an Ascend 910B or 910_93.
 # For another revision: copy this file, change `id`, edit it, and pass it with --profile.
 version: 1
 id: hcomm-c220-aiv/v1
+extends: hcomm-c220-host/v1
 description: HCOMM vector kernels on C220, 55 arguments
 dialect: ascend-dav-c220-vec/v1
 
 parameters:
-  collective:
-    choices: [allgather, allreduce, alltoall, reducescatter, broadcast]
-  size:
-    default: 4KiB
-    min: 1
-    description: bytes of one contribution (allgather), one share (alltoall, reducescatter) or the whole vector
-  dtype:
-    default: float32
-    choices: [int8, int16, int32, int64, uint8, uint16, uint32, uint64, float16, float32, float64, bfloat16]
-  op: {default: sum, choices: [sum, max, min]}
-  root: {default: 0, min: 0, max: ranks - 1}
-  in_place: {default: false, type: flag, description: the input and the output share a buffer}
-  mode: {default: steady, choices: [first, steady], description: whether the communicator is new}
-  first_tag: {default: 1 if mode == 'first' else 2, min: 1, max: 1000, description: tag 1 clears the flags first}
-  link: {default: ldst, choices: [ldst, urma], description: loads and stores within a server or queues across servers}
-  servers: {default: 1 if ranks % 2 else 2, min: 1, description: with link urma}
-  buffer_size: {default: 200MiB, min: 1MiB, description: HCCL_BUFFSIZE}
-  cores: {default: 48, min: 1, description: the most vector cores that the host may use}
+  link:
+    default: ldst
+    choices: [ldst, urma, staged]
+    description: loads and stores, queues across servers, or one server's step of an operation across servers
+  servers: {default: 2 if staged or queued and ranks % 2 == 0 else 1, min: 1}
+  step: {default: both, choices: [both, 0, 1, 2], description: of a staged allreduce; both is step 0 and then step 2}
+  matrix: {default: false, type: flag, description: alltoall or alltoallv by the entry that takes all ranks' counts}
 
 derived:
   queued: link == 'urma'
-  reduces: collective in ['allreduce', 'reducescatter']
-  tag: (first_tag + operation - 2) % 1000 + 1
-  input_size: ranks * size if collective in ['alltoall', 'reducescatter'] else size
-  output_size: ranks * size if collective in ['allgather', 'alltoall'] else size
-  sharing: collective if in_place or collective == 'broadcast' else 'none'
-  # Small operations stage through a buffer of their own, big ones through the general CCL buffer.
-  big:
-    match: collective
-    cases:
-      allgather: size > 700KiB
-      allreduce: size >= 16MiB
-      alltoall: false
-      reducescatter: size > 2MiB
-      broadcast: true
-  staging: "'ccl_in' if big or queued else 'small_staging'"
-  host_blocks:
-    match: collective
-    cases:
-      allgather: ranks + 1 if big else ranks
-      allreduce: 2 * ranks if big else ranks
-      alltoall: servers if queued else ranks
-      reducescatter: 2 * ranks if big else ranks
-      broadcast: ranks
-  symbol:
-    match: collective
-    cases:
-      allgather: all_gather
-      allreduce: all_reduce
-      alltoall: all_to_all
-      reducescatter: reduce_scatter
-      broadcast: broadcast
-  c_type:
-    match: dtype
-    cases: {float16: half, float32: float, float64: double}
-    otherwise: ${dtype}_t
-  type_code:
-    match: dtype
-    cases: {int8: 0, int16: 1, int32: 2, float16: 3, float32: 4, int64: 5, uint64: 6, uint8: 7, uint16: 8, uint32: 9,
-            float64: 10, bfloat16: 11}
-  op_code: {match: op, cases: {sum: 0, max: 2, min: 3}}
+  staged: link == 'staged'
+  by_matrix: collective in ['alltoall', 'alltoallv'] and matrix
+  staging: "'ccl_in' if queued else 'small_staging' if staged else host_staging"
+  host_blocks: servers if queued else ranks if staged else ldst_blocks
+  has_flags: not queued
   host_entry: aiv_${symbol}_${c_type}
+  packs_arguments: false
 
-entry: ${host_entry}
-blocks: host_blocks
-max_ranks: 64 if queued else 16
+  # The ranks of a staged step are those of one server, and its buffers hold the shares of all servers.
+  left_to_host: staged
+  steps: step if staged and collective == 'allreduce' else 0
+  staged_step: {match: steps, cases: {both: 2 * piece}, otherwise: steps}
+  host_fills_staging: staged and (collective == 'allgather' or piece == 0 and staged_step > 0)
+  shares_held: ranks * servers if staged else ranks
+
+  max_count:
+    match: collective
+    cases: {allgatherv: max(part_counts), reducescatterv: max(part_counts)}
+    otherwise: max([sum(row) for row in send_counts]) if by_matrix else 0
+
+pieces: {match: steps, cases: {both: 2}, otherwise: 1}
+max_ranks: 64 if queued else 768 if crossnode else 16
+
+protocols:
+  hcomm.aiv_urma: {when: queued, rma: synthetic, input: ccl_in, output: ccl_out}
+
+args: &arguments
+  - name: buffIn # with a peer table, only this rank's
+    count: 16
+    pointer: >
+      0 if queued
+      else (address(staging) if index == 0 else 0) if crossnode
+      else address(staging, index) if index < ranks else 0
+  - name: buffOut # the flag buffers, despite the name
+    count: 16
+    pointer: >
+      (address(buffer_table) if index == 1 else 0) if queued
+      else (address(flags) if index == 0 else address(peer_table) if index == 1 else 0) if crossnode
+      else address(flags, index) if index < ranks else 0
+  - {name: input, pointer: address(input)}
+  - {name: output, pointer: address(output)}
+  - {name: rank, u32: rank}
+  - {name: rankSize, u32: ranks}
+  - {name: len, u64: (output_size if collective == 'reducescatterv' else input_size if varies else size) / dtype_size}
+  - {name: dataType, u32: type_code}
+  - {name: reduceOp, u32: op_code if reduces else 0}
+  - {name: root, u32: root if collective == 'broadcast' else 0}
+  - {name: tag, i32: tag}
+  - {name: numBlocks, u32: blocks}
+  - {name: isOpBase, bool: not graph}
+  - {name: bufferSize, u64: staging_size}
+  - {name: aivRdmaStep, i32: 0 if queued else staged_step if staged else -1}
+  - {name: useAivRdmaSmall, bool: staged and collective == 'allreduce' and size <= 190KiB}
+  - {name: serverNum, i32: servers if queued or staged or crossnode else 1}
+  - {name: devType, u32: device_code}
+  - {name: headCountMem, pointer: 0} # zeros switch the debug counters off
+  - {name: tailCountMem, pointer: 0}
+  - {name: addOneMem, pointer: 0}
+  - {name: counterMemSize, u32: 0}
+  - {name: isEnableCounter, bool: false}
+  - {name: deterministic, u32: ordered}
+  - {name: rmaInfo, u64: address(rma_info) if queued else 0}
+  - name: extraArgs
+    when: (varies or by_matrix) and not crossnode
+    size: 2568
+    struct:
+      - {name: sendCountMatrix, when: by_matrix, u64: send_counts}
+      - {name: sendCounts, at: 2048, u64: "send_counts[rank]"}
+      - {name: sendDispls, at: 2176, u64: "send_starts[rank]"}
+      - {name: recvCounts, at: 2304, u64: "receive_counts[rank]"}
+      - {name: recvDispls, at: 2432, u64: "receive_starts[rank]"}
+      - {name: maxCount, at: 2560, u64: max_count}
+  - name: extraArgs
+    when: varies and crossnode
+    size: 24KiB
+    struct:
+      - {name: sendCounts, at: 0, u64: "send_counts[rank]"}
+      - {name: sendDispls, at: 6KiB, u64: "send_starts[rank]"}
+      - {name: recvCounts, at: 12KiB, u64: "receive_counts[rank]"}
+      - {name: recvDispls, at: 18KiB, u64: "receive_starts[rank]"}
 
 regions:
-  input:
-    match: sharing
-    cases:
-      allgather: {alias: output, offset: rank * size, size: size, init: input}
-    otherwise: {size: input_size, init: input}
-  output:
-    match: sharing
-    cases:
-      none: {size: output_size}
-      allgather: {size: output_size}
-      reducescatter: {alias: input, offset: rank * size, size: size}
-    otherwise: {alias: input}
-  small_staging: {size: 36MiB, when: not queued}
-  flags: {size: 4MiB, init: zeros, when: not queued}
-  ccl_in: {size: buffer_size}
+  argument_block:
+    when: packs_arguments
+    rewrite: true
+    init:
+      struct: *arguments
   # On the queue path, flags lie in the first 2 MiB of this buffer, and data after them.
   ccl_out: {size: buffer_size, init: {zeros: 2MiB}, when: queued}
   # The kernel loads all 128 entries, however many ranks there are.
@@ -99,81 +114,33 @@ regions:
       - zeros
       - {count: ranks, struct: [{address: ccl_in, rank: index}, {address: ccl_out, rank: index}]}
 
-protocols:
-  hcomm.aiv_urma: {when: queued, rma: synthetic, input: ccl_in, output: ccl_out}
-
-args:
-  - name: buffIn
-    count: 16
-    pointer: address(staging, index) if index < ranks and not queued else 0
-  - name: buffOut # the flag buffers, despite the name
-    count: 16
-    pointer:
-      match: link
-      cases:
-        ldst: address(flags, index) if index < ranks else 0
-        urma: address(buffer_table) if index == 1 else 0
-  - {name: input, pointer: address(input)}
-  - {name: output, pointer: address(output)}
-  - {name: rank, u32: rank}
-  - {name: rankSize, u32: ranks}
-  - {name: len, u64: size / sizeof(dtype)}
-  - {name: dataType, u32: type_code}
-  - {name: reduceOp, u32: op_code if reduces else 0}
-  - {name: root, u32: root if collective == 'broadcast' else 0}
-  - {name: tag, i32: tag}
-  - {name: numBlocks, u32: blocks}
-  - {name: isOpBase, bool: true}
-  - {name: bufferSize, u64: buffer_size if staging == 'ccl_in' else 36MiB}
-  - {name: aivRdmaStep, i32: 0 if queued else -1}
-  - {name: useAivRdmaSmall, bool: false}
-  - {name: serverNum, i32: servers if queued else 1}
-  - {name: devType, u32: 2} # 910B
-  - {name: headCountMem, pointer: 0} # zeros switch the debug counters off
-  - {name: tailCountMem, pointer: 0}
-  - {name: addOneMem, pointer: 0}
-  - {name: counterMemSize, u32: 0}
-  - {name: isEnableCounter, bool: false}
-  - {name: deterministic, u32: 0}
-  - {name: rmaInfo, u64: address(rma_info) if queued else 0}
-
-expect: {collective: collective, input: input, output: output, size: size, dtype: dtype, op: op, root: root}
-
 refuse:
-  - when: size % sizeof(dtype)
+  - when: crossnode and (by_matrix or collective not in ['alltoall', 'alltoallv'])
     reason: >
-      a size of ${size} bytes is not a whole number of ${dtype};
-      use a multiple of ${sizeof(dtype)}, or --dtype int8
-  - when: reduces and dtype not in ['int8', 'int16', 'int32', 'float16', 'float32', 'bfloat16']
-    reason: HCOMM has no ${collective} kernel for ${dtype}; use int8, int16, int32, float16, float32 or bfloat16
+      across the servers of a 910_93, and for its deterministic reductions, only alltoall and alltoallv take these
+      arguments; use --profile hcomm-c220-crossnode/v1 for allgather, allreduce, reducescatter and broadcast
+  - when: by_matrix and gap
+    reason: the entry that takes a matrix packs its shares; leave `gap` at 0
+  - when: staged and (varies or in_place or ordered or a3 or collective == 'broadcast')
+    reason: only the plain allgather, allreduce, alltoall and reducescatter of a 910B have staged steps; use link ldst
   - when: queued and collective != 'alltoall'
     reason: only alltoall has a queue path in this ABI; use link ldst for ${collective}
-  - when: in_place and collective == 'alltoall'
-    reason: alltoall cannot run in place; set in_place to false
   - when: queued and 2MiB + ranks * size > buffer_size
     reason: >
       the queue path needs ${2MiB + ranks * size} bytes of each CCL buffer, and the host never splits it;
       use a smaller size, or --set buffer_size=N
 
 warn:
-  - when: entry != host_entry and starts_with(entry, 'aiv_')
-    reason: >
-      The arguments are those of ${host_entry} (${collective} of ${dtype}), but the entry is ${entry}.
-      Choose the element type with --dtype, which picks the entry too.
-  - when: collective == 'alltoall' and not queued and size >= 512KiB
+  - when: collective == 'alltoall' and link == 'ldst' and not (by_matrix or crossnode or graph) and size >= 512KiB
     reason: >
       From 512 KiB a share, aiv_all_to_all_${c_type} has no algorithm within a server and returns without moving
-      anything. The host launches aiv_all_to_all_vc_${c_type} there, which takes other arguments.
-  - when: blocks != host_blocks
+      anything. The host launches aiv_all_to_all_vc_${c_type} there, which --set matrix=true chooses.
+  - when: collective == 'alltoall' and link == 'ldst' and graph and not (by_matrix or a3)
     reason: >
-      The host launches ${host_blocks} blocks for this ${collective}, not ${blocks}.
-      The kernel does not check the count, and may hang or follow pointers that were never set.
-  - when: host_blocks > cores
-    reason: This ${collective} needs ${host_blocks} blocks, and the host may use only ${cores} cores.
-  - when: ranks == 1
-    reason: The host launches no kernel for a single rank.
-  - when: not queued and collective != 'alltoall' and collective != 'broadcast' and size > 256MiB
-    reason: Above 256 MiB the host leaves the vector cores, unless it is told to use nothing else.
+      In graph mode on a 910B, aiv_all_to_all_${c_type} returns without moving anything. The host launches
+      aiv_all_to_all_vc_${c_type} there, which --set matrix=true chooses.
+  - when: graph and collective in ['allgatherv', 'reducescatterv', 'broadcast']
+    reason: The host uses this ${collective} kernel only for single operators, and not in graph mode.
   - when: queued and ranks * size > 4MiB
     reason: The host takes the queue path only up to 4 MiB sent by each rank; this launch sends ${ranks * size} bytes.
   - when: queued and servers == 1

@@ -126,10 +126,4 @@ __attribute__((noinline)) void TwoShot(const Launch &launch, HcclDataType type) 
   extern "C" __global__ __aicore__ void aiv_allreduce_mesh1d_twoshot_##T(PARAMETERS) {    \
     TwoShot(LAUNCH(T), HCCL_DATA_TYPE_##type);                                            \
   }
-ENTRIES(float, FP32)
-ENTRIES(half, FP16)
-ENTRIES(bfloat16_t, BFP16)
-ENTRIES(int8_t, INT8)
-ENTRIES(int16_t, INT16)
-ENTRIES(int32_t, INT32)
-ENTRIES(int64_t, INT64)
+FOR_REDUCE_TYPES(ENTRIES)

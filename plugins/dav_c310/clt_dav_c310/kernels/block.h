@@ -34,7 +34,16 @@ class Block : public Mover {
 
   // Shares the ranks out among the blocks.
   template <class Step> void ForOwnPeers(Step step) const {
+    if (launch.partner >= 0) {
+      if (index == 0) step(launch.partner);
+      return;
+    }
     for (uint32_t peer = index; peer < launch.ranks; peer += launch.blocks) step(peer);
+  }
+
+  // The same, with a group of members for each rank.
+  template <class Step> void ForOwnMembers(uint32_t group, Step step) const {
+    for (uint32_t slot = index; slot < launch.ranks * group; slot += launch.blocks) step(slot / group, slot % group);
   }
 
   // A slot's reset comes before its next use, because the peer cannot get that far without a flag from this rank.

@@ -29,6 +29,8 @@ struct Launch {
   uint64_t count, inputStride, outputStride;
   uint32_t reduceOp, sliceId, elementBytes;
   bool mayClear;
+  uint32_t root = 0;
+  int32_t partner = -1;  // of a send or a receive, in which no other rank takes part
 
   uint64_t Bytes() const { return count * elementBytes; }
   bool FitsPingPong() const { return Bytes() <= 512 * KiB && ranks * Bytes() <= 8 * MiB; }
@@ -41,9 +43,20 @@ struct Piece {
 };
 
 // Piece `index` of `pieces` that differ by at most one element, the longer ones first.
+inline Piece EvenPiece(const Launch &launch, Piece whole, uint32_t index, uint32_t pieces) {
+  const uint64_t count = whole.bytes / launch.elementBytes, each = count / pieces, longer = count % pieces;
+  const uint64_t before = index * each + min(index, longer);
+  return {whole.offset + before * launch.elementBytes, (each + (index < longer)) * launch.elementBytes};
+}
+
 inline Piece EvenPiece(const Launch &launch, uint32_t index, uint32_t pieces) {
-  const uint64_t each = launch.count / pieces, longer = launch.count % pieces;
-  return {(index * each + min(index, longer)) * launch.elementBytes, (each + (index < longer)) * launch.elementBytes};
+  return EvenPiece(launch, {0, launch.Bytes()}, index, pieces);
+}
+
+// Piece `index` of `pieces` of one size, rounded down, of which the last also takes the rest.
+inline Piece FloorPiece(const Launch &launch, uint32_t index, uint32_t pieces) {
+  const uint64_t each = launch.count / pieces * launch.elementBytes;
+  return {index * each, index == pieces - 1 ? launch.Bytes() - index * each : each};
 }
 
 #define PARAMETERS                                                                                                  \
@@ -57,10 +70,14 @@ inline Piece EvenPiece(const Launch &launch, uint32_t index, uint32_t pieces) {
 #define LAUNCH(T)                                                                                                   \
   Launch {                                                                                                          \
     buffIn, (GM_ADDR)input, (GM_ADDR)output, rank, rankSize, numBlocks, len, inputSliceStride, outputSliceStride,   \
-        reduceOp, sliceId, sizeof(T), sliceId == 1                                                                  \
+        reduceOp, sliceId, sizeof(T), sliceId == 1, root                                                            \
   }
 
 #define FOR_COPY_TYPES(entry)                                                                                   \
   entry(half) entry(bfloat16_t) entry(float) entry(fp8_e4m3fn_t) entry(fp8_e5m2_t) entry(fp8_e8m0_t)            \
   entry(hifloat8_t) entry(int8_t) entry(uint8_t) entry(int16_t) entry(uint16_t) entry(int32_t) entry(uint32_t)  \
   entry(int64_t) entry(uint64_t)
+
+#define FOR_REDUCE_TYPES(entry)                                                                                 \
+  entry(float, FP32) entry(half, FP16) entry(bfloat16_t, BFP16) entry(int8_t, INT8) entry(int16_t, INT16)       \
+  entry(int32_t, INT32) entry(int64_t, INT64)
