@@ -57,6 +57,7 @@ template <class T> struct DataCopyPadExtParams {
     }
   }
 };
+template <class T> DataCopyPadExtParams(bool, uint8_t, uint8_t, T) -> DataCopyPadExtParams<T>;
 using DataCopyPadParams = DataCopyPadExtParams<uint64_t>;
 
 // On C310, `Compact` packs the bursts in the local buffer, where `Normal` starts each on a new block.
