@@ -54,10 +54,9 @@ class _LazyGroup(TyperGroup):
 
     def parse_args(self, ctx: Any, args: list[str]) -> Any:
         """An unset shell variable gives an empty argument, which as a path would mean the working folder."""
-        for before, argument in itertools.pairwise(["an argument", *args]):
-            if not argument or (argument.startswith("--") and argument.partition("=")[1:] == ("=", "")):
-                option = argument.removesuffix("=") or (before if before.startswith("-") else "an argument")
-                raise InputError(f"{option} is empty; give it a value, such as `.` for the working folder")
+        for option, value in (*itertools.pairwise(args), *(each.partition("=")[::2] for each in args if "=" in each)):
+            if option in ("--out", "-o") and not value:
+                raise InputError(f"{option} is empty; give it a path, such as `.` for the working folder")
         return super().parse_args(ctx, args)
 
     def get_command(self, ctx: Any, cmd_name: str) -> Any:

@@ -10,12 +10,15 @@ import clt_core
 from clt_core.binding.bind import bind
 from clt_core.binding.overrides import Overrides
 from clt_core.errors import PluginError
-from clt_core.findings.runner import check_schedules, run_checks
+from clt_core.exploration.explorer import Explorer
+from clt_core.exploration.search import Search
+from clt_core.findings.runner import run_checks
 from clt_core.findings.sarif import sarif_json
 from clt_core.findings.suppressions import suppress
 from clt_core.ir.bound_case import Suppression
 from clt_core.ir.diagnostic import SourceLine
-from clt_core.pipeline import execute
+from clt_core.machine.waits.decisions import Timing
+from clt_core.pipeline import simulation_of
 from clt_core.plugin import Check, Diagnostic, Frame, Place, hookimpl
 from clt_core.plugin.registry import Registry, installed
 
@@ -42,9 +45,9 @@ def registry_with(function):
     return Registry([plugin])
 
 
-def check_with(case, registry, **keys):
-    binding = bind(case, Overrides(), registry)
-    return check_schedules(lambda seed: execute(binding, registry, seed), registry, **keys)
+def check_with(case, registry, seed, schedules):
+    simulation = simulation_of(bind(case, Overrides(), registry), registry)
+    return Explorer(simulation, registry).check(Timing(seed), Search(schedules))
 
 
 def test_a_finding_of_every_schedule_is_reported_once_with_its_first_seed(tmp_path):
@@ -64,6 +67,15 @@ def test_the_run_that_is_kept_is_the_first_that_fails(tmp_path):
 def test_a_broken_check_is_blamed_on_its_plugin(tmp_path, function):
     with pytest.raises(PluginError, match="the plugin extra is broken"):
         check_with(racy_case(tmp_path), registry_with(function), seed=0, schedules=1)
+
+
+def test_a_plugin_can_give_a_finding_a_better_hint(tmp_path):
+    plugin = types.ModuleType("extra")
+    plugin.clt_checks = hookimpl(
+        lambda: [Check("extra", lambda run: [], advise=lambda found, run: f"Mend {found.code}.")]
+    )
+    run = check_with(racy_case(tmp_path), Registry([plugin]), seed=0, schedules=1)
+    assert [found.hint for found in run.summary.diagnostics] == ["Mend data_race."]
 
 
 def test_a_stored_run_gives_the_same_findings(tmp_path):

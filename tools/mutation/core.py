@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Literal
 
-from clt_core.evaluator.contract import Loop, Site
+from clt_core.evaluator.contract import Site
 from clt_core.ir.bound_case import RankLaunch
 from clt_core.plugin import Atomic, Content, Dimensions, DType, LocalBuffer, Move, Scalar, concrete, to_content
 from clt_core.values.watched import Watched
@@ -50,7 +50,6 @@ class Local:
 
 class Core:
     site: Site
-    watching = False
 
     def __init__(self, schedule: Schedule, launch: int, rank: int, plan: RankLaunch, number: int) -> None:
         case, dialect = schedule.case, schedule.dialect
@@ -61,6 +60,7 @@ class Core:
         self.system_base = case.system_base
         self.registers: dict[str, Scalar] = {name: entry.value for name, entry in dialect.registers.items()}
         self.steps, self.step_limit = 0, STEPS_PER_TURN
+        self.hurried: set[object] = set()
         self.pipes = Pipes(self._timeline, dialect.scalar_pipe, dialect.in_order_pipes)
         self._local = Local(schedule.local_garbage)
         self._window = range(case.system_base + dialect.window_local, case.system_base + dialect.window_stack)
@@ -270,9 +270,3 @@ class Core:
 
     def branch(self, site: Site, condition: Watched) -> None:
         """No value is watched: the oracle has no notion of a wait."""
-
-    def compare(self, left: Watched, right: Watched) -> None:
-        """As `branch`."""
-
-    def leave_loop(self, context: Site, loop: Loop) -> None:
-        """As `branch`."""

@@ -178,6 +178,8 @@ class Schedule:
             next(self._running[core])
         except StopIteration:
             del self._running[core]
+            if self.case.write_back_at_return:
+                core.flush(None)
             core.barrier(None)
             self.timeline.arm(self._returned[core], [core.pipes.scalar.gate])
         else:
