@@ -108,10 +108,6 @@ class RecordingCore:
         after = cut(self._local, start + size_of(content), self.dialect.local_size)
         self._local = merged(cut(self._local, 0, start) + content + after)
 
-    def read_result(self, pipe: str, name: str, length: int) -> Content:
-        self._check_pipe(pipe)
-        return _Buffer(self).read_result(name, length)
-
     def conflicting_pipes(self, offset: int, size: int, writes: bool, event: int) -> list[str]:
         return []
 

@@ -96,9 +96,6 @@ class Core(Protocol):
     def compute(self, pipe: str, effect: Callable[[LocalBuffer], None], *, reduces: bool = False) -> None:
         """Run `effect` on `pipe`. It may run later, so it must capture its operands and registers now."""
 
-    def read_result(self, pipe: str, name: str, length: int) -> Content:
-        """A result register, as an effect on `pipe` left it. Faults while that pipe is held up."""
-
     def conflicting_pipes(self, offset: int, size: int, writes: bool, event: int) -> list[str]:
         """The pipes with work on these local bytes since they last sent `event` to the scalar pipe."""
 

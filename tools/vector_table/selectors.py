@@ -60,7 +60,7 @@ def _selectors(family: Family) -> Iterator[dict[str, Any]]:
     handler = family.entry.get("handler", "elementwise")
     words = ", ".join(_WORDS.get(letter, "i64") for letter in family.parameters)
     common = {
-        "handler": handler[1:] if handler.startswith("=") else f"vector_{handler}",
+        "handler": f"vector_{handler}",
         "signature": f"{'i64' if family.returns else 'void'} ({words})",
     }
     assumes = {"assumes": family.entry["assumes"]} if family.entry.get("assumes") else {}

@@ -121,8 +121,8 @@ assumptions:
 
 # `operands` has a letter for each parameter: d the destination, a and b sources, s a scalar, p any other pointer, c the
 # config word, x a switch, n a number. `parameters` overrides the letters for the declaration alone. The handler is
-# `vector_elementwise` unless named; `=` marks one without that prefix. A key named after a chip holds options for that
-# chip alone, and keys that the generator does not use become options too.
+# `vector_elementwise` unless named, without its `vector_`. A key named after a chip holds options for that chip alone,
+# and keys that the generator does not use become options too.
 defaults:
   unary: &unary {operands: dac, layout: Unary, assumes: [plain_vector_arithmetic]}
   binary: &binary {operands: dabc, layout: Binary, assumes: [plain_vector_arithmetic]}
@@ -202,7 +202,7 @@ families:
      assumes: [plain_vector_arithmetic, rounded_vector_functions]}
 
   # Conversions that scale
-  - {name: "SET.DEQSCALE.{h,i}", handler: "=set_register", parameters: s, scalars: [half, uint64_t], register: DEQSCALE}
+  - {name: "SET.DEQSCALE.{h,i}", handler: set_control, parameters: s, scalars: [half, uint64_t], register: DEQSCALE}
   - {<<: *unary, name: VCONV.DEQ, builtin: vconv_deq, types: &dequantised {c220: "=s32>f16", c310: "=s32>f16"},
      scale: DEQSCALE, formula: [result, [multiply, [float64, a], [float64, q]]]}
   - {<<: *compound, name: VADDDEQRELU, builtin: vadddeqrelu, types: *dequantised, scale: DEQSCALE,
@@ -264,7 +264,7 @@ families:
   - {name: CLT.STORE.CMPMASK, handler: store_result, parameters: p, result: compare, size: 16}
   - {name: CLT.SET.SCALAR, handler: set_result, parameters: n, result: scalar, only: c310}
   - {name: CLT.LOAD.SCALAR, handler: load_result, parameters: pn, result: scalar, only: c310}
-  - {name: CLT.SET.COUNT, handler: "=set_register", parameters: n, register: CLT.COUNT, only: c310}
+  - {name: CLT.SET.COUNT, handler: set_control, parameters: n, register: CLT.COUNT, only: c310}
   - {name: GET.MAX.MIN.CNT, handler: get_result, parameters: "", result: extreme}
   - {name: CLT.GET.SUM, handler: get_result, parameters: "", result: sum}
   - {name: CLT.GET.KEPT, handler: get_result, parameters: "", result: kept}

@@ -19,7 +19,7 @@ _MODULES = {
     "gathers": "index broadcast gather scatter",
     "transposes": "rearrange interleave set_addresses transpose_blocks",
     "sorting": "sort merge",
-    "results": "get_result set_result load_result store_result order",
+    "results": "get_result set_result load_result store_result set_control order",
 }
 
 

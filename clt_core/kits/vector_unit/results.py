@@ -1,9 +1,10 @@
-"""The registers in which vector operations leave results. Each handler has the option `result`, which names one."""
+"""The vector unit's registers. The option `result` names one in which operations leave their results."""
 
 from __future__ import annotations
 
 from clt_core.kits.vector_unit.unit import Function, Unit
 from clt_core.plugin.device import RESULT_SIZE, CallSite, Core
+from clt_core.values.content import Content
 from clt_core.values.scalars import from_content, known, to_content
 from clt_core.values.watched import Scalar
 
@@ -12,8 +13,15 @@ _WORD = 8
 
 def bind_get_result(site: CallSite) -> Function:
     """The scalar pipe reads it as it stands. `vector_order` is what waits for it."""
-    pipe, name = Unit(site).pipe, site.options["result"]
-    return lambda core: from_content(core.read_result(pipe, name, _WORD))
+    name = site.options["result"]
+
+    def get(core: Core) -> Scalar:
+        found: Content = []
+        # The scalar pipe is never held up while the kernel runs, so this takes effect at once.
+        core.compute(site.dialect.scalar_pipe, lambda buffer: found.extend(buffer.read_result(name, _WORD)))
+        return from_content(found)
+
+    return get
 
 
 def bind_set_result(site: CallSite) -> Function:
@@ -42,6 +50,12 @@ def bind_store_result(site: CallSite) -> Function:
         unit.issue(core, lambda buffer: buffer.write(address, buffer.read_result(name, size)))
 
     return issue
+
+
+def bind_set_control(site: CallSite) -> Function:
+    """Writes the bits of an integer or a float to the control register `register`."""
+    name = site.options["register"]
+    return lambda core, value: core.set_register(name, value)
 
 
 def bind_order(site: CallSite) -> Function:

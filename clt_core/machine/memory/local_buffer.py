@@ -26,12 +26,13 @@ class LocalMemory(Ranges[int]):
     Result registers lie past the buffer's end, so that a wait saves, compares and restores them with the rest.
     """
 
-    __slots__ = ("_results", "_window", "fetched", "size")
+    __slots__ = ("_results", "_window", "fetched", "result_pipe", "size")
 
     def __init__(self, size: int, fill: int | None, window: range) -> None:
         super().__init__(size + _MOST_RESULTS * RESULT_SIZE, _NO_RESULT, -1)
         self.write(0, [(_NEVER_WRITTEN if fill is None else Fill(bytes([fill])), 0, size)], -1)
         self._results: dict[str, int] = {}
+        self.result_pipe: Pipe | None = None  # the one that writes result registers
         self.size, self._window = size, window
         self.fetched: list[Cell[int]] | None = None
 
@@ -59,12 +60,6 @@ class LocalMemory(Ranges[int]):
         if self._results.setdefault(name, len(self._results)) >= _MOST_RESULTS:
             raise IntrinsicFault(f"a core has at most {_MOST_RESULTS} result registers")
         return self.size + self._results[name] * RESULT_SIZE
-
-    def read_result(self, writer: Pipe, name: str, length: int) -> Content:
-        """By the scalar pipe."""
-        if writer.queue:
-            raise IntrinsicFault(f"it reads a result while pipe {writer.name} still waits for {writer.waiting_for}")
-        return content_of(self.fetch(self.result_offset(name), length))
 
     def holds(self, offset: int, content: Content) -> bool:
         return same_content(untraced(content), untraced(content_of(self.read(offset, size_of(content)))))
@@ -94,6 +89,7 @@ class VectorOperation:
         self._kind: ActionKind | None = None
         self._operation, self._detail = "vector", ""
         self._makers: Sequence[int] = ()
+        self._reads_result = self._writes_result = False
 
     def describe(
         self, *, kind: ActionKind | None = None, operation: str = "vector", detail: str = "", makers: Sequence[int] = ()
@@ -123,11 +119,13 @@ class VectorOperation:
             self._local.write(self._touch("write", address, size_of(content)), content, self._action)
 
     def read_result(self, name: str, length: int) -> Content:
+        self._reads_result = True
         cells = self._local.fetch(self._local.result_offset(name), length)
         self._cells += [cell for cell in cells if cell[4] != self._action]
         return content_of(cells)
 
     def write_result(self, name: str, content: Content) -> None:
+        self._writes_result = True
         self._local.write(self._local.result_offset(name), as_result(content), self._action)
 
     def _touch(self, mode: AccessMode, address: int, length: int) -> int:
@@ -141,7 +139,11 @@ class VectorOperation:
         return offset
 
     def finish(self, pipes: Pipes, pipe: Pipe, reduces: bool) -> None:
-        only_reads = bool(self._spans["read"]) and not self._spans["write"]
+        if self._writes_result:
+            self._local.result_pipe = pipe
+        elif self._reads_result and (writer := self._local.result_pipe) and writer is not pipe and writer.queue:
+            raise IntrinsicFault(f"it reads a result while pipe {writer.name} still waits for {writer.waiting_for}")
+        only_reads = (self._reads_result or bool(self._spans["read"])) and not self._spans["write"]
         edges = local_data_edges(self._cells) if self._cells else []
         edges += map(data_from, self._makers)
         kind = self._kind or ("local_reduce" if reduces else "local_load" if only_reads else "local_store")

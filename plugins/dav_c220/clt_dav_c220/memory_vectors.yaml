@@ -146,7 +146,7 @@ selectors:
 - {match: VMULCONV.f162u8, handler: vector_elementwise, signature: 'void (local, local, local, i64)', options: {
   formula: [result, [multiply, a, b]], operands: dabc, layout: Binary, type: float16, result: uint8}, assumes: [
   plain_vector_arithmetic, inferred_vector_layouts]}
-- {match: 'SET.DEQSCALE.{h,i}', handler: set_register, signature: void (scalar), options: {register: DEQSCALE}}
+- {match: 'SET.DEQSCALE.{h,i}', handler: vector_set_control, signature: void (scalar), options: {register: DEQSCALE}}
 - {match: VCONV.DEQ, handler: vector_elementwise, signature: 'void (local, local, i64)', options: {scale: DEQSCALE,
   formula: [result, [multiply, [float64, a], [float64, q]]], operands: dac, layout: Unary, type: int32,
   result: float16}, assumes: [plain_vector_arithmetic]}

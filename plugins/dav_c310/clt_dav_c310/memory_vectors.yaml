@@ -216,7 +216,7 @@ selectors:
 - {match: CLT.VEXPSUB.f162f32, handler: vector_elementwise, signature: 'void (local, local, local, i64)',
   options: {formula: [exp, [subtract, [result, a], [result, b]]], operands: dabc, layout: Binary, type: float16,
   result: float32}, assumes: [plain_vector_arithmetic, rounded_vector_functions, whole_vector_calls]}
-- {match: 'CLT.SET.DEQSCALE.{h,i}', handler: set_register, signature: void (scalar), options: {register: DEQSCALE},
+- {match: 'CLT.SET.DEQSCALE.{h,i}', handler: vector_set_control, signature: void (scalar), options: {register: DEQSCALE},
   assumes: [whole_vector_calls]}
 - {match: CLT.VCONV.DEQ, handler: vector_elementwise, signature: 'void (local, local, i64)', options: {
   scale: DEQSCALE, formula: [result, [multiply, [float64, a], [float64, q]]], operands: dac, layout: Unary,
@@ -313,8 +313,8 @@ selectors:
   assumes: [whole_vector_calls]}
 - {match: CLT.LOAD.SCALAR, handler: vector_load_result, signature: 'void (local, i64)', options: {result: scalar},
   assumes: [whole_vector_calls]}
-- {match: CLT.SET.COUNT, handler: set_register, signature: void (i64), options: {register: CLT.COUNT}, assumes: [
-  whole_vector_calls]}
+- {match: CLT.SET.COUNT, handler: vector_set_control, signature: void (i64), options: {register: CLT.COUNT},
+  assumes: [whole_vector_calls]}
 - {match: CLT.GET.MAX.MIN.CNT, handler: vector_get_result, signature: i64 (), options: {result: extreme},
   assumes: [whole_vector_calls]}
 - {match: CLT.GET.SUM, handler: vector_get_result, signature: i64 (), options: {result: sum}, assumes: [

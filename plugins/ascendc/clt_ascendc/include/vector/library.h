@@ -76,7 +76,7 @@ ASCENDC_UNARY(Sinh, sinh) ASCENDC_UNARY(Cosh, cosh) ASCENDC_UNARY(Tanh, tanh)
 ASCENDC_UNARY(Asinh, asinh) ASCENDC_UNARY(Acosh, acosh) ASCENDC_UNARY(Atanh, atanh)
 ASCENDC_UNARY(Log, log) ASCENDC_UNARY(Log2, log2) ASCENDC_UNARY(Log10, log10)
 ASCENDC_UNARY(Erf, erf) ASCENDC_UNARY(Erfc, erfc) ASCENDC_UNARY(Lgamma, lgamma)
-ASCENDC_UNARY(Floor, floor) ASCENDC_UNARY(Ceil, ceil) ASCENDC_UNARY(Trunc, trunc) ASCENDC_UNARY(Round, rint)
+ASCENDC_UNARY(Floor, floor) ASCENDC_UNARY(Ceil, ceil) ASCENDC_UNARY(Trunc, trunc)
 ASCENDC_UNARY(Frac, frac) ASCENDC_UNARY(Sign, sign) ASCENDC_UNARY(Sigmoid, sigmoid) ASCENDC_UNARY(Silu, silu)
 ASCENDC_BINARY(Hypot, hypot) ASCENDC_BINARY(Fmod, fmod) ASCENDC_BINARY(Xor, xor) ASCENDC_BINARY(Power, power)
 
