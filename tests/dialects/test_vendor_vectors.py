@@ -60,7 +60,7 @@ class Draw:
         return int(self.random.integers(1, self.random.choice([min(most, 20), most]) + 1))
 
     def shape(self, rank):
-        return (self.size(1500),) if rank == 1 else (self.size(12), self.size(200))
+        return (self.size(1500),) if rank == 1 else (self.size(12), 1 + self.size(200))
 
     def __call__(self, name, shape=(), low=-60, high=60):
         dtype = TYPES[name]
@@ -73,7 +73,9 @@ def routine(pattern, *choices):
 
     def register(arguments):
         for chosen in itertools.product(*choices):
-            ROUTINES[pattern.format(*chosen)] = functools.partial(lambda draw, chosen: arguments(draw, *chosen), chosen=chosen)
+            ROUTINES[pattern.format(*chosen)] = functools.partial(
+                lambda draw, chosen: arguments(draw, *chosen), chosen=chosen
+            )
 
     return register
 
@@ -163,7 +165,16 @@ def _(draw, form, name):
 
 def reduction(draw, op, axes, name):
     tensor, (fold, start) = draw(name, draw.shape(len(axes)), -8, 9), FOLDS[op]
-    return tensor, Out(fold(tensor, axes.index("r"), tensor.dtype, keepdims=True) if op == "sum" else fold(tensor, axes.index("r"), keepdims=True)), SCRATCH, np.array(start, tensor.dtype)
+    return (
+        tensor,
+        Out(
+            fold(tensor, axes.index("r"), tensor.dtype, keepdims=True)
+            if op == "sum"
+            else fold(tensor, axes.index("r"), keepdims=True)
+        ),
+        SCRATCH,
+        np.array(start, tensor.dtype),
+    )
 
 
 routine("enablevc_reduce_{}_{}_{}", FOLDS, ("r", "ar"), FLOATS)(reduction)
@@ -205,7 +216,7 @@ def _(draw, name):
 
 @routine("gather_1d_{}", NUMBERS)
 def _(draw, name):
-    tensor = draw(name, draw.shape(1))
+    tensor = draw(name, 1 + draw.size(1500))
     indices = draw("int32_t", draw.shape(1), 0, len(tensor))
     return tensor, indices, Out(tensor[indices]), SCRATCH
 

@@ -7,8 +7,7 @@ from pathlib import Path
 import attrs
 import ml_dtypes
 import numpy as np
-from hypothesis import settings
-from hypothesis import strategies as st
+from hypothesis import settings, strategies as st
 
 from clt_ascendc import compile_source
 from clt_core.ir.bound_case import Argument, BoundCaseIR, Launch, RankLaunch, Region, Segment
@@ -107,7 +106,11 @@ def image_of(seed, type_name, low=-60, high=60):
     """Whole numbers, or eighths for a float type, so that sums are exact in any order."""
     dtype, generator = TYPES[type_name], np.random.default_rng(seed)
     numbers = generator.integers(max(low, 0) if dtype.kind in "ub" else low, high, SIZE // dtype.itemsize)
-    return (numbers % 2 if dtype.kind == "b" else numbers if dtype.kind in "iu" else numbers / 8).astype(dtype).view(np.uint8)
+    return (
+        (numbers % 2 if dtype.kind == "b" else numbers if dtype.kind in "iu" else numbers / 8)
+        .astype(dtype)
+        .view(np.uint8)
+    )
 
 
 def view(image, type_name, start=0):

@@ -115,6 +115,7 @@ assumptions:
   inferred_vector_layouts: >-
     VAXPY, VMLA and the other compound operations lay out their config word as VADDS and VADD do. The compare register
     holds the other value of VSEL's mode 1, and bit 12 of VMRGSORT stops it at the first list that runs out.
+    Sorting puts a NaN beyond the infinity of its sign.
   whole_vector_calls: >-
     A call of the vector API that the vendor builds from several instructions is one operation on the vector pipe. It
     spoils only the scratch memory that its documentation describes.
@@ -148,6 +149,7 @@ families:
     operands: dac
     layout: Unary
     formula: a
+    count_per_repeat: true
   - {name: CLT.INDEX, handler: index, types: numbers, operands: dsc, layout: Spread}
 
   # Arithmetic and logic
@@ -246,7 +248,8 @@ families:
   - {name: MOVEVA, handler: set_addresses, parameters: nnnn, <<: &addresses {prefix: VA, registers: 8}}
   - {<<: *addresses, name: "S.VNCHWCONV.{b16,b32}", handler: transpose_blocks, parameters: nnc, layout: Rows, type: $1}
   - {<<: *addresses, name: "S.VNCHWCONV.{b8}", handler: transpose_blocks, parameters: nncxx, layout: Rows, type: $1}
-  - {name: VBS32, handler: sort, types: {c220: f16 f32, c310: f16 f32}, parameters: dapc, layout: Sort}
+  - {name: VBS32, handler: sort, types: {c220: f16 f32, c310: f16 f32}, parameters: dapc, layout: Sort,
+     assumes: [inferred_vector_layouts]}
   - {name: VMRGSORT, suffix: .V220, handler: merge, types: {c220: f16 f32, c310: f16 f32}, parameters: dpnc,
      layout: Merge, assumes: [inferred_vector_layouts]}
 

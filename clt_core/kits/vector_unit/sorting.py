@@ -9,7 +9,7 @@ from clt_core.kits import lanes
 from clt_core.kits.vector_unit.unit import Function, Unit
 from clt_core.plugin.device import CallSite, Core, LocalBuffer
 from clt_core.values.content import ZEROS, Content
-from clt_core.values.dtypes import DType
+from clt_core.values.dtypes import DTYPES, DType
 from clt_core.values.rounding import Array
 from clt_core.values.watched import Scalar
 
@@ -18,10 +18,9 @@ _RECORD, _INDEX, _RUN, _LISTS = 8, 4, 32, 4
 
 
 def _descending(scores: Content, dtype: DType, run: int) -> Array:
-    """The order within each run of scores. The first of equals stays first."""
-    numbers = lanes.numbers(scores, dtype, "a score to sort by").astype(np.float64)
-    if np.isnan(numbers).any():
-        raise IntrinsicFault("a score to sort by is NaN, and CLT does not know where the chip puts it")
+    """The order in each run. The first of equals stays first, and a NaN lies beyond its sign's infinity."""
+    bits = lanes.numbers(scores, DTYPES[f"int{8 * dtype.size}"], "a score to sort by").astype(np.int64)
+    numbers = np.sign(bits) * (bits & (1 << 8 * dtype.size - 1) - 1)
     order = np.argsort(-numbers.reshape(-1, run), axis=1, kind="stable")
     return np.asarray((order + np.arange(0, len(numbers), run)[:, None]).ravel())
 

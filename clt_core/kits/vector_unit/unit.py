@@ -82,11 +82,14 @@ class Unit:
         return None
 
     def sweep(self, core: Core, size: int, repeats: int, *, masked: bool = True) -> Sweep:
-        """For elements of `size` bytes."""
+        """For elements of `size` bytes. A count is that of all repeats, unless the option `count_per_repeat` is set."""
         lanes, count = self.width // size, self.count(core)
         if count is None and masked and repeats:
             mask = self._mask(core, lanes)
             sweep = Sweep(repeats if mask else 0, lanes, mask, mask)
+        elif count and self.options.get("count_per_repeat"):
+            self.require_room(count, size)
+            sweep = Sweep.of_count(repeats * count, count)
         else:
             sweep = Sweep.of_count(repeats * lanes if count is None else count, lanes)
         if sweep.repeats > _MOST_REPEATS:

@@ -25,6 +25,7 @@ def handlers(vector_unit: Callable[[], Mapping[str, Any]]) -> list[Handler]:
                 "formula": formula(given),
                 "type": given.get("dtype") or given["from"],
                 "result": given.get("dtype") or given["to"],
+                "count_per_repeat": name == "copy",
                 "rounding": _ROUNDINGS.get(given.get("rounding", "")),
             }
             dialect = attrs.evolve(site.dialect, vector_unit=vector_unit())

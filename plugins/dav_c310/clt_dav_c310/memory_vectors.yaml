@@ -28,7 +28,8 @@ assumptions:
     waits for the vector pipe.
   inferred_vector_layouts: VAXPY, VMLA and the other compound operations lay out their config word
     as VADDS and VADD do. The compare register holds the other value of VSEL's mode 1, and bit 12 of
-    VMRGSORT stops it at the first list that runs out.
+    VMRGSORT stops it at the first list that runs out. Sorting puts a NaN beyond the infinity of its
+    sign.
   whole_vector_calls: A call of the vector API that the vendor builds from several instructions is
     one operation on the vector pipe. It spoils only the scratch memory that its documentation
     describes.
@@ -47,7 +48,7 @@ selectors:
 - {match: 'CLT.MOVEV.{s8,u8,s16,u16,s32,u32,s64,u64,f16,bf16,f32}', handler: vector_elementwise, signature: 'void
   (local, scalar, i64)', options: {operands: dsc, layout: Unary, formula: s, type: $1}, assumes: [whole_vector_calls]}
 - {match: 'CLT.VCOPY.{b8,b16,b32,b64}', handler: vector_elementwise, signature: 'void (local, local, i64)',
-  options: {operands: dac, layout: Unary, formula: a, type: $1}, assumes: [whole_vector_calls]}
+  options: {operands: dac, layout: Unary, formula: a, count_per_repeat: true, type: $1}, assumes: [whole_vector_calls]}
 - {match: 'CLT.INDEX.{s8,u8,s16,u16,s32,u32,s64,u64,f16,bf16,f32}', handler: vector_index, signature: 'void
   (local, scalar, i64)', options: {operands: dsc, layout: Spread, type: $1}, assumes: [whole_vector_calls]}
 - {match: 'CLT.VADD.{s8,u8,s16,u16,s32,u32,s64,u64,f16,bf16,f32}', handler: vector_elementwise, signature: 'void
@@ -285,7 +286,7 @@ selectors:
 - {match: 'CLT.S.VNCHWCONV.{b8}', handler: vector_transpose_blocks, signature: 'void (i64, i64, i64, i64,
   i64)', options: {layout: Rows, type: $1, prefix: VA, registers: 8}, assumes: [whole_vector_calls]}
 - {match: 'CLT.VBS32.{f16,f32}', handler: vector_sort, signature: 'void (local, local, local, i64)', options: {
-  layout: Sort, type: $1}, assumes: [whole_vector_calls]}
+  layout: Sort, type: $1}, assumes: [inferred_vector_layouts, whole_vector_calls]}
 - {match: 'CLT.VMRGSORT.{f16,f32}.V220', handler: vector_merge, signature: 'void (local, local, i64, i64)',
   options: {layout: Merge, type: $1}, assumes: [inferred_vector_layouts, whole_vector_calls]}
 - {match: 'CLT.MAP.{sin,cos,tan,asin,acos,atan,sinh,cosh,tanh,asinh,acosh,atanh}', handler: vector_library,

@@ -2,10 +2,24 @@
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 from support.vector_api import (
-    BINARY_SHAPE, CHIPS, TYPES, A, B, C, Calls, D, assert_same, bits_of, counts, examples, ids, image_of, seeds, shapes,
+    BINARY_SHAPE,
+    CHIPS,
+    TYPES,
+    A,
+    B,
+    C,
+    Calls,
+    D,
+    assert_same,
+    bits_of,
+    counts,
+    examples,
+    ids,
+    image_of,
+    seeds,
+    shapes,
     view,
 )  # fmt: skip
 
@@ -42,7 +56,9 @@ def test_compare_by_count(key, seed, repeats, relation):
     assert_same(found, image)
 
 
-@pytest.mark.parametrize("key", CALLS.add(CHIPS, "float", f"Compare(d, a, b, CMPMODE(n[9]), {BINARY_SHAPE})", "uint8_t"), ids=ids)
+@pytest.mark.parametrize(
+    "key", CALLS.add(CHIPS, "float", f"Compare(d, a, b, CMPMODE(n[9]), {BINARY_SHAPE})", "uint8_t"), ids=ids
+)
 @examples(max_examples=10)
 @given(seed=seeds, shape=shapes.filter(lambda shape: shape.mask % 2**64), relation=relations)
 def test_only_c310_heeds_the_mask_of_a_comparison(key, seed, shape, relation):
@@ -55,7 +71,9 @@ def test_only_c310_heeds_the_mask_of_a_comparison(key, seed, shape, relation):
     assert_same(found, image)
 
 
-THROUGH_REGISTER = "Compare(a, b, CMPMODE::LT, 128, {}); GetCmpMask(c); Select<T, SELMODE::VSEL_CMPMASK_SPR>(d, a, b, 1, {})"
+THROUGH_REGISTER = (
+    "Compare(a, b, CMPMODE::LT, 128, {}); GetCmpMask(c); Select<T, SELMODE::VSEL_CMPMASK_SPR>(d, a, b, 1, {})"
+)
 
 
 @pytest.mark.parametrize("key", CALLS.add(CHIPS, "half", THROUGH_REGISTER), ids=ids)
@@ -91,7 +109,9 @@ def test_select_by_count(key, seed, count):
 
 
 @pytest.mark.parametrize(
-    "key", CALLS.add(CHIPS, "half", f"Select(d, {BITS}, a, b, SELMODE::VSEL_TENSOR_TENSOR_MODE, {BINARY_SHAPE})"), ids=ids
+    "key",
+    CALLS.add(CHIPS, "half", f"Select(d, {BITS}, a, b, SELMODE::VSEL_TENSOR_TENSOR_MODE, {BINARY_SHAPE})"),
+    ids=ids,
 )
 @examples(max_examples=8)
 @given(seed=seeds, shape=shapes)
@@ -107,7 +127,8 @@ def test_select_by_mask(key, seed, shape):
 KEEP = (
     "uint64_t kept; const GatherMaskParams shape(n[2], n[3], n[4], n[5]);"
     "n[6] ? GatherMask(d, a, n[6], n[0], n[1], shape, kept) :"
-    "GatherMask(d, a, At<Detail::Unsigned<sizeof(T)>>(24576), n[0], n[1], shape, kept); At<uint64_t>(16384).SetValue(0, kept)"
+    "GatherMask(d, a, At<Detail::Unsigned<sizeof(T)>>(24576), n[0], n[1], shape, kept);"
+    "At<uint64_t>(16384).SetValue(0, kept)"
 )
 
 
@@ -128,6 +149,8 @@ def test_gather_mask(key, seed, count, strides, pattern):
     fixed = [None, lanes % 2 == 0, lanes % 2 == 1, *(lanes % 4 == place for place in range(4)), lanes >= 0][pattern]
     for repeat in range(repeats):
         chosen = lanes[fixed if pattern else flags[repeat * bits_stride * 256 + lanes]]
-        kept += list(view(image, key[1], A)[(repeat * stride + chosen // per_block * block) * per_block + chosen % per_block])
+        kept += list(
+            view(image, key[1], A)[(repeat * stride + chosen // per_block * block) * per_block + chosen % per_block]
+        )
     view(image, key[1])[: len(kept)], view(image, "uint64_t", B)[0] = kept, len(kept)
     assert_same(found, image)

@@ -2,11 +2,25 @@
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 from support.vector_api import (
-    BINARY_SHAPE, CHIPS, TYPES, UNARY_SHAPE, A, B, Calls, D, assert_same, bits_of, counts, examples, ids, image_of, seeds,
-    shapes, view,
+    BINARY_SHAPE,
+    CHIPS,
+    TYPES,
+    UNARY_SHAPE,
+    A,
+    B,
+    Calls,
+    D,
+    assert_same,
+    bits_of,
+    counts,
+    examples,
+    ids,
+    image_of,
+    seeds,
+    shapes,
+    view,
 )  # fmt: skip
 
 CALLS = Calls()

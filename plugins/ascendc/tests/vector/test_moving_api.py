@@ -2,10 +2,23 @@
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 from support.vector_api import (
-    CHIPS, TYPES, A, B, C, Calls, D, assert_same, counts, examples, ids, image_of, seeds, shapes, view,
+    CHIPS,
+    TYPES,
+    A,
+    B,
+    C,
+    Calls,
+    D,
+    assert_same,
+    counts,
+    examples,
+    ids,
+    image_of,
+    seeds,
+    shapes,
+    view,
 )  # fmt: skip
 
 CALLS = Calls()
@@ -29,6 +42,18 @@ def test_fill_index_and_copy_by_mask(key, seed, shape):
     for repeat in range(shape.repeats):
         values = {"Dup": 5, "Cre": 128 * repeat + active - 70, "Cop": numbers[shape.places(1, A, 2, repeat, active)]}
         numbers[shape.places(0, D, 2, repeat, active)] = values[key[3][:3]]
+    assert_same(found, image)
+
+
+COUNTED_COPY = "SetMaskCount(); SetVectorMask<T, MaskMode::COUNTER>(100); Copy<T, false>(d, a, 0, 3, {1, 1, 20, 13})"
+
+
+@pytest.mark.parametrize("key", CALLS.add(CHIPS, "float", COUNTED_COPY), ids=ids)
+def test_the_count_of_a_copy_is_for_each_repeat(key):
+    image = image_of(0, "float")
+    found = CALLS.run(key, image)
+    for repeat in range(3):
+        view(image, "float", 20 * 32 * repeat)[:100] = view(image, "float", A + 13 * 32 * repeat)[:100]
     assert_same(found, image)
 
 
@@ -102,7 +127,8 @@ REARRANGEMENTS = [
     ("half", "Transpose(d, a)", lambda a, m, n: a[:256].reshape(16, 16).T),
     (
         "float",
-        "Transpose(d, a, At<uint8_t>(24576), {2, uint16_t(n[0]), 1, uint16_t(n[1]), TransposeType::TRANSPOSE_NCHW2NHWC})",
+        "Transpose(d, a, At<uint8_t>(24576),"
+        "{2, uint16_t(n[0]), 1, uint16_t(n[1]), TransposeType::TRANSPOSE_NCHW2NHWC})",
         lambda a, m, n: a[: 2 * m * n].reshape(2, m, n).transpose(0, 2, 1),
     ),
     (
@@ -131,7 +157,8 @@ def test_transposes_and_broadcasts(key, function, seed, rows, columns):
 
 
 SORT = (
-    f"Sort32(b, a, {OFFSETS}, 4); constexpr int run = 256 / sizeof(T); uint16_t lengths[] = {{32, 32, 32, 32}}, taken[4];"
+    f"Sort32(b, a, {OFFSETS}, 4); "
+    "constexpr int run = 256 / sizeof(T); uint16_t lengths[] = {{32, 32, 32, 32}}, taken[4];"
     "MrgSort(d, MrgSortSrcList<T>(b, b[run], b[2 * run], b[3 * run]), MrgSort4Info(lengths, n[0], 15, 1));"
     "GetMrgSortResult(taken[0], taken[1], taken[2], taken[3]);"
     f"{OFFSETS}.SetValue(0, taken[0] + taken[1] + taken[2] + taken[3])"

@@ -2,8 +2,7 @@
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 from support.vector_api import CHIPS, A, B, C, Calls, assert_same, counts, examples, ids, image_of, seeds, shapes, view
 
 CALLS = Calls()
@@ -44,12 +43,16 @@ def test_groups_and_what_each_chip_writes_for_an_empty_one(key, group, seed, sha
         for index in range(64 // group):
             members = numbers[active // group == index]
             if len(members) or key[0] == "c310":
-                view(image, "float")[repeat * shape.strides[0][0] * 64 // group + index] = fold(members, initial=identity)
+                view(image, "float")[repeat * shape.strides[0][0] * 64 // group + index] = fold(
+                    members, initial=identity
+                )
     assert_same(found, image, "float")
 
 
 @pytest.mark.parametrize(
-    "key", CALLS.add(CHIPS, "half", f"ReduceRepeat<ReduceType::MAX>(d, a, n, n[2], {STRIDES}, ReduceOrder(n[7]))"), ids=ids
+    "key",
+    CALLS.add(CHIPS, "half", f"ReduceRepeat<ReduceType::MAX>(d, a, n, n[2], {STRIDES}, ReduceOrder(n[7]))"),
+    ids=ids,
 )
 @examples(max_examples=12)
 @given(seed=seeds, shape=shapes, order=st.integers(0, 3))
@@ -126,7 +129,10 @@ SHAPE = "const uint32_t shape[] = {uint32_t(n[0]), uint32_t(n[1])};"
 @given(seed=seeds, rows=st.integers(1, 9), columns=st.integers(1, 100))
 def test_along_an_axis(key, seed, rows, columns):
     image, padded = image_of(seed, key[1]), -(-columns // 8) * 8
-    found, stride = CALLS.run(key, image, rows, columns, padded), padded if key[0] == "c220" or "Params" in key[3] else columns
+    found, stride = (
+        CALLS.run(key, image, rows, columns, padded),
+        padded if key[0] == "c220" or "Params" in key[3] else columns,
+    )
     matrix = view(image, key[1], A)[: rows * stride].reshape(rows, stride)[:, :columns]
     results = fold_of(key)[0](matrix, axis=0 if "RA" in key[3] else 1)
     view(image, key[1])[: len(results)] = results
