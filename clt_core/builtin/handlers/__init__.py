@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from clt_core.plugin import hookimpl
+from clt_core.plugin import hookimpl, vector_handlers
 
 if TYPE_CHECKING:
     from clt_core.plugin import Handler
@@ -13,6 +13,5 @@ if TYPE_CHECKING:
 @hookimpl
 def clt_handlers() -> list[Handler]:
     from clt_core.builtin.handlers import memory, scalar, sync
-    from clt_core.kits.vector_unit import vector_handlers
 
     return [*scalar.HANDLERS, *sync.HANDLERS, *memory.HANDLERS, *vector_handlers()]

@@ -7,8 +7,7 @@ from typing import Any
 
 import attrs
 
-from clt_core.kits.vector_unit import vector_handlers
-from clt_core.plugin import CallSite, Handler
+from clt_core.plugin import CallSite, Handler, vector_handlers
 
 _ROUNDINGS = {"a": "away", "f": "floor", "c": "ceiling", "z": "zero", "o": "odd"}
 
