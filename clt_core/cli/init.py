@@ -10,6 +10,7 @@ from typing import Annotated
 import typer
 
 from clt_core.binding.kernel_file import KernelFile
+from clt_core.binding.profile_copy import whole_profile
 from clt_core.binding.spec import UNFILLED, find_workload, load_spec
 from clt_core.binding.starter import case_for_kernel, case_from_workload
 from clt_core.cli.source_options import Chip, Define, Include, Settings
@@ -49,7 +50,7 @@ def init(
         if copy_profile:
             if spec.profile_path is None or copy_profile.resolve() == out.resolve():
                 raise InputError(f"--copy-profile needs a workload with a profile, and another file than {out}")
-            write_atomically(copy_profile, spec.profile_path.read_bytes())
+            write_atomically(copy_profile, whole_profile(spec))
     elif file is None or copy_profile:
         raise InputError("name a kernel file, or give --from WORKLOAD (which --copy-profile needs)")
     else:

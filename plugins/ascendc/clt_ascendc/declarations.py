@@ -13,7 +13,9 @@ from clt_ascendc.tokens import Tokens
 DEVICE_WORDS = frozenset(
     ("__aicore__", "__global__", "__simd_vf__", "__simd_callee__", "__simt_vf__", "__simt_callee__")
 )
-_WITH_OPERAND = frozenset(("__attribute__", "alignas", "decltype", "__typeof__", "noexcept", "__asm__", "asm", "throw"))
+_WITH_OPERAND = frozenset(
+    ("__attribute__", "alignas", "decltype", "__typeof__", "noexcept", "__asm__", "asm", "throw", "__mix__")
+)
 _TYPE_KEYS = frozenset(("struct", "class", "union", "enum"))
 _AFTER_A_NAME = frozenset(("=", ";", ",", "[", "{", "__attribute__"))
 

@@ -22,12 +22,21 @@ def _documented_names() -> frozenset[str]:
     return frozenset(name for line in lines if not line.startswith("#") for name in line.split())
 
 
+def _needs_cube_cores(head: Sequence[str]) -> bool:
+    """`__mix__(cube, vector)` and the attribute `core_ratio` give the cores of a block."""
+    cubes = [head[at + 2] for at, word in enumerate(head[:-2]) if word in ("__mix__", "core_ratio")]
+    return "__cube__" in head or any(count != "0" for count in cubes)
+
+
 class Gaps:
     """The statements that have been replaced so far."""
 
     def __init__(self, tokens: Tokens, found: Sequence[Declaration]) -> None:
         self._tokens, self._found = tokens, found
         self._stops: dict[int, tuple[int, str]] = {}  # by their first token: their end, and the name
+        for each in found:
+            if each.is_kernel and each.body is not None and _needs_cube_cores(tokens.words[each.start : each.body]):
+                self._stops[each.body + 1] = each.end - 1, "a kernel with cube cores"
 
     def close(self, errors: Iterable[Error]) -> bool:
         """Replaces the statements at those errors that are about a gap. Returns whether there was a new one."""

@@ -224,6 +224,12 @@ def test_what_is_not_implemented_fails_by_name_if_reached(run, path, result):
         assert result in found.message
 
 
+@pytest.mark.parametrize(("mark", "runs"), [("__mix__(0, 1)", True), ("__mix__(1, 2)", False), ("__cube__", False)])
+def test_a_kernel_with_cube_cores_does_not_run_as_half_of_itself(run, mark, runs):
+    summary = run(f"__global__ {mark} void k() {{}}", chip=950)
+    assert [found.code for found in summary.diagnostics] == ["not_implemented"] * (not runs)
+
+
 def test_local_arrays_and_the_pipe_do_not_overlap(run):
     source = """
     struct Record { uint8_t tag; uint64_t value; };

@@ -18,12 +18,13 @@
 #define __simd_callee__ __simd_callee__
 #define __simt_vf__ __simt_vf__
 #define __simt_callee__ __simt_callee__
+#define __cube__ __cube__
+#define __mix__ __mix__
 #define GM_ADDR GM_ADDR
 
 #define __host_aicore__ __aicore__
 #define __host__
 #define __vector__
-#define __mix__(cubeCores, vectorCores)
 #define __schedmode__(mode)
 #define __launch_bounds__(threads)
 #define __no_simd_vf_fusion__

@@ -8,4 +8,6 @@
 #define __simd_callee__
 #define __simt_vf__
 #define __simt_callee__
+#define __cube__
+#define __mix__(cubeCores, vectorCores)
 #define GM_ADDR __gm__ uint8_t *
