@@ -7,7 +7,7 @@ from pathlib import Path
 import attrs
 import ml_dtypes
 import numpy as np
-from hypothesis import settings, strategies as st
+from hypothesis import Phase, settings, strategies as st
 
 from clt_ascendc import compile_source
 from clt_core.ir.bound_case import Argument, BoundCaseIR, Launch, RankLaunch, Region, Segment
@@ -45,7 +45,7 @@ __attribute__((noinline)) void Exchange(GM_ADDR image, bool isLoad) {{
 }}
 """
 
-examples = functools.partial(settings, deadline=None, derandomize=True, database=None)
+examples = functools.partial(settings, deadline=None, derandomize=True, database=None, phases=[Phase.generate])
 seeds = st.integers(0, 2**32 - 1)
 
 

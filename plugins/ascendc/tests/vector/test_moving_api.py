@@ -158,7 +158,7 @@ def test_transposes_and_broadcasts(key, function, seed, rows, columns):
 
 SORT = (
     f"Sort32(b, a, {OFFSETS}, 4); "
-    "constexpr int run = 256 / sizeof(T); uint16_t lengths[] = {{32, 32, 32, 32}}, taken[4];"
+    "constexpr int run = 256 / sizeof(T); uint16_t lengths[] = {32, 32, 32, 32}, taken[4];"
     "MrgSort(d, MrgSortSrcList<T>(b, b[run], b[2 * run], b[3 * run]), MrgSort4Info(lengths, n[0], 15, 1));"
     "GetMrgSortResult(taken[0], taken[1], taken[2], taken[3]);"
     f"{OFFSETS}.SetValue(0, taken[0] + taken[1] + taken[2] + taken[3])"
