@@ -63,7 +63,7 @@ def time(
     folder = Path(target) if _is_saved_run(target) else out
     if name is not None and folder is None:
         raise InputError("--name says how a saved run keeps these times; add --out DIR")
-    name = time_sets.checked_name(time_sets.default_name(scenario) if name is None else name)
+    name = time_sets.estimate_name(name, scenario)
     if _is_saved_run(target):
         for key, value in {**given, "seed": seed}.items():
             if value not in (None, (), {}):

@@ -1,6 +1,8 @@
 """Reading a task log back, on logs played from `traffic.csv` with known durations."""
 
+import gzip
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -66,6 +68,27 @@ def test_a_dependency_that_the_simulator_ignored_is_noticed(tmp_path):
     traffic.write_text(traffic.read_text().replace(",1,0\n", ",1,77\n"))
     write_log(tmp_path / "case", one_ns_a_byte)
     assert [request["id"] for request in import_ns3_ub(run, tmp_path, tmp_path / "case")["out_of_order"]] == [1]
+
+
+@pytest.mark.parametrize(("suffix", "pack"), [(".csv", bytes), (".csv.gz", gzip.compress)])
+def test_the_tables_of_newer_releases_give_the_same_times(tmp_path, suffix, pack):
+    run = exchange(3, 64).run()
+    wanted = simulate(run, tmp_path)
+    for log in list((tmp_path / "case/runlog").iterdir()):
+        lines = re.findall(r"\[([\d.]+)us\] ([\w ]+),.*taskId: (\d+)", log.read_text())
+        table = "".join(f"{round(float(time) * 1e6)},{event},{task},,\n" for time, event, task in lines)
+        log.with_suffix(suffix).write_bytes(pack(f"time_ps,event,task_id,jetty_num,ta_ssn\n{table}".encode()))
+        log.unlink()
+    assert import_ns3_ub(run, tmp_path, tmp_path / "case") == wanted
+
+
+def test_a_log_in_an_unknown_form_is_not_blamed_on_the_traffic(tmp_path):
+    run = exchange(2, 64).run()
+    simulate(run, tmp_path)
+    for log in list((tmp_path / "case/runlog").iterdir()):
+        log.rename(log.with_suffix(".bin"))
+    with pytest.raises(InputError, match="holds no task log"):
+        import_ns3_ub(run, tmp_path, tmp_path / "case")
 
 
 def test_a_log_of_something_else_is_refused(tmp_path):

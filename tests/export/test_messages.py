@@ -105,6 +105,15 @@ def test_chakra_files_are_what_the_official_classes_write(tmp_path):
     assert [kind for _, kind in read_chakra(tmp_path / "collective.0.et")] == ["COMM_COLL_NODE"]
 
 
+def test_no_small_message_leaves_at_time_0_which_would_abort_astra_sim(tmp_path):
+    flow = Flow(2)
+    flow.read(0, 1, 4096)
+    export("chakra", flow.run(), tmp_path, as_collective=True)
+    (start, kind), (asking, _), _ = read_chakra(tmp_path / "trace.0.et")
+    assert kind == "COMP_NODE" and list(asking.data_deps) == [start.id] != [asking.id]
+    assert '"preferred-dataset-splits": 1,' in (tmp_path / "astra_system.json").read_text()
+
+
 def test_a_smaller_export_replaces_our_files_and_keeps_the_users(tmp_path):
     export("chakra", exchange(3, 64).run(), tmp_path / "out")
     (tmp_path / "out/system.json").write_text("mine")

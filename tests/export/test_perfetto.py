@@ -7,21 +7,23 @@ import pytest
 from hypothesis import given, settings
 from support.flows import exchange, flows
 from support.simulators import export, write_log
+from support.systems import round_scenario
 
 from clt_core.builtin.export.importing import import_ns3_ub
 
 
 def events(run, folder, simulated):
-    if simulated:
+    system = {"system": round_scenario(folder, "switch")} if simulated == "estimated" else {}
+    if simulated is True:
         export("ns3-ub", run, folder / "case")
         write_log(folder / "case", lambda task: 50_123 + 777 * int(task["dataSize(Byte)"]))
         assert import_ns3_ub(run, folder, folder / "case")["status"] == "complete"
-    export("perfetto", run, folder / "t.json", run_directory=folder)
+    export("perfetto", run, folder / "t.json", run_directory=folder, **system)
     found = json.loads((folder / "t.json").read_text())["traceEvents"]
     return {phase: [event for event in found if event["ph"] == phase] for phase in "MXsf"}
 
 
-@pytest.mark.parametrize("simulated", [False, True])
+@pytest.mark.parametrize("simulated", [False, True, "estimated"])
 @settings(max_examples=30, deadline=None, derandomize=True)
 @given(flows())
 def test_lanes_and_arrows_obey_the_viewer(tmp_path_factory, simulated, flow):
@@ -40,7 +42,7 @@ def test_lanes_and_arrows_obey_the_viewer(tmp_path_factory, simulated, flow):
     assert drawn >= {request.id for request in flow.requests if request.bytes}
 
 
-@pytest.mark.parametrize(("simulated", "clock"), [(False, "logical"), (True, "simulated")])
+@pytest.mark.parametrize(("simulated", "clock"), [(False, "logical"), (True, "simulated"), ("estimated", "estimated")])
 def test_each_wait_gets_an_arrow_from_the_rank_that_released_it(tmp_path, simulated, clock):
     found = events(exchange(3, 64).run(), tmp_path, simulated)
     names = {event["pid"]: event["args"]["name"] for event in found["M"] if event["name"] == "process_name"}

@@ -7,12 +7,18 @@ import re
 import shutil
 import subprocess
 
+import attrs
 import pytest
 from support.flows import Flow, exchange
+from support.sweeps import HANGS, write_case
+from support.systems import round_scenario
 
+import clt_core
 from clt_core.builtin.export.report import charts
 from clt_core.builtin.export.report.page import write_report
+from clt_core.cli.terminal import summary_text
 from clt_core.ir.diagnostic import Assumption, Diagnostic, Frame, Place, SourceLine
+from clt_core.ir.run import Figure
 
 BROWSER = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
 needs_browser = pytest.mark.skipif(BROWSER is None, reason="no Chromium on PATH")
@@ -111,3 +117,26 @@ def test_a_proof_beside_a_race_is_not_shown_as_a_pass(tmp_path):
     write_report(run, tmp_path / "report.html")
     page = (tmp_path / "report.html").read_text()
     assert "allgather proved for this schedule only" in page and page.index("two writes") < page.index("<canvas")
+
+
+def test_the_blocked_cores_of_a_deadlock_are_marked(tmp_path):
+    write_case(tmp_path)
+    write_report(clt_core.run(tmp_path / "case.yaml", size=HANGS, blocks=3), tmp_path / "report.html")
+    page, timeline = (tmp_path / "report.html").read_text(), embedded(tmp_path / "report.html")["timeline"]
+    assert "6 on 2 of 2 ranks" in page and "rank 1, block 2: blocked" in page
+    assert timeline["columns"]["category"].count(timeline["categories"].index("blocked")) == 6
+
+
+def test_a_collectives_figures_are_drawn_and_printed(tmp_path):
+    run = exchange(2, 64).run()
+    run.summary = attrs.evolve(run.summary, figures=(Figure("load", "Load", "rows", "expert", (2, 8, 2), "uneven"),))
+    write_report(run, tmp_path / "report.html")
+    assert 'style="height:25.0%" title="expert 2: 2 rows"' in (tmp_path / "report.html").read_text()
+    assert "Load: 2 to 8 rows, mean 4, most on expert 1; uneven" in summary_text(run.summary, None)
+
+
+def test_each_pair_has_the_time_of_its_payload(tmp_path):
+    scenario = round_scenario(tmp_path, slow_links=["0-1=0.5"])
+    write_report(exchange(3, 10_000).run(), tmp_path / "report.html", scenario=scenario)
+    times = {(rank, peer): time / 1e6 for rank, peer, time, *_ in embedded(tmp_path / "report.html")["heat"]["pairs"]}
+    assert times == {(a, b): 2.2 if a + b == 1 else 1.2 for a in range(3) for b in range(3) if a != b}

@@ -3,10 +3,11 @@
 import pytest
 from hypothesis import given, settings
 from support.flows import Flow, exchange, flows
-from support.simulators import export, needs_loggopsim, needs_ns3, run_loggopsim, run_ns3
+from support.simulators import export, needs_astra, needs_loggopsim, needs_ns3, run_astra, run_loggopsim, run_ns3
 
 import clt_core
 from clt_core.builtin.export.importing import import_ns3_ub
+from clt_core.errors import InputError
 from clt_core.plugin.registry import installed
 
 
@@ -52,7 +53,11 @@ def test_larger_networks_run(tmp_path, ranks, topology):
 @pytest.fixture(params=[(4, None), (8, None), (4, 20_004)], ids=["4", "8", "odd"])
 def catalog_run(request, workload):
     ranks, size = request.param
-    run = clt_core.run(workload, ranks=ranks, size=size)
+    try:
+        run = clt_core.run(workload, ranks=ranks, size=size)
+    except InputError:
+        assert size is not None
+        pytest.skip("it takes no such size")
     assert run.summary.ok and len(run.request_flow.requests)
     return run
 
@@ -65,6 +70,11 @@ class TestCatalog:
         export("ns3-ub", catalog_run, tmp_path / "case")
         end = run_ns3(tmp_path / "case", catalog_run.request_flow)
         assert import_ns3_ub(catalog_run, tmp_path, tmp_path / "case")["completion_us"] == pytest.approx(end)
+
+    @needs_astra
+    @pytest.mark.parametrize("options", [{}, {"as_collective": True}, {"system": "a3"}], ids=str)
+    def test_in_astra_sim(self, tmp_path, catalog_run, options):
+        assert run_astra(tmp_path, export("chakra", catalog_run, tmp_path, **options), catalog_run.summary.ranks) > 0
 
     @needs_loggopsim
     def test_in_loggopsim(self, tmp_path, catalog_run):

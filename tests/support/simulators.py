@@ -12,6 +12,7 @@ from support.flows import completed_before
 
 needs_ns3 = pytest.mark.skipif("CLT_NS3_UB" not in os.environ, reason="CLT_NS3_UB does not name ub-quick-example")
 needs_loggopsim = pytest.mark.skipif("CLT_LOGGOPSIM" not in os.environ, reason="CLT_LOGGOPSIM names no directory")
+needs_astra = pytest.mark.skipif("CLT_ASTRA_SIM" not in os.environ, reason="CLT_ASTRA_SIM does not name ASTRA-sim")
 
 
 def export(name, run, out, **options):
@@ -37,7 +38,8 @@ def write_log(case, duration_ps):
         awaited = [finish.get(other["taskId"]) for other in tasks if other["phaseId"] in task["dependOnPhases"].split()]
         if None in awaited:
             continue
-        start, took = max(awaited, default=0), duration_ps(task)
+        delay = int(task["delay"].removesuffix("ps")) if task["delay"].endswith("ps") else 0
+        start, took = max(awaited, default=0) + delay, duration_ps(task)
         what = "MEM Task {}," if task["opType"].startswith("MEM") else "WQE {}, jettyNum: 7"
         events = [(start, what.format("Starts")), (start, "Mem Task Completes,"), (start, "WQE Segment Completes,")]
         if took is not None:
@@ -62,6 +64,15 @@ def run_ns3(case, flow):
     return max(times["Completes"].values(), default=0)
 
 
+def run_astra(folder, notes, ranks):
+    """Runs the command that the export gave, and asserts that every rank finished. Returns the end, in us."""
+    command = [os.environ["CLT_ASTRA_SIM"], *(word for word in notes[-1].split() if word.startswith("--"))]
+    text = subprocess.run(command, check=True, capture_output=True, text=True, timeout=600, cwd=folder).stdout
+    ends = re.findall(r"sys\[\d+\] finished, (\d+) cycles", text)
+    assert len(ends) == ranks
+    return max(map(int, ends)) / 1000
+
+
 def read_goal(path):
     """By rank and label: the statement's words, and its (keyword, label) dependencies."""
     head, *blocks = re.split(r"^rank (?=\d)", path.read_text(), flags=re.MULTILINE)
@@ -72,7 +83,7 @@ def read_goal(path):
         assert (first, last) == (f"{rank} {{", "}")
         statements = {}
         for line in lines:
-            statement = r"([a-z]\w*): (calc \d+|(?:send \d+b to|recv \d+b from) \d+ tag \d+(?: nic \d+)?)"
+            statement = r"([a-z]\w*): (calc \d+(?: cpu \d+)?|(?:send \d+b to|recv \d+b from) \d+ tag \d+(?: nic \d+)?)"
             if found := re.fullmatch(statement, line):
                 assert found[1] not in statements
                 statements[found[1]] = found[2].split(), []

@@ -5,11 +5,13 @@ import json
 from array import array
 from pathlib import Path
 
-from clt_core.ir import bound_case as case
-from clt_core.ir import collective_trace as trace
-from clt_core.ir import core_execution as core
-from clt_core.ir import request_flow as flow
-from clt_core.ir import source_execution as source
+from clt_core.ir import (
+    bound_case as case,
+    collective_trace as trace,
+    core_execution as core,
+    request_flow as flow,
+    source_execution as source,
+)
 from clt_core.ir.diagnostic import Assumption, Diagnostic, Frame, Place, SourceLine
 from clt_core.ir.run import PARTS, CollectiveResult, Run, Summary, Traffic
 from clt_core.ir.table import Table

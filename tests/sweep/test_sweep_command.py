@@ -5,6 +5,7 @@ from importlib import resources
 import jsonschema
 import pytest
 from support.sweeps import ENDLESS, HANGS, REFUSED, column, sweep
+from support.systems import write_system
 
 import clt_core
 from clt_core.binding.bind import Overrides, bind
@@ -88,6 +89,18 @@ def test_check_finds_the_race_of_two_blocks(folder):
         ["2", "2", "32", "errors", "[1]"],
     )
     assert "[1] data_race" in result.stdout
+
+
+def test_a_system_adds_times_which_the_journal_keeps_apart(folder):
+    write_system(folder)
+    words = ["--size", "1024,8192", "--out", "out"]
+    sweep(folder, *words)
+    result = sweep(folder, *words, "--system", "round.yaml")
+    assert "time (us)" in result.stdout and "network bandwidth" in result.stdout and "estimates" in result.stderr
+    result = sweep(folder, *words, "--system", "round.yaml", "--json")
+    assert column(result, "time_us") == pytest.approx([0.1024 + 0.2, 0.8192 + 0.2]) and all(column(result, "resumed"))
+    assert "Estimated time" in (folder / "out/sweep.svg").read_text()
+    validate(json.loads(result.stdout), "sweep")
 
 
 def test_a_deadlock_is_a_row(folder):

@@ -1,8 +1,7 @@
 """The network's part of an estimate, against closed forms and a slow model of the same sharing."""
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 from support.flows import Flow, exchange, flows
 from support.systems import round_scenario
 

@@ -57,14 +57,18 @@ def checked_name(name: str) -> str:
     return name
 
 
+def estimate_name(name: str | None, scenario: Scenario) -> str:
+    if name == IMPORTED:
+        raise InputError(f"--name {name}: that is the name of imported times; choose another")
+    return default_name(scenario) if name is None else checked_name(name)
+
+
 def estimated(run: Run, scenario: Scenario) -> TimeSet:
     found, actions = estimate(run, scenario)
     return _of_estimate(default_name(scenario), found, lambda: actions)
 
 
 def store_estimate(directory: Path, name: str, run: Run, found: Estimate, actions: ActionTimes) -> Path:
-    if name == IMPORTED:
-        raise InputError(f"--name {name}: that is the name of imported times; choose another")
     arrays = {
         "start_ps": _packed(np.rint(actions.start * 1000).astype(np.int64)),
         "finish_ps": _packed(np.rint(actions.finish * 1000).astype(np.int64)),

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from clt_core.ir.arrays import words_and_codes
+from clt_core.plugin.analysis import words_and_codes
 
 Integers = NDArray[np.int64]
 Floats = NDArray[np.float64]

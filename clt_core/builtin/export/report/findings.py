@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 from clt_core.builtin.export.report.markup import Markup, quiet, section, tag
-from clt_core.findings.own_line import chain_lines
 from clt_core.plugin import Diagnostic, Place
-from clt_core.plugin.analysis import Instance, Sources, Summary, open_timings
+from clt_core.plugin.analysis import Instance, Sources, Summary, chain_lines, open_timings
 
 _PLACES_SHOWN = 8
 _SEVERITIES = ("error", "warning", "note")

@@ -18,7 +18,7 @@ launch:
 core:
   count: 48                     # [samples]
   clock: 1.85GHz                # [samples]
-  cycles_per_instruction: 1     # assumed
+  cycles_per_instruction: 2     # assumed, with an eye on the measured MoE dispatch
   vector_bytes_per_cycle: 256   # [samples] an add takes 128 halves a cycle
   load_bandwidth: 100.9GiB/s    # [pto] the cost model
   store_bandwidth: 188.5GiB/s   # [pto] the cost model
@@ -49,10 +49,10 @@ networks:
   roce:
     shape: switch
     bandwidth: 25GB/s           # assumed to be as on the A2
-    latency: 750ns
+    latency: 750ns              # assumed likewise
     queues_only: true
 
 transports:
   roce: {network: roce, overhead: 4us}  # [hcomm] 7 us for an RDMA task, less the round trip
-  urma: {network: roce, overhead: 4us}  # on this chip, the queues that a core posts to are those of the RoCE NIC
+  urma: {network: roce, overhead: 4us}  # [hcomm] the same NIC: this chip's cores post to no other
   sdma: {overhead: 2us}                 # [pto] an asynchronous read of 4 KiB takes 2.7 us

@@ -15,7 +15,7 @@ launch:
 core:
   count: 64                     # [samples]
   clock: 1.65GHz                # [samples]
-  cycles_per_instruction: 1     # assumed
+  cycles_per_instruction: 2     # assumed to be as on the A3
   vector_bytes_per_cycle: 256   # [samples] an add takes 128 halves a cycle
   load_bandwidth: 100.9GiB/s    # assumed to be as on the A3
   store_bandwidth: 188.5GiB/s   # assumed to be as on the A3
@@ -40,7 +40,7 @@ networks:
     bandwidth: 260GB/s          # [hccl] eight ports of 56 GB/s, of which vector cores reach 0.58
     latency: 750ns              # assumed: each link as in the mesh
 
-transports:                     # assumed: a descriptor's fetch and its completion; no figure is public
-  urma: {overhead: 1us}
-  udma: {overhead: 1us}
-  sdma: {overhead: 2us}
+transports:
+  urma: {overhead: 1us}         # assumed: a descriptor's fetch and its completion
+  udma: {overhead: 1us}         # assumed likewise
+  sdma: {overhead: 2us}         # assumed to be as on the A3
