@@ -220,3 +220,8 @@ def test_size_takes_arithmetic(size, wanted):
 def test_a_bad_option_is_named_with_what_would_do(workload, options, cause):
     with pytest.raises(InputError, match=cause):
         bind_workload(workload, **options)
+
+
+def test_any_space_is_a_space(workspace):
+    case = workspace.bind('size: "4\u00a0KiB"\nargs: ["size\u3000+\t2\u202fk\u00a0*\u00a0ranks"]', "number")
+    assert arguments(case) == [8192]
