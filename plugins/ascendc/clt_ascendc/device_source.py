@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 
@@ -18,13 +19,15 @@ from clt_ascendc.preprocess import HOST_FOLDER
 from clt_ascendc.tiling_key import template_arguments
 from clt_ascendc.tokens import Tokens
 
+_BRACKETED_MARK = re.compile(r"\[ *(?:host *, *)?aicore *(?:, *host *)?\]")  # the vendor's own spelling
+
 
 class DeviceSource:
     """A file with no sign of host code is compiled whole, so that its functions need no `__aicore__`."""
 
     def __init__(self, expanded: str, headers: Path, source: Path, options: Options) -> None:
         self._source = source
-        self._tokens = tokens = Tokens(expanded, os.path.join(headers, ""))
+        self._tokens = tokens = Tokens(_BRACKETED_MARK.sub(" __aicore__ ", expanded), os.path.join(headers, ""))
         found = list(declarations(tokens, 0, tokens.count))
         self.entries = Entries(options.entries, found, template_arguments(tokens, found, options.tiling_key))
         unwanted = set(self.entries.unwanted())

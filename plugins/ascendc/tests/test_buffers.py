@@ -57,6 +57,20 @@ def test_two_pools_share_their_bytes_in_turn(output_of, chip):
     assert output_of(chip, body) == np.roll(WORDS, 32).tolist()
 
 
+def test_tensors_have_operators(output_of):
+    body = """
+    TPipe pipe;
+    LocalTensor<int32_t> a(TPosition::VECIN, 0, 16), b(TPosition::VECIN, 64, 16), c(TPosition::VECOUT, 128, 16);
+    DataCopy(a, from, 32);
+    PipeBarrier<PIPE_ALL>();
+    c = b - a;
+    PipeBarrier<PIPE_V>();
+    c = c * a;
+    PipeBarrier<PIPE_ALL>();
+    DataCopy(to, c, 16);"""
+    assert output_of("c220", body) == [*(16 * WORDS[:16])] + [0] * 48
+
+
 def test_blocks_take_turns(output_of):
     body = """
     TPipe pipe;

@@ -71,7 +71,7 @@ def test_host_code_shares_the_file(run):
 
 
 def test_a_name_on_both_sides_needs_no_launch(run):
-    source = "int f();\n__aicore__ inline long f() { return 7; }\n__global__ long k() { return f(); }"
+    source = "int f();\ninline [host, aicore] long f() { return 7; }\n__global__ long k() { return f(); }"
     assert run(source).returned == 7
 
 

@@ -21,6 +21,7 @@
 #if __NPU_ARCH__ == 3510
 #include "reg/reg.h"
 #endif
+#include "basic/tensor_operators.h"
 #include "basic/vector.h"
 
 #if __NPU_ARCH__ == 3510

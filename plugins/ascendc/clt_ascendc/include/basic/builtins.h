@@ -15,6 +15,7 @@ ASCENDC_BUILTIN int64_t get_subblockid() { return AscendC::Hivm::SubBlockIndex()
 ASCENDC_BUILTIN int64_t get_subblockdim() { return AscendC::Hivm::SubBlockCount(); }
 ASCENDC_BUILTIN int64_t get_coreid() { return AscendC::Hivm::CoreId(); }
 ASCENDC_BUILTIN uint64_t get_para_base() { return AscendC::Hivm::ParameterBase(); }
+ASCENDC_BUILTIN uint64_t get_imm(uint64_t value) { return value; }
 ASCENDC_BUILTIN int64_t get_sys_cnt() { return AscendC::Hivm::Cycles(); }
 [[noreturn]] ASCENDC_BUILTIN void trap() { AscendC::Hivm::Trap(); }
 

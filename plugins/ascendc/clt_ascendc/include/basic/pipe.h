@@ -109,6 +109,10 @@ template <uint32_t mostBuffers> class Pool {
     return true;
   }
 
+  template <class Custom, class = typename Custom::IsCustomPool, class... Rest> bool InitBufPool(Custom &, Rest &&...) {
+    ASCENDC_UNSUPPORTED("EXTERN_IMPL_BUFPOOL");
+  }
+
  protected:
   template <uint32_t> friend class Pool;
 
@@ -223,6 +227,15 @@ template <TPosition, uint32_t mostBuffers = 4> class TBufPool : public Detail::P
     this->Start(this->start_);
   }
 };
+
+// A pool of the kernel's own making. It compiles, but cannot be given memory.
+#define EXTERN_IMPL_BUFPOOL(Pool, position, mostBuffers)                                                     \
+ public:                                                                                                     \
+  using IsCustomPool = void;                                                                                 \
+  void Init() {}                                                                                             \
+  ASCENDC_MISSING(Reset) ASCENDC_MISSING(GetBufHandle) ASCENDC_MISSING(SetCurAddr)                           \
+  ASCENDC_MISSING(SetCurBufSize) ASCENDC_MISSING_AS(uint32_t, GetCurAddr) ASCENDC_MISSING_AS(uint32_t, GetCurBufSize) \
+  static_assert(true)
 
 // All of the local buffer that the TPipe has not handed out.
 template <class T, TPosition position> inline bool PopStackBuffer(LocalTensor<T> &rest) {

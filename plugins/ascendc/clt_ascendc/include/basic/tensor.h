@@ -16,6 +16,7 @@ using QuePosition = TPosition;
 
 namespace Detail {
 struct Buffer;
+template <char symbol, class T> struct Expression;
 
 ASCENDC_BUILTIN constexpr uint32_t WholeBlocks(uint32_t bytes) {
   return (bytes + ONE_BLK_SIZE - 1) / ONE_BLK_SIZE * ONE_BLK_SIZE;
@@ -119,6 +120,10 @@ template <class T> class LocalTensor {
   LocalTensor(TPosition position, uint32_t address, uint32_t count)
       : address_{uint32_t(count * sizeof(T)), address, nullptr, uint8_t(position)} {}
   LocalTensor(Detail::Buffer *buffer, uint32_t address, uint32_t bytes) : address_{bytes, address, buffer} {}
+
+  template <char symbol> void operator=(const Detail::Expression<symbol, T> &expression) const {
+    expression.StoreIn(*this);
+  }
 
   void SetAddr(const TBuffAddr &place) { address_ = place; }
   uint64_t GetPhyAddr(uint32_t offset = 0) const { return address_.bufferAddr + offset * sizeof(T); }
