@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import atexit
 import functools
+import gc
 import importlib
 import itertools
 import os
@@ -29,6 +31,7 @@ _BUILT_IN = {
 _HELP = {"help_option_names": ["-h", "--help"]}
 _BAD_INPUT = 2
 _INTERRUPTED = 130
+_ALLOCATIONS_BETWEEN_COLLECTIONS = 200_000  # imports make many objects and no garbage
 
 
 def _built_in(name: str) -> Any:
@@ -114,6 +117,9 @@ def _clt(
 
 def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # numpy would start a thread for each processor, in vain
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")  # typer's pydantic would search every package for them
+    gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)  # or Python searches everything for cycles several times on its way out
     for name in ("stdout", "stderr"):
         if getattr(sys, name) is None:  # started with that descriptor closed
             setattr(sys, name, open(os.devnull, "w"))  # noqa: SIM115

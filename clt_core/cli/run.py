@@ -48,7 +48,6 @@ def check(
     from clt_core.cli.terminal import summary_text
     from clt_core.exploration.search import Search
     from clt_core.findings.sources import Sources, source_folders
-    from clt_core.store.summary import summary_json
     from clt_core.support.files import write_atomically
 
     given = Options(
@@ -67,6 +66,8 @@ def check(
 
         write_atomically(sarif, json.dumps(sarif_json(summary, source_folders(target, artifact)), indent=1) + "\n")
     if as_json:
+        from clt_core.store.summary import summary_json
+
         print(json.dumps(summary_json(summary)))
     else:
         print(summary_text(summary, out, colour=sys.stdout.isatty(), sources=Sources(source_folders(target, artifact))))

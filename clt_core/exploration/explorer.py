@@ -117,6 +117,8 @@ class Explorer:
         has_failed_passes = bool(execution.wait_results.failed)
         run = lower(simulation, execution, failed_passes=has_failed_passes)
         found = [*run.summary.diagnostics, *run_checks(run, self._registry)]
+        if execution.status in ("deadlock", "fault") or execution.verdict == "wrong":
+            found += findings.racy_reads(execution)
         found = [with_advice(each, run, self._registry) for each in found]
         errors = [each for each in found if self._findings.would_fail([each])]
         if errors and (waits := findings.time_outs(execution)):

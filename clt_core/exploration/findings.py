@@ -15,6 +15,8 @@ from clt_core.machine.memory.writes import agent_of
 from clt_core.machine.run.execution import Execution
 from clt_core.machine.waits.choices import Alternative
 from clt_core.machine.waits.journal import Test, looks_in
+from clt_core.machine.waits.one_off import one_off_words
+from clt_core.machine.waits.visibility import not_after
 
 
 def time_outs(execution: Execution) -> list[tuple[Instance, Site]]:
@@ -69,6 +71,29 @@ def overwritten_flag(alternative: Alternative, count: int) -> Diagnostic:
         count,
         hint,
     )
+
+
+def racy_reads(execution: Execution) -> list[Diagnostic]:
+    """For an execution that went wrong: the values that a core read once and used, and that could differ."""
+    recorder, found = execution.recorder, {}
+    for word in one_off_words(look for record in execution.records for look in looks_in(record.events)):
+        look = word.look
+        parts = [*look.pending, *not_after(look.history, look.read, look.made, execution.waits.ordering)]
+        write = next((part[0] for part in parts if word.holds(part) and part[0].changed), None)
+        if write is None or look.site in found:
+            continue
+        reader, writer = recorder.place_of(look.read.action), recorder.place_of(write.action)
+        named = f"bytes [{word.start}, {word.end}) of rank {look.buffer.rank}'s {look.buffer.name}"
+        found[look.site] = Diagnostic(
+            "data_race",
+            "error",
+            f"{named}: nothing orders the write by {who(writer)} and the read by {who(reader)}, and the kernel uses "
+            "whichever value it reads",
+            (attrs.evolve(writer, label=f"write of {named}"), attrs.evolve(reader, label=f"read of {named}")),
+            hint=f"Put a barrier or a flag between the write at {where(writer.stack, reader.stack)} and the read at "
+            f"{where(reader.stack, writer.stack)}, so that the read always sees the same value.",
+        )
+    return list(found.values())
 
 
 def partial_coverage(timings: Timings) -> Diagnostic:

@@ -9,8 +9,11 @@ import zlib
 import cattrs
 
 from clt_core.errors import InputError
+from clt_core.machine.memory.writes import Agent, WriteName
 from clt_core.machine.run.simulation import Simulation
-from clt_core.machine.waits.decisions import Decision, Timing
+from clt_core.machine.waits.decisions import Decision, Kind, Timing
+
+_Row = tuple[Agent, int, Kind, tuple[int, int], frozenset[tuple[WriteName, int]], frozenset[WriteName], int, bool]
 
 
 def token_of(timing: Timing, simulation: Simulation) -> str:
@@ -25,12 +28,12 @@ def token_of(timing: Timing, simulation: Simulation) -> str:
 def timing_of(token: str, simulation: Simulation) -> Timing:
     try:
         text = zlib.decompress(base64.urlsafe_b64decode(token.strip() + "=="))
-        fingerprint, seed, decisions = cattrs.structure(json.loads(text), tuple[int, int, list[Decision]])
+        fingerprint, seed, rows = cattrs.structure(json.loads(text), tuple[int, int, list[_Row]])
     except (ValueError, TypeError, zlib.error, cattrs.BaseValidationError):
         raise InputError("--replay: that is not a whole token; copy the word after --replay in a finding") from None
     if fingerprint != _fingerprint(simulation):
         raise InputError("--replay: the token is for another kernel or other launches; give the check's other options")
-    return Timing(seed, frozenset(decisions))
+    return Timing(seed, frozenset(Decision(*row) for row in rows))
 
 
 def _fingerprint(simulation: Simulation) -> int:

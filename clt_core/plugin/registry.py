@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import os
+import sys
 from collections.abc import Iterable, Mapping
 from importlib import metadata
 from typing import TYPE_CHECKING, Any
@@ -29,12 +30,26 @@ DISABLE_VARIABLE = "CLT_DISABLE_PLUGINS"
 def entry_points(group: str) -> list[metadata.EntryPoint]:
     """A group's entry points, less those of the distributions that the user switched off."""
     disabled = {_normal(name) for name in os.environ.get(DISABLE_VARIABLE, "").split(",")}
-    found = [point for point in metadata.entry_points(group=group) if _normal(distribution_of(point)) not in disabled]
+    folders = tuple((folder, os.stat(folder).st_mtime_ns) for folder in sys.path if os.path.isdir(folder))
+    points = _entry_points(group, folders)
+    found = [point for point in points if _normal(distribution_of(point)) not in disabled]
     return sorted(found, key=lambda point: (distribution_of(point), point.name))
 
 
+@functools.lru_cache(maxsize=2)
+def _entry_points(group: str, folders: object) -> metadata.EntryPoints:
+    """Reading them is slow, so it is done again only if the folders on the import path have changed."""
+    return metadata.entry_points(group=group)
+
+
+@functools.cache
+def _name_and_version(distribution: metadata.Distribution) -> tuple[str, str]:
+    fields = distribution.metadata
+    return fields["Name"], fields["Version"]
+
+
 def distribution_of(point: metadata.EntryPoint) -> str:
-    return point.dist.name if point.dist else point.name
+    return _name_and_version(point.dist)[0] if point.dist else point.name
 
 
 def broken(distribution: str, error: BaseException) -> PluginError:
@@ -64,7 +79,7 @@ class Registry:
                 self._register(point.load(), f"{distribution}:{point.name}", distribution)
             except Exception as error:
                 raise broken(distribution, error) from error
-            self.versions[distribution] = point.dist.version if point.dist else ""
+            self.versions[distribution] = _name_and_version(point.dist)[1] if point.dist else ""
         for number, plugin in enumerate(extra):
             name = getattr(plugin, "__name__", type(plugin).__name__)
             self._register(plugin, f"{name}:{number}", name)

@@ -53,8 +53,9 @@ def test_a_cores_own_moves_bypass_its_cache(tmp_path):
     assert "never flushed" in one_hazard(tmp_path, script)
 
 
-def test_an_unflushed_store_that_nothing_uses_is_a_warning(tmp_path):
-    (found,) = findings(tmp_path, lambda k: (k.put(WORD), k.peek(WORD)))
+def test_an_unflushed_store_that_nothing_uses_is_a_warning_unless_the_return_writes_it_back(tmp_path):
+    assert not findings(tmp_path, lambda k: (k.put(WORD), k.peek(WORD)))
+    (found,) = findings(tmp_path, lambda k: (k.put(WORD), k.peek(WORD)), write_back_at_return=False)
     assert (found.code, found.severity) == ("cache_hazard", "warning")
 
 
@@ -132,3 +133,45 @@ def test_a_write_back_can_undo_a_move_into_the_same_line(tmp_path, seed):
 def test_the_cache_model_is_named_where_it_is_relied_on(tmp_path, cached):
     case = write_case(tmp_path, lambda k: (k.put(WORD), k.flush(WORD)) if cached else k.signal(WORD))
     assert ("whole_line_write_back" in {each.name for each in clt_core.check(case).summary.assumptions}) is cached
+
+
+def test_stores_that_only_returns_write_back_can_wait_for_one_another(tmp_path):
+    """Each rank's block 0 returns only after the other rank's block 1 has seen that rank's store."""
+
+    def script(k):
+        if k.block == 0:
+            k.put(WORD)
+            k.wait(NEXT_LINE)
+        else:
+            k.wait(WORD)
+            k.signal((*NEXT_LINE, 1))
+
+    assert codes(tmp_path, script, ranks=2, blocks=2) == ["cache_hazard"]
+
+
+@pytest.mark.parametrize(("last", "expected"), [((2, 2), []), ((2, 3), ["cache_hazard"])])
+def test_caches_may_share_a_word_if_they_end_up_holding_the_same(tmp_path, last, expected):
+    def script(k):
+        k.put(WORD, 1)
+        k.sync_all()
+        if k.block:
+            k.sync_all()
+        k.put(WORD, last[k.block])
+        if not k.block:
+            k.sync_all()
+
+    assert codes(tmp_path, script, blocks=2) == expected
+
+
+@pytest.mark.parametrize(("flush", "expected"), [(False, ["cache_hazard"]), (True, [])])
+def test_a_load_that_decides_a_branch_can_be_stale(tmp_path, flush, expected):
+    def script(k):
+        k.peek(WORD)
+        k.signal(WORD)
+        k.barrier()
+        if flush:
+            k.flush(WORD)
+        is_set = k._value(f"icmp eq i32 {k.peek(WORD)}, 1")
+        k.lines += [f"br i1 {is_set}, label %$set, label %$end", "$set:", "br label %$end", "$end:"]
+
+    assert codes(tmp_path, script) == expected

@@ -1,14 +1,9 @@
 """Each race, next to the same kernel with the order that mends it."""
 
-import attrs
 import pytest
 from support.checks import IN, OUT, POLL, SEND, S, codes, findings, write_case
 
 import clt_core
-from clt_core.findings.runner import run_checks
-from clt_core.ir.collective_trace import Wait
-from clt_core.ir.table import Table
-from clt_core.plugin.registry import installed
 
 
 def one_race(folder, script, **keys):
@@ -97,7 +92,7 @@ def test_blocks_need_a_barrier(tmp_path):
 
     found = one_race(tmp_path, script, blocks=2)
     assert {place.block for place in found.places} == {0, 1}
-    assert "SyncAll" in found.hint
+    assert "barrier of all blocks" in found.hint
     assert not codes(tmp_path, lambda k: script(k, True), blocks=2)
 
 
@@ -247,7 +242,7 @@ def test_a_counter_does_not_say_whose_updates_raised_it(tmp_path):
         k.atomic(0)
 
     found = [one_race(tmp_path, lambda k: script(k, 0), blocks=3, seed=seed) for seed in range(4)]
-    assert "only by luck" in found[0].hint
+    assert all({place.block for place in race.places} == {0, 1} for race in found)
     assert not codes(tmp_path, lambda k: script(k, 32), blocks=3)
 
 
@@ -265,25 +260,29 @@ def test_a_counting_barrier_may_be_released_by_the_next_rounds_updates(tmp_path,
             for distance in (1, 2, 3):
                 k.load(1024 * distance + 32 * turn, ("stage", 32 * turn, distance))
 
-    assert not codes(tmp_path, script, ranks=4, seed=seed)
+    assert clt_core.check(write_case(tmp_path, script, ranks=4), seed=seed, explore=8).summary.ok
 
 
-@pytest.mark.parametrize(("barrier", "expected"), [(False, ["data_race"]), (True, [])])
-def test_a_wait_that_an_older_value_would_release_needs_another_order(tmp_path, barrier, expected):
+@pytest.mark.parametrize("barrier", [False, True])
+def test_a_value_that_is_read_once_and_used_is_named_when_it_makes_the_kernel_hang(tmp_path, barrier):
+    """Block 1 reads the round that block 0 writes, and echoes it. With the old round, block 0 waits for ever."""
+
     def script(k):
         if k.block == 0:
-            k.signal(("flags", 0))
+            k.signal(("flags", 0), 7)
         if barrier:
             k.sync_all()
-        if k.block == 1:
-            k.wait(("flags", 0))
+        if k.block == 0:
+            return k.wait(("flags", 512), 7)
+        k.load(POLL, ("flags", 0))
+        k.barrier()
+        seen = k._value(f"load volatile i32, {k.ub(POLL)}")
+        wraps = k._value(f"icmp eq i32 {seen}, 1000")
+        k.lines += [f"br i1 {wraps}, label %$wraps, label %$end", "$wraps:", "br label %$end", "$end:"]
+        return k.signal(("flags", 512), seen)
 
-    run = clt_core.run(write_case(tmp_path, script, blocks=2))
-    waits = Table.of(Wait, [attrs.evolve(wait, stale=-2) for wait in run.trace.waits])
-    marked = clt_core.Run(
-        run.summary, {"trace": lambda: attrs.evolve(run.trace, waits=waits), "bound_case": lambda: run.bound_case}
-    )
-    assert [found.code for found in run_checks(marked, installed())] == expected
+    assert clt_core.run(write_case(tmp_path, script, blocks=2)).summary.status == "complete"
+    assert codes(tmp_path, script, blocks=2) == ([] if barrier else ["data_race", "deadlock"])
 
 
 def test_the_first_pass_of_a_wait_is_not_ordered_by_the_loops_own_barrier(tmp_path):

@@ -13,7 +13,9 @@ _POSTING = {"descriptor_write", "queue_head_update"}
 _NEARBY = 128  # signals after the first action, and waits before the second, that are tried as the intended link
 
 
-class Mender:
+class Advisor:
+    """Words the hint of each race. It knows every core's signals and waits."""
+
     def __init__(self, analysis: Analysis) -> None:
         self._analysis = analysis
 

@@ -303,11 +303,16 @@ def _diagnostic(analysis: Analysis, hazard: _Hazard, count: int) -> Diagnostic:
     elif hazard.kind == "no flush":
         problem, role = f"{subject} is never flushed from its cache, yet {by_other} depends on it", "needs the store"
         hint = f"Follow the store at {at} with {_FLUSH}, or use a store that bypasses the cache."
+    elif hazard.kind == "late flush" and analysis.operation[stay.flush] == "return":
+        problem, role = (
+            f"{subject} is never flushed before its core returns, yet {by_other} needs it",
+            "needs the store",
+        )
+        hint = f"Follow the store at {at} with {_FLUSH}, or use a store that bypasses the cache."
     elif hazard.kind == "late flush":
         problem, role = f"{subject} may still be in its cache when {by_other} needs it", "needs the store"
         hint = f"Put {_FLUSH} and a barrier directly after the store at {at}, before anything signals it."
-        is_return = analysis.operation[stay.flush] == "return"
-        third = [(stay.flush, f"{'the write-back at return' if is_return else 'the flush'}, which comes too late")]
+        third = [(stay.flush, "the flush, which comes too late")]
     elif hazard.kind == "stale":
         problem, role = f"{subject} may hit a line that was cached before {by_other} wrote it", "the write it can miss"
         hint = f"Put {_FLUSH} directly before the load at {at}, or use a load that bypasses the cache."

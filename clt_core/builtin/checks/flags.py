@@ -57,6 +57,8 @@ def early_releases(analysis: Analysis, races: Sequence[Pair]) -> tuple[list[Diag
     actor = analysis.actor
     early = [w for w in analysis.trace.waits if w.writer < 0 or actor(w.writer).launch < actor(w.action).launch]
     early = [wait for wait in early if analysis.kind[wait.action] != "sq_poll"]  # room in a queue guards no data
+    # A look that a coming write would send another way has failed, as in a wait for any of several flags.
+    early = [wait for wait in early if wait.writer >= 0 or wait.overwriter < 0]
     writes = writes_to(analysis, early)
     by_rank: dict[tuple[int, int], list[tuple[Wait, int]]] = {}
     for wait in early:

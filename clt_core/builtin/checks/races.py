@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from clt_core.builtin.checks.advice import Mender
+from clt_core.builtin.checks.advice import Advisor
 from clt_core.builtin.checks.analysis import Analysis, Tally, name_bytes
 from clt_core.builtin.checks.conflicts import spans_of
 from clt_core.builtin.checks.flags import early_releases
@@ -26,7 +26,7 @@ def find_races(analysis: Analysis) -> Iterator[Diagnostic]:
     pairs = [(first.action, second.action) for first, second, _ in races]
     early, explained = early_releases(analysis, pairs)
     yield from early
-    for (first, second, count), pair, hint in zip(races, pairs, Mender(analysis).hints(pairs)):
+    for (first, second, count), pair, hint in zip(races, pairs, Advisor(analysis).hints(pairs)):
         yield _race(analysis, first, second, count, explained.get(pair, hint))
     yield from _after_return(analysis, tally)
 
@@ -101,7 +101,7 @@ def _after_return(analysis: Analysis, reported: Tally[tuple[int, int]]) -> Itera
         if not ordered and key not in reported:
             tally.add(key, (index, finish))
     late = [(trace.accesses[index], finish, count) for (index, finish), count in tally]
-    hints = Mender(analysis).hints([(access.action, finish) for access, finish, _ in late], either_way=False)
+    hints = Advisor(analysis).hints([(access.action, finish) for access, finish, _ in late], either_way=False)
     for (access, finish, count), hint in zip(late, hints):
         yield Diagnostic(
             "data_race",

@@ -1,0 +1,21 @@
+"""Reads that decide a branch but are no wait: the core looks once, and goes on to use whatever it saw."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+
+from clt_core.machine.record.sites import site_info
+from clt_core.machine.waits.journal import Look, Word
+
+
+def one_off_words(looks: Iterable[Look]) -> Iterator[Word]:
+    """The looks of each core must come in their order."""
+    latest: dict[object, Look] = {}
+    found: dict[Look, None] = {}
+    for look in looks:
+        place = look.journal, look.history, look.offset
+        if look.repeats and place in latest:  # that one was the first test of a loop
+            found.pop(latest.pop(place), None)
+        elif look.steers and not look.atomic and not site_info(look.site).loops:
+            latest[place], found[look] = look, None
+    return (word for look in found for word in look.steering_words() if word.leaf.pinned)
