@@ -64,6 +64,8 @@ def take_snapshot(site: Site, memory: PrivateMemory) -> ThreadSnapshot | None:
                 return None  # deep recursion shares its sites
             layout, variables = at.point.layout(), frame.f_locals
             frames.append((layout, list(map(variables.get, layout.variables)), layout.bounds_in(variables)))
+            if type(variables) is dict:  # before Python 3.13 it is a copy, which the frame would keep
+                variables.clear()
             at = at.caller
         frame = frame.f_back
     return ThreadSnapshot(frames, memory) if at.point is None else None

@@ -26,7 +26,7 @@ class Outcome:
         self.status, self.verdict, self.diagnostics = execution.status, execution.verdict, tuple(execution.diagnostics)
         self.recorder = recorder = execution.recorder
         results, buffers = execution.wait_results, execution.memory.buffers
-        dropped = recorder.withdrawn if failed_passes else recorder.withdrawn | results.failed
+        dropped = recorder.withdrawn if failed_passes or not results.failed else recorder.withdrawn | results.failed
         waits = sorted((wait for wait in results.waits if wait.action not in dropped), key=lambda wait: wait.action)
         self.revisions = Revisions(recorder, waits, dropped, execution.fabric.unconfirmed)
         self.buffer_ranks, self.buffer_names = [each.rank for each in buffers], [each.name for each in buffers]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Mapping
-from itertools import compress
+from itertools import chain, compress
 from typing import Any
 
 from clt_core.ir.diagnostic import Assumption
@@ -56,7 +56,7 @@ def _actions(outcome: Outcome) -> dict[str, int]:
     revisions, known = outcome.revisions, outcome.recorder.stamps.by_number
     stamps = outcome.recorder.actions[::ACTION_WIDTH]
     by_stamp = Counter(stamps)
-    by_stamp.subtract(Counter(map(stamps.__getitem__, revisions.dropped | revisions.overrides.keys())))
+    by_stamp.subtract(Counter(map(stamps.__getitem__, chain(revisions.dropped, revisions.overrides))))
     kinds: Counter[str] = Counter(notify_record=len(revisions.markers))
     for stamp, count in by_stamp.items():
         kinds[known[stamp].label[0]] += count
@@ -81,7 +81,7 @@ def _moved_bytes(outcome: Outcome) -> dict[str, int]:
 
 def _traffic(outcome: Outcome) -> tuple[Traffic, ...]:
     recorder, revisions = outcome.recorder, outcome.revisions
-    unwanted, waits = revisions.dropped | revisions.unconfirmed, revisions.releasers
+    dropped, unconfirmed, waits = revisions.dropped, revisions.unconfirmed, revisions.releasers
     ranks, instances = [who.rank for who in recorder.instances], recorder.actions[1::ACTION_WIDTH]
     sorts = [
         [(kind.transport, kind.verb, kind.role(in_wait=in_wait)) for in_wait in (False, True)]
@@ -89,7 +89,7 @@ def _traffic(outcome: Outcome) -> tuple[Traffic, ...]:
     ]
     totals: dict[tuple[Any, ...], list[int]] = {}
     for action, kind, place, size in zip(*(recorder.requests[field::REQUEST_WIDTH] for field in (0, 1, 2, 4))):
-        if action not in unwanted:
+        if action not in dropped and action not in unconfirmed:
             key = ranks[instances[action]], outcome.buffer_ranks[place], sorts[kind][action in waits]
             total = totals.setdefault(key, [0, 0])
             total[0] += 1

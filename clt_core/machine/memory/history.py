@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from operator import attrgetter
 
 from clt_core.machine.memory.ranges import Ranges, clip, content_of
@@ -17,18 +17,28 @@ class History:
     """Owns the list of writes to `[start, end)` of one buffer, and rebuilds what the bytes hold if some are missing."""
 
     __slots__ = (
-        "_atom_size", "_atoms", "_base", "_memory", "end", "last_of_stream", "sleepers", "spans", "start", "writes"
-    )  # fmt: skip
+        "_atom_size",
+        "_base",
+        "_memory",
+        "_only_atom",
+        "_streams",
+        "end",
+        "sleepers",
+        "spans",
+        "start",
+        "writes",
+    )
 
     def __init__(self, memory: Ranges[Write], start: int, end: int, address: int, atom_size: int) -> None:
         """`address` is the buffer's: atoms are aligned in the address space."""
         self._memory, self.start, self.end = memory, start, end
         self._base, self._atom_size = address % atom_size, atom_size
-        self._atoms = self.atoms_in(start, end)
+        atoms = self.atoms_in(start, end)
+        self._only_atom = atoms[0] if len(atoms) == 1 else None
         self.writes: list[Write] = []
-        self.spans: set[tuple[int, int]] = set()  # of those writes, without repeats
-        self.last_of_stream: dict[Stream, int] = {}  # positions in `writes`
-        self.sleepers: dict[Callable[[], None], None] = {}  # to call at the next write
+        self.spans: Collection[tuple[int, int]] = ()  # of those writes, without repeats
+        self._streams: tuple[dict[Stream, int], int] | None = None  # and how many writes that index covers
+        self.sleepers: tuple[Callable[[], None], ...] = ()  # to call at the next write
         found: set[Write] = set()
         cells = memory.read(start, end - start)
         while cells:
@@ -40,13 +50,24 @@ class History:
             self.append(write)
 
     def append(self, write: Write) -> None:
-        self.last_of_stream[stream_of(write)] = len(self.writes)
         self.writes.append(write)
-        self.spans.update(self.spans_of(write))
-        if self.sleepers:
-            sleepers, self.sleepers = self.sleepers, {}
-            for wake in sleepers:
-                wake()
+        for span in self.spans_of(write):
+            if isinstance(self.spans, set):
+                self.spans.add(span)
+            elif span not in self.spans:  # a large run has a million histories, and most have one span
+                self.spans = {*self.spans, span} if self.spans else (span,)
+        sleepers, self.sleepers = self.sleepers, ()
+        for wake in sleepers:
+            wake()
+
+    @property
+    def last_of_stream(self) -> dict[Stream, int]:
+        """Positions in `writes`."""
+        last, done = self._streams or ({}, 0)
+        for position in range(done, len(self.writes)):
+            last[stream_of(self.writes[position])] = position
+        self._streams = last, len(self.writes)
+        return last
 
     def position_of(self, write: Write) -> int:
         return bisect_left(self.writes, write.action, key=_ACTION)
@@ -63,12 +84,12 @@ class History:
         return range((self._base + start) // self._atom_size, (self._base + end - 1) // self._atom_size + 1)
 
     def atoms_of(self, write: Write) -> Iterable[int]:
-        if len(self._atoms) == 1:
-            return self._atoms if write.overlaps(self.start, self.end) else ()
+        if self._only_atom is not None:
+            return (self._only_atom,) if write.overlaps(self.start, self.end) else ()
         return dict.fromkeys(atom for span in self.spans_of(write) for atom in self.atoms_in(*span))
 
     def bytes_of(self, atom: int) -> tuple[int, int]:
-        if len(self._atoms) == 1 and atom == self._atoms[0]:
+        if atom == self._only_atom:
             return self.start, self.end
         start = atom * self._atom_size - self._base
         return max(start, self.start), min(start + self._atom_size, self.end)

@@ -77,7 +77,7 @@ class Execution:
         if case.undefined_fill is not None:
             recorder.assume("undefined_fill")
         self.memory = memory = GlobalMemory(case, dialect)
-        self.waits = Shared(Ordering(case.ranks), Script(timing.decisions), lessons.data_reads)
+        self.waits = Shared(Ordering(case.ranks), Script(timing.decisions), lessons.data_reads, thorough)
         self.watches, lines = Watches(), CacheLines(dialect.cache_line)
         self.fabric = DeviceFabric(case, recorder, memory, self.waits.ordering, lines, self.watches)
         self.scheduler = Scheduler(case.ranks, timing.seed, case.limits.steps, lambda: memory.changes)
@@ -122,7 +122,9 @@ class Execution:
         self.status = (
             "fault" if self.stop else "deadlock" if deadlock else "incomplete" if recorder.incomplete else "complete"
         )
-        self.verdict, findings = judge(self.case, self._snapshots, trustworthy=not recorder.incomplete, collectives=collectives)
+        self.verdict, findings = judge(
+            self.case, self._snapshots, trustworthy=not recorder.incomplete, collectives=collectives
+        )
         self.diagnostics = [*recorder.diagnostics(), *deadlock, *findings]
 
     def _collect_waits(self) -> WaitResults:

@@ -54,6 +54,12 @@ class Look:
         self.atomic = ""  # the operation, if it is the read of an atomic update
         self.write: Write | None = None  # of that update, if it changed the word
 
+    def forget(self) -> None:
+        """Nothing will use this look again. Its parts refer to each other, and the cycle collector is off."""
+        for word in self.words.values():
+            word.leaf.observation = None
+        self.words.clear()
+
     def has_seen(self, part: Part) -> bool:
         return part in self.shown or (part[0].action < self.read.action and part not in self.pending)
 

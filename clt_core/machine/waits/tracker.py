@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import enum
 from collections.abc import Callable, Iterable, Set
-from typing import Protocol
+from typing import Any, Protocol
 
 import attrs
 
@@ -37,6 +37,7 @@ _PASSES_TO_EXPIRE = 2000  # for a loop whose count CLT cannot make leap
 _LONGEST_LEAP = 1 << 56
 
 Place = tuple[History, int]
+_FORGOTTEN_PASSES: Any = (None,)  # it says only that there were some
 _NOTHING: Set[Part] = frozenset()
 
 
@@ -68,6 +69,7 @@ class Shared:
     ordering: Ordering
     script: Script
     newest: set[Site]
+    keeps_idle_passes: bool = True  # only a search for other timings looks into them
     steering: set[Site] = attrs.field(factory=set)
     tries: dict[Site, int] = attrs.field(factory=dict)
     advances: int = 0  # how often a core has gone beyond the part of a buffer that it had used
@@ -304,6 +306,10 @@ class Tracker:
         self._undo(checkpoint, idle, release.looks)
         look.repeats = anchor.repeats
         self._wait_idly(idle, release, recurrence)
+        if not self._shared.keeps_idle_passes and all(type(value) is int for value in recurrence.carried):
+            look.idle_passes = _FORGOTTEN_PASSES
+            for undone in release.looks:
+                undone.forget()
         return checkpoint
 
     def _undo(self, checkpoint: Checkpoint, idle: IdlePass, looks: list[Look]) -> None:
@@ -376,10 +382,11 @@ class Tracker:
     def _sleep(self, histories: Iterable[History], reason: Blocked) -> int:
         wake: Callable[[], None] = self._sleeper.wake
         for history in histories:
-            history.sleepers[wake] = None
+            history.sleepers += (wake,)
         passes = self._sleeper.block(reason)
         for history in histories:
-            history.sleepers.pop(wake, None)
+            if history.sleepers:
+                history.sleepers = tuple(other for other in history.sleepers if other is not wake)
         return passes
 
 
