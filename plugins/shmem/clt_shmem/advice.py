@@ -9,7 +9,7 @@ from weakref import WeakKeyDictionary
 from clt_core.plugin import Diagnostic, Place, Run
 from clt_core.plugin.analysis import Order, where
 from clt_shmem.calls import Call, Stacks, library_call
-from clt_shmem.host import bound_host
+from clt_shmem.host import Reach, bound_host
 
 _TRIED = 12  # actions of each place, and signals after each; the advice is only less exact beyond them
 _QUIETS = {
@@ -21,8 +21,11 @@ _QUIETS = {
 
 def advise(found: Diagnostic, run: Run) -> str | None:
     calls = [call for place in found.places if (call := library_call(place.stack))]
-    if not found.places or bound_host(run.bound_case.protocols) is None:
+    if not found.places or (host := bound_host(run.bound_case.protocols)) is None:
         return None
+    for call in calls:
+        if call.engine and call.engine not in Reach.of(host).engines:
+            return f"{call} uses {call.engine}, which the host has not set up. Name it in the case's `engines`."
     if found.code == "data_race" and len(found.places) == 2:
         if run not in _races:
             _races[run] = _Races(run)

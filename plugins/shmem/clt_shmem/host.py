@@ -85,6 +85,7 @@ def _bits(engines: frozenset[str]) -> int:
 
 def attach(bound: Mapping[str, Any], fabric: Fabric) -> Callable[[], None]:
     reach, ranks = Reach.of(bound), fabric.case.ranks
+    state_size = next(region.size for region in fabric.case.regions if region.name == state.REGION)
 
     def heap_touched(event: MemoryEvent) -> None:
         place = event.location
@@ -105,6 +106,6 @@ def attach(bound: Mapping[str, Any], fabric: Fabric) -> Callable[[], None]:
             fabric.watch(Location(rank, name, 0), size, heap_touched, reads=True)
         if not reach.engines & {"roce", "udma"}:
             fabric.watch(Location(rank, state.REGION, state.QUEUE_TABLE), 8, queues_sought, reads=True)
-        if "sdma" not in reach.engines:
-            fabric.watch(Location(rank, state.REGION, state.SDMA_WORKSPACE), 8, workspace_sought, reads=True)
+        for pointer in state.sdma_workspace_pointers(state_size) if "sdma" not in reach.engines else ():
+            fabric.watch(Location(rank, state.REGION, pointer), 8, workspace_sought, reads=True)
     return lambda: None

@@ -44,7 +44,8 @@ def bind(given: Mapping[str, Any], layout: Layout) -> Mapping[str, Any]:
             channel = _CHANNEL.pack(*places, depth, core, core, core, core + 1, rank)
             layout.write(rank, _WORKSPACE, (core + 1) * _PITCH + 8, channel)
         layout.write(rank, _WORKSPACE, _NOTIFY_IDS, notify_ids)
-        state.set_pointer(layout, rank, state.SDMA_WORKSPACE, _WORKSPACE)
+        for pointer in state.sdma_workspace_pointers(layout.size(rank, state.REGION)):
+            state.set_pointer(layout, rank, pointer, _WORKSPACE)
     return {"depth": depth, "depth_is_assumed": not options.depth}
 
 

@@ -10,8 +10,8 @@ from clt_core.plugin import Layout
 REGION = "shmem_state"
 ADDRESS, AREA_SIZE = 0x17FFBE000000, 32 << 20
 _RECORD, _STATE, _STATE_SIZE = 128, 0x10000, 32992
-QUEUE_TABLE = _RECORD + 24
-SDMA_WORKSPACE = _STATE + 32968
+_RECORD_PITCH, _STATE_PITCH = 2 * 128, 2 * 0x10000  # an instance of the library takes two entities
+QUEUE_TABLE = _RECORD + 24  # kernels take it from the first instance, whichever they use
 ENGINE_BITS = {"mte": 1, "roce": 2, "sdma": 4, "udma": 8}
 _POOLS = ("shmem_team_sync", "shmem_team_counters", "shmem_core_sync", "shmem_core_counter")
 # (address in the local buffer, size) of the default scratch of MTE, SDMA, RoCE and UDMA
@@ -26,19 +26,29 @@ def write_state(
     def put(offset: int, form: str, *values: int | bytes) -> None:
         layout.write(rank, REGION, offset, struct.pack(f"<{form}", *values))
 
-    base, size = heap
-    put(_RECORD, "4IQ", 0, rank, layout.ranks, _STATE_SIZE, size)
-    put(_STATE, "3i4x3Q40x", 0x10000 + _STATE_SIZE, rank, layout.ranks, base, 0, bases)
-    put(_STATE + 80, f"{layout.ranks}s", engines)
-    put(_STATE + 16464, "Q", size)
-    for handle, address in teams.items():
-        put(_STATE + 16472 + 8 * handle, "Q", address)
-    put(_STATE + 32856, "4Q2?", *(layout.address(rank, pool) for pool in _POOLS), True, True)
-    for number, (address, length) in enumerate(_SCRATCH):  # apart, since a kernel may store new settings in one
-        put(_STATE + 32896 + 16 * number, "Q2I", address, length, 0)
-    put(_STATE + 32976, "2Q", 0, layout.address(rank, "shmem_signal_staging"))
+    def share(pool: str, instance: int) -> int:
+        return layout.address(rank, pool) + layout.size(rank, pool) // instances * instance
+
+    (base, size), instances = heap, layout.size(rank, REGION) // _STATE_PITCH
+    for instance in range(instances):
+        state = _STATE + instance * _STATE_PITCH
+        put(_RECORD + instance * _RECORD_PITCH, "4IQ", 2 * instance, rank, layout.ranks, _STATE_SIZE, size)
+        put(state, "3i4x3Q40x", 0x10000 + _STATE_SIZE, rank, layout.ranks, base, 0, bases)
+        put(state + 80, f"{layout.ranks}s", engines)
+        put(state + 16464, "Q", size)
+        for handle, address in teams.items():
+            put(state + 16472 + 8 * handle, "Q", address)
+        put(state + 32856, "4Q2?", *(share(pool, instance) for pool in _POOLS), True, True)
+        for number, (address, length) in enumerate(_SCRATCH):  # apart, since a kernel may store new settings in one
+            put(state + 32896 + 16 * number, "Q2I", address, length, 0)
+        put(state + 32976, "2Q", 0, share("shmem_signal_staging", instance))
+
+
+def sdma_workspace_pointers(region_size: int) -> range:
+    """Their offsets in REGION, one for each instance."""
+    return range(_STATE + 32968, region_size, _STATE_PITCH)
 
 
 def set_pointer(layout: Layout, rank: int, offset: int, region: str) -> None:
-    """Points QUEUE_TABLE or SDMA_WORKSPACE at an engine's region."""
+    """Points a word of the state at an engine's region."""
     layout.write(rank, REGION, offset, struct.pack("<Q", layout.address(rank, region)))

@@ -87,7 +87,8 @@ def test_a_core_barrier_needs_its_base_address(shift):
 
 def test_an_engine_that_the_host_has_not_set_up(shift):
     assert "add that engine" in findings(shift("ROCE"))["unreachable_peer"]
-    assert set(findings(shift("SDMA"), "warning")) == {"engine_not_enabled"}
+    (hint,) = advice(shift("SDMA"), "engine_not_enabled")
+    assert hint.startswith("aclshmemx_sdma_probe at calls.cpp:") and "`engines`" in hint
     assert is_clean(shift("ROCE", parameters={"engines": "roce"}))
 
 
@@ -128,6 +129,15 @@ def test_the_state_is_where_the_library_looks(job):
         assert job.read(rank, team + 88, "2i") == (rank % 2, rank % 2 + 2)
         assert job.read(rank, team + 65624 + 4 * (rank % 2 + 2), "i") == 1
         assert job.read(rank, STATE + 32896, "QI4xQI") == (0, 16384, 191 * 1024, 64)
+
+
+def test_each_instance_has_a_state_and_pools_of_its_own(job):
+    job = job("sdma", parameters={"instances": 3})
+    states = [STATE + 2 * instance * 0x10000 for instance in range(3)]
+    assert {job.read(1, state + 4, "2i") for state in states} == {(1, 2)}
+    assert {job.read(1, state + 32968, "Q") for state in states} == {job.address(1, "shmem_sdma_workspace")}
+    pools = [job.read(1, state + 32856, "4Q") for state in states]
+    assert [last - first for first, last in zip(*pools[1:])] == [2048 * 2560, 2048 * 64, 48 * 6 * 64, 64]
 
 
 @pytest.mark.parametrize(

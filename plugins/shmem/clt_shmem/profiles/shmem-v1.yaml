@@ -26,18 +26,23 @@ parameters:
     default: 0
     min: 0
     description: The slots of each queue, if not the engine's usual number
+  instances:
+    default: 1
+    min: 1
+    max: 255
+    description: Instances of the library, numbered from 0. All have the same PEs, teams and allocations
   build_sets_ffts_base:
     default: false
     type: flag
     description: The compiler sets the cross-core base address, so the kernel need not
 
 regions:
-  shmem_state: {address: 0x17FFBE000000, size: 128KiB, init: zeros}
-  shmem_signal_staging: {heap: shmem, size: 512, init: zeros}
-  shmem_team_sync: {heap: shmem, size: 2048 * 2560, init: zeros}
-  shmem_team_counters: {heap: shmem, size: 2048 * 64, init: zeros}
-  shmem_core_sync: {size: 48 * 6 * 64, init: zeros}
-  shmem_core_counter: {size: 64, init: zeros}
+  shmem_state: {address: 0x17FFBE000000, size: instances * 128KiB, init: zeros}
+  shmem_signal_staging: {heap: shmem, size: instances * 512, init: zeros}
+  shmem_team_sync: {heap: shmem, size: instances * 2048 * 2560, init: zeros}
+  shmem_team_counters: {heap: shmem, size: instances * 2048 * 64, init: zeros}
+  shmem_core_sync: {size: instances * 48 * 6 * 64, init: zeros}
+  shmem_core_counter: {size: instances * 64, init: zeros}
 
 protocols:
   shmem:
