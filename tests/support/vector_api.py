@@ -40,7 +40,7 @@ __attribute__((noinline)) void Exchange(GM_ADDR image, bool isLoad) {{
   global.SetGlobalBuffer(image);
   SetMaskNorm();
   PipeBarrier<PIPE_ALL>();
-  isLoad ? DataCopy(At<uint8_t>(0), global, {SIZE}) : DataCopy(global, At<uint8_t>(0), {SIZE});
+  isLoad ? DataCopy(At<uint8_t>(0), global, {SIZE}) : DataCopy(global[{SIZE}], At<uint8_t>(0), {SIZE});
   PipeBarrier<PIPE_ALL>();
 }}
 """
@@ -86,7 +86,7 @@ class Calls:
         entry = f"k{self._statements[key[0]][key[1:]]}"
         simulation = self._simulation(key[0], entry)
         arguments = [_ADDRESS, *(int(number) % 2**64 for number in numbers), *[0] * (_NUMBERS - len(numbers))]
-        region = Region("image", 0, SIZE, _ADDRESS, _ADDRESS, (Segment("bytes", 0, SIZE, image.tobytes()),))
+        region = Region("image", 0, 2 * SIZE, _ADDRESS, _ADDRESS, (Segment("bytes", 0, SIZE, image.tobytes()),))
         launch = Launch(1, (RankLaunch(entry, 1, tuple(map(Argument, arguments))),))
         simulation.case = attrs.evolve(simulation.case, regions=(region,), launches=(launch,))
         return simulation.case, simulation.execute(Timing(0))
@@ -95,7 +95,7 @@ class Calls:
         """The image afterwards, with undefined bytes masked."""
         case, execution = self.execute(key, image, numbers)
         assert not self.messages(execution)
-        return FinalMemory(case, execution.memory).array("image", 0, slice(None), "uint8")
+        return FinalMemory(case, execution.memory).array("image", 0, slice(SIZE, None), "uint8")
 
     @staticmethod
     def messages(execution):

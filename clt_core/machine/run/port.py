@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import Literal
 
 from clt_core.ir.collective_trace import AccessPath, ActionKind, Instance
-from clt_core.machine.memory.global_memory import Buffer, GlobalMemory
+from clt_core.machine.memory.global_memory import TABLE_WORD, Buffer, GlobalMemory
 from clt_core.machine.memory.listeners import Listeners
 from clt_core.machine.memory.ranges import Cell, Ranges
 from clt_core.machine.memory.writes import HostWrite, Run, Update, Write
@@ -22,6 +22,7 @@ from clt_core.values.content import Input, has_bytes, is_payload, is_traced, pin
 
 Mode = Literal["read", "write"]
 _SHORTEST_REPEAT = 32  # bytes; anything less is the padding of a flag
+_LARGEST_TABLE = 1 << 20  # bytes; each word that a move takes from one is listed
 _MOST_ACTIONS_COMPARED = 200_000  # a larger execution is explored too seldom for its footprints to pay
 
 
@@ -65,6 +66,8 @@ class Port:
     ) -> None:
         self._memory, self._log, self._pipes, self._tracker = memory, log, pipes, tracker
         self.watches = watches
+        self.are_tables: Callable[[Buffer, list[Cell[Write]]], bool] | None = None
+        self._fetched_tables: set[tuple[object, Buffer, int]] = set()
         self.accesses: list[GlobalAccess] | None = [] if lists else None
 
     def find(self, address: int) -> tuple[Buffer, int] | None:
@@ -80,14 +83,29 @@ class Port:
 
     def look(self, pipe: Pipe, buffer: Buffer, offset: int, extent: int, cells: list[Cell[Write]]) -> Look | None:
         """Before a read, whose bytes now hold `cells`. None if they cannot be a flag: then it sees just those."""
+        is_data = True
         for _, _, source, _, writer in cells:
             if has_bytes(source) and not (type(source) is Input and type(writer) is HostWrite):
+                is_data = pipe is not self._pipes.scalar and self._fetches_table(buffer, offset, extent, cells)
                 break
-        else:
-            if not self._tracker.is_scripted():
-                self._tracker.read_data(buffer, offset)
-                return None
+        if is_data and not self._tracker.is_scripted():
+            self._tracker.read_data(buffer, offset)
+            return None
         return self._tracker.look(pipe, buffer, offset, extent)
+
+    def _fetches_table(self, buffer: Buffer, offset: int, extent: int, cells: list[Cell[Write]]) -> bool:
+        """A host's table is a constant, so a sum over it needs no formula. If a core writes it, the run starts again.
+
+        One instruction that fetches the same bytes twice may be polling them, and then it looks at them after all.
+        """
+        fetch = self._log.site, buffer, offset
+        if buffer.rank != self._log.who.rank or buffer.size > _LARGEST_TABLE or fetch in self._fetched_tables:
+            return False
+        if self.are_tables is None or not self.are_tables(buffer, cells):
+            return False
+        self._fetched_tables.add(fetch)
+        buffer.folded.update(range(offset // TABLE_WORD, (offset + extent - 1) // TABLE_WORD + 1))
+        return True
 
     def read(
         self, pipe: Pipe, kind: ActionKind, name: str, look: Look | None, buffer: Buffer, cells: list[Cell[Write]]

@@ -65,11 +65,11 @@ def check(request, tmp_path_factory):
         "artifact": "gather.cpp",
         "dialect": f"ascend-dav-{request.param}-vec/v1",
         "ranks": 3,
-        "parameters": {"method": 0, "missing": 0},
+        "parameters": {"method": 0, "missing": 0, "preset": 0},
         "regions": {
             "input": {"size": 32, "init": "input"},
             "output": {"size": "32 * ranks"},
-            "flags": {"size": 256, "init": "zeros"},
+            "flags": {"size": 256, "init": ["zeros", {"u32": [0] * 64, "at": 0, "when": "preset"}]},
             "outputs": {"init": {"addresses": "output"}},
             "peers": {"init": {"addresses": "flags"}},
         },
@@ -90,3 +90,8 @@ def test_a_computed_wait_orders_the_data_behind_every_flag(check, method):
 @pytest.mark.parametrize("method", [2, 3, 4], ids=METHODS[2:])
 def test_waiting_for_one_flag_too_few_is_found(check, method):
     assert not check(method=method, missing=1).ok
+
+
+def test_flags_that_the_host_presets_are_not_taken_for_a_table(check):
+    summary = check(method=2, preset=1)
+    assert (summary.ok, summary.collective.verdict, summary.timings.coverage) == (True, "proved", "all")

@@ -72,6 +72,7 @@ ASCENDC_BUILTIN uint64_t Keep(const LocalTensor<T> &to, const LocalTensor<T> &fr
     Hivm::VREDUCEv2(AsBits(to), AsBits(from), bits,
                     Hivm::Keep(shape.repeatTimes, shape.src0BlockStride, pattern, shape.src0RepeatStride, shape.src1RepeatStride));
   }
+  if (__NPU_ARCH__ == 3510) set_mask_norm();
   Hivm::CLT_AWAIT();
   return Hivm::CLT_GET_KEPT();
 }

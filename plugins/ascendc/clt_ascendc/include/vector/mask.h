@@ -88,6 +88,8 @@ struct AscendCUtils {
   template <class T, bool isSetMask = true> static void SetMask(uint64_t high, uint64_t low) {
     if constexpr (isSetMask) set_vector_mask(high, low);
   }
+  // With 1, narrow floats overflow to infinity; with 0 they saturate.
+  static void SetOverflow(uint64_t overflows) { Detail::SetControlField(overflows, 48, 1); }
   static void ResetMask() { AscendC::ResetMask(); }
 };
 }  // namespace AscendC
