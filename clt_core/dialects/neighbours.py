@@ -10,7 +10,6 @@ from typing import Any
 
 import pluggy
 
-from clt_core.plugin import hookspecs
 from clt_core.plugin.registry import PLUGIN_GROUP, distribution_of, entry_points
 
 
@@ -20,12 +19,13 @@ class Neighbours:
     def __init__(self) -> None:
         self.failures: dict[str, str] = {}
         self._seen: dict[str, dict[str, Any]] = {}
+        self._unseen: dict[str, Iterator[Any]] = {}
 
     def find(self, kind: str, identifier: str) -> Any:
         """The item of this kind (`handlers`, `decoders` or `dialects`), or None."""
         seen = self._seen.setdefault(kind, {})
         if identifier not in seen:
-            for item in self._provided(kind):
+            for item in self._unseen.setdefault(kind, self._provided(kind)):
                 seen[item.id] = item
                 if item.id == identifier:
                     break
@@ -40,9 +40,8 @@ class Neighbours:
         for point in sorted(entry_points(PLUGIN_GROUP), key=lambda point: distribution_of(point) != "clt-core"):
             try:
                 manager = pluggy.PluginManager("clt")
-                manager.add_hookspecs(hookspecs)
                 manager.register(point.load())
-                items = [item for provided in getattr(manager.hook, f"clt_{kind}")() for item in provided]
+                items = [item for provided in getattr(manager.hook, f"clt_{kind}", list)() for item in provided]
             except Exception as error:  # the registry reports a broken plugin, under that plugin's own name
                 self.failures[distribution_of(point)] = f"{type(error).__name__}: {error}"
             else:
