@@ -12,7 +12,7 @@ from clt_core.findings.wording import coverage, describe, open_timings
 from clt_core.ir.run import Run
 
 
-def assert_clean(target: str | Path, *, schedules: int = 1, **overrides: Any) -> Run:
+def assert_clean(target: str | Path, *, schedules: int = 4, **overrides: Any) -> Run:
     """Assert that a case or workload is proved and has no error under `check`, whose arguments this takes.
 
     If it is clean but some timings were not covered, that is a warning; `require_all_timings=True` makes it a failure.

@@ -305,7 +305,7 @@ def _diagnostic(analysis: Analysis, hazard: _Hazard, count: int) -> Diagnostic:
         hint = f"Follow the store at {at} with {_FLUSH}, or use a store that bypasses the cache."
     elif hazard.kind == "late flush" and analysis.operation[stay.flush] == "return":
         problem, role = (
-            f"{subject} is never flushed before its core returns, yet {by_other} needs it",
+            f"{subject} is never flushed before the return, yet {by_other} needs it",
             "needs the store",
         )
         hint = f"Follow the store at {at} with {_FLUSH}, or use a store that bypasses the cache."

@@ -25,10 +25,9 @@ from clt_core.values.watched import Watched
 
 MOST_REPEATS = 12  # passes that differ from one another, after which a wait's further passes are not told apart
 _COMMUTING = ("sum", "max", "min", "and", "or", "xor")
-_OWN_REQUESTS = (
-    "own_requests_complete_in_time",
-    "A queue completes its rank's own requests before a wait for that completion times out.",
-)
+ASSUMPTIONS = {
+    "own_requests_complete_in_time": "A queue completes its rank's own requests before the wait for them times out.",
+}
 
 
 class Overwrite(NamedTuple):
@@ -204,7 +203,7 @@ class ChoiceFinder:
             self._leave(look.site, "the kernel goes on to use the number of this wait's passes")
         if any(idle.timed for idle in passes) and (look.index, "expire") not in followed:
             if self._awaits_own_queue(passes):
-                self._log.recorder.assumptions.setdefault(*_OWN_REQUESTS)
+                self._log.recorder.assumptions.update(ASSUMPTIONS)
             elif slot.taken and any(idle.timed for idle in undone):
                 self._add(look, [Decision(self._agent, look.index, "expire")], "the wait may time out")
             else:

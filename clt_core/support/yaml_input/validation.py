@@ -1,4 +1,4 @@
-"""Checks a file against its JSON Schema. Where the schema settles what a spelling means, the value is mended."""
+"""Checks a file against its JSON Schema. Where the schema settles what a spelling means, the value is coerced."""
 
 from __future__ import annotations
 
@@ -7,16 +7,14 @@ import json
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from importlib import resources
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from jsonschema import Draft202012Validator, ValidationError, validators
 from referencing import Registry, Resource
 
 from clt_core.errors import InputError
+from clt_core.support.yaml_input.file import KeyPath, YamlFile
 from clt_core.support.yaml_input.spelling import brief, same_name, size_or_none, suggestion, truth_or_none
-
-if TYPE_CHECKING:
-    from clt_core.support.yaml_input.document import KeyPath, YamlFile
 
 # The standard lets 4.0 pass for an integer; readers of the data should get a real int.
 _Validator = validators.extend(  # type: ignore[no-untyped-call]
@@ -32,16 +30,16 @@ _TYPE_NAMES = {
     "boolean": "true or false",
     "null": "nothing",
 }
-_MENDING_PASSES = 4
+_COERCING_PASSES = 4
 
 
 def validate(file: YamlFile, schema: Mapping[str, Any]) -> None:
     validator = _Validator(schema, registry=Registry(retrieve=_sibling))  # type: ignore[call-arg]
-    for passes_left in reversed(range(_MENDING_PASSES)):
+    for passes_left in reversed(range(_COERCING_PASSES)):
         errors = [_most_telling(error) for error in validator.iter_errors(file)]
         if not errors:
             return
-        if not passes_left or not sum(_mend(file, error) for error in errors):
+        if not passes_left or not sum(_coerce(file, error) for error in errors):
             # A misspelt key also shows as a missing one; the misspelling is the more useful report.
             first = min(errors, key=lambda e: (e.validator != "additionalProperties", file.line(_keys(e))))
             raise _explain(file, first)
@@ -75,7 +73,7 @@ def _wanted_types(error: ValidationError) -> list[str]:
     return [name for e in error.context or [error] if e.validator == "type" for name in _listed(e.validator_value)]
 
 
-def _mend(file: YamlFile, error: ValidationError) -> bool:
+def _coerce(file: YamlFile, error: ValidationError) -> bool:
     keys = _keys(error)
     if not keys:
         return False
