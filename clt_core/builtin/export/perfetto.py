@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterator, Mapping
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +22,7 @@ from clt_core.builtin.timing.columns import Integers
 from clt_core.plugin import Run, write_atomically
 
 _VERSION = 1
+_BATCH = 1000  # events that are held as text at once
 _encode = json.JSONEncoder(separators=(",", ":")).encode
 
 
@@ -48,8 +49,12 @@ def export(run: Run, out: Path, options: Mapping[str, Any]) -> list[str]:
         "time": timeline.clock,
         "notes": notes,
     }
-    events = ",\n".join(_events(actions, timeline))
-    write_atomically(out, f'{{"displayTimeUnit":"ns","otherData":{json.dumps(about)},"traceEvents":[\n{events}\n]}}\n')
+    pieces = [f'{{"displayTimeUnit":"ns","otherData":{json.dumps(about)},"traceEvents":[\n'.encode()]
+    events = _events(actions, timeline)
+    while batch := ",\n".join(islice(events, _BATCH)):
+        pieces += [batch.encode(), b",\n"]
+    pieces[-1] = b"\n]}\n"
+    write_atomically(out, b"".join(pieces))
     return notes
 
 
@@ -83,7 +88,7 @@ def _picked(texts: list[str], index: Integers) -> list[str]:
     return picked
 
 
-def _slices(actions: Actions, timeline: Timeline, tracks: list[str], start: Integers, end: Integers) -> list[str]:
+def _slices(actions: Actions, timeline: Timeline, tracks: list[str], start: Integers, end: Integers) -> Iterator[str]:
     trace, action = actions.trace, timeline.action
     sites = site_names(trace)
     transports = {name: _encode(name) for name in set(trace.requests.column("transport"))}
@@ -103,11 +108,11 @@ def _slices(actions: Actions, timeline: Timeline, tracks: list[str], start: Inte
         _picked(["false", "true"], timeline.critical.astype(np.int64)),
         _picked([*requests, ""], actions.request[action]),
     )
-    return [
+    return (
         f'{{"ph":"X",{track},"ts":{time},"dur":{length},"name":{name},"cat":"{category}","args":{{"action":{number},'
         f'"launch":{launch},"source":{site},"critical_path":{critical}{request}}}}}'
         for track, time, length, name, category, number, launch, site, critical, request in zip(*columns)
-    ]
+    )
 
 
 def _arrows(timeline: Timeline, tracks: list[str], end: Integers) -> list[str]:

@@ -67,11 +67,13 @@ def _logical(actions: Actions) -> Timeline:
     follows = actions.lane[by_lane[:-1]] == actions.lane[by_lane[1:]]
     always = np.ones(np.count_nonzero(follows), bool)
     in_lanes = by_lane[:-1][follows], by_lane[1:][follows], always, ~always
-    columns = [np.concatenate(pair) for pair in zip(_edges(actions), in_lanes)]
+    given = _edges(actions)
+    needed = given.releases | (actions.lane[given.source] != actions.lane[given.target])  # the lane implies the rest
+    columns = [np.concatenate([column[needed], more]) for column, more in zip(given, in_lanes)]
     order = np.argsort(columns[1], kind="stable")
     edges = _Edges(*(column[order] for column in columns))
     steps = [0] * count
-    for source, target, done in zip(edges.source.tolist(), edges.target.tolist(), edges.done.tolist()):
+    for source, target, done in zip(edges.source.data, edges.target.data, edges.done.data):
         if steps[source] + done > steps[target]:
             steps[target] = steps[source] + done
     step = integers(steps)

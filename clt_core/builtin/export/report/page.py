@@ -5,6 +5,7 @@ from __future__ import annotations
 import base64
 import hashlib
 import json
+import operator
 import string
 from collections.abc import Sequence
 from importlib import resources
@@ -18,7 +19,7 @@ from clt_core.builtin.export.slices import Actions
 from clt_core.builtin.export.timeline import blocked_cores, lay_out
 from clt_core.builtin.timing.scenario import Scenario
 from clt_core.plugin import Run, write_atomically
-from clt_core.plugin.analysis import Graph, Sources, Summary, coverage
+from clt_core.plugin.analysis import Graph, RequestFlowIR, Sources, Summary, coverage
 
 
 def write_report(
@@ -117,7 +118,7 @@ def _figures(run: Run, times: time_sets.TimeSet | None) -> Markup:
         (f"{len(run.trace.requests):,}", "requests"),
         (size_text(payload), "payload"),
         (size_text(sum(row.bytes for row in traffic) - payload), "control and polls"),
-        (f"{Graph(run.request_flow).depth():,}", "dependency depth"),
+        (f"{_dependency_depth(run.request_flow):,}", "dependency depth"),
     ]
     if times is not None:
         figures.append((f"{times.time_us:,.2f} \u00b5s", f"{times.kind} time, {times.name}"))
@@ -125,6 +126,17 @@ def _figures(run: Run, times: time_sets.TimeSet | None) -> Markup:
             figures.append((f"{times.algbw_gb_per_s:,.1f} GB/s", f"{times.kind} algorithm bandwidth"))
             figures.append((f"{times.busbw_gb_per_s:,.1f} GB/s", f"{times.kind} bus bandwidth"))
     return tag("div", *(tag("div", tag("b", value), label) for value, label in figures), kind="figures")
+
+
+def _dependency_depth(flow: RequestFlowIR) -> int:
+    """As `Graph.depth`, from the columns: building that graph would take longer than the rest of the page."""
+    if any(set(flow.requests.column("queue"))):
+        return Graph(flow).depth()
+    counts = [request >= 0 for request in flow.nodes.column("request")]
+    start = [0] * len(counts)
+    for source, target, order in zip(*map(flow.edges.column, ("source", "target", "order"))):
+        start[target] = max(start[target], start[source] + (counts[source] and order == "completion"))
+    return max(map(operator.add, start, counts), default=0)
 
 
 def _assumptions(summary: Summary) -> Markup:
