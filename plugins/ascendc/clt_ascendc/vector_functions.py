@@ -13,21 +13,25 @@ from clt_ascendc.ir_text import SYMBOL, quoted
 _PREFIX = "llvm.hivm."
 _NAME_WORDS = 6  # the first operands spell the name, eight letters to each
 _ABSENT = "double"  # the type of the operands that only fill the list up
-_ASSEMBLY = re.compile(r'call (?P<result>[^\n"]+?) asm sideeffect "ascendc\.register", "[^"]*"\((?P<operands>.*)\) #\d+')
+_ASSEMBLY = re.compile(
+    r'call (?P<result>[^\n"]+?) asm sideeffect "ascendc\.register", "[^"]*"\((?P<operands>.*)\) #\d+'
+)
 _OPERAND = re.compile(r"(?:[^,<(]|<[^>]*>|\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\))+")
 _TYPE = re.compile(r"<[^>]*>|ptr addrspace\(\d+\)|\w+")
 
 _SECTION = ' section "ascendc.vector_function"'  # what `__simd_vf__` expands to
-_FUNCTION = re.compile(
-    rf"^define [^@\n]*?(fastcc )?void ({SYMBOL})\((.*)\)[^()\n]*{re.escape(_SECTION)}", re.MULTILINE
-)
+_FUNCTION = re.compile(rf"^define [^@\n]*?(fastcc )?void ({SYMBOL})\((.*)\)[^()\n]*{re.escape(_SECTION)}", re.MULTILINE)
 _CALLEE = re.compile(rf"(?<=call )((?:fastcc )?void )({SYMBOL})(?=\()")
 _SCOPE_HINT = '!"llvm.loop.pipeline.initiationinterval", i32 3510'  # what `__VEC_SCOPE__` puts on its loop
 _SCOPE_TAG = '!"llvm.loop.aivector_scope"'
 
 
-def define_vector_functions(module: str) -> str:
+def define_vector_functions(given: str) -> str:
     declarations: dict[str, str] = {}
+
+    def declare(result: str, name: str, types: str) -> None:
+        if name not in declarations:  # another header may call it as a function, and clang has then declared it
+            declarations[name] = "" if f"@{name}(" in given else f"declare {result} @{name}({types})\n"
 
     def call(assembly: re.Match[str]) -> str:
         operands = [operand.strip() for operand in _OPERAND.findall(assembly["operands"])]
@@ -35,13 +39,13 @@ def define_vector_functions(module: str) -> str:
         name = _PREFIX + b"".join(words).replace(b"\0", b"").decode()
         operands = [operand for operand in operands[_NAME_WORDS:] if not operand.startswith(_ABSENT)]
         types = ", ".join(_TYPE.findall(operand)[0] for operand in operands)
-        declarations.setdefault(name, f"declare {assembly['result']} @{name}({types})\n")
+        declare(assembly["result"], name, types)
         return f"call {assembly['result']} @{name}({', '.join(operands)})"
 
-    module = _ASSEMBLY.sub(call, module).replace(_SCOPE_HINT, _SCOPE_TAG)
+    module = _ASSEMBLY.sub(call, given).replace(_SCOPE_HINT, _SCOPE_TAG)
     if functions := _FUNCTION.findall(module):
-        for result, name in (("i32", "CLT.begin.function"), ("void", "CLT.end.function")):
-            declarations.setdefault(_PREFIX + name, f"declare {result} @{_PREFIX}{name}()\n")
+        declare("i32", f"{_PREFIX}CLT.begin.function", "")
+        declare("void", f"{_PREFIX}CLT.end.function", "")
         module = _in_scopes(module.replace(_SECTION, ""), functions)
     return module + "".join(declarations.values())
 

@@ -188,6 +188,12 @@ selectors:
     options: {op: compare_exchange, dtype: $2, hints: 1}
     assumes: [atomic_returns_old_value]
 
+  # Sorting is as on C220. The other operations on whole tensors are in memory_vectors.yaml.
+  - {match: VBS32.V300.f16, handler: alias, options: {to: CLT.VBS32.f16}}
+  - {match: VBS32.V300.f32, handler: alias, options: {to: CLT.VBS32.f32}}
+  - {match: VMRGSORT.f16.V300, handler: alias, options: {to: CLT.VMRGSORT.f16.V220}}
+  - {match: VMRGSORT.f32.V300, handler: alias, options: {to: CLT.VMRGSORT.f32.V220}}
+
   # Moves
   - match: "SET.{LOOP.SIZE.OUTTOUB,LOOP1.STRIDE.OUTTOUB,LOOP2.STRIDE.OUTTOUB}"
     <<: &sets_its_register {handler: set_register, signature: void (i64), options: {register: $1}}

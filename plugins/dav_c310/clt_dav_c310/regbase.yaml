@@ -170,7 +170,7 @@ selectors:
   - {match: vstar, when: {2: [0]}, handler: c310_stream_close_squeezed, signature: "void (vec256, local, i32)"}
   - {match: sprclr, when: {0: [74]}, handler: c310_stream_clear_count, signature: void (int)}
   - {match: sprsts, when: {0: [74], 3: [0]}, handler: c310_stream_store_count, signature: "void (int, local, i32, i32)"}
-  - {match: GET.AR, handler: c310_stream_get_count, signature: i64 ()}  # the vendor's name for it is not public
+  - {match: CLT.GET.AR, handler: vector_get_result, signature: i64 (), options: {result: AR}}
 
   # Gathers and scatters
   - {match: vgather2.v300.v*, handler: c310_vector_gather, signature: &gather "vec2048 (local, vec2048, vec256)", options: {index_size: 2}}

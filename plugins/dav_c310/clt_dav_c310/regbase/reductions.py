@@ -46,7 +46,7 @@ def _identity(op: str, dtype: DType) -> int:
 
 
 def _bind_reduce(site: CallSite) -> Function:
-    """The results stand in the first lanes, with zeros above. The extreme of a whole vector is followed by its index."""
+    """The results stand in the first lanes, with zeros above. A whole vector's extreme is followed by its index."""
     op, dtype, over = site.options["op"], lane_type(site), site.options["over"]
     if site.parameters[0].elements[0].bits == 16 and dtype.size == 4:  # some names give only the result's type
         dtype = integers(2, signed=dtype.kind == "signed")

@@ -19,6 +19,7 @@ from clt_core.plugin import (
     concrete,
     from_content,
     known,
+    lanes,
     merged,
     splat,
     to_content,
@@ -36,7 +37,7 @@ _KINDS = {"i": "int", "s": "int", "u": "uint", "b": "uint", "f": "float", "bf": 
 
 
 def lane_type(site: CallSite) -> DType:
-    """From the option `dtype`, else the name's last suffix such as `v64f32`. The option `sign` overrides an integer's."""
+    """From the option `dtype`, else from the name's last suffix, such as `v64f32`. The option `sign` comes first."""
     if "dtype" in site.options:
         dtype = DTYPES[site.options["dtype"]]
     else:
@@ -71,15 +72,16 @@ def on_lanes(site: CallSite, function: Function) -> Function:
     return with_registers(site, on_wide_lanes if lane_type(site).size == 8 else function)
 
 
-def _packed(lanes: tuple[Scalar, ...], width: int) -> Register:
-    if width % 8:
-        if not any(isinstance(lane, int) for lane in lanes):
-            return Register(undefined(len(lanes) * width // 8, "a predicate that nothing wrote"))
-        bits = sum(known(lane, "a predicate") << index * width for index, lane in enumerate(lanes))
-        return Register(concrete(bits.to_bytes(len(lanes) * width // 8, "little")))
-    if all(lane is lanes[0] for lane in lanes):
-        return Register(splat(lanes[0], width // 8, len(lanes)))
-    return Register(merged(piece for lane in lanes for piece in to_content(lane, width // 8)))
+def _packed(values: tuple[Scalar, ...], width: int) -> Register:
+    if all(type(value) is int for value in values):
+        bits = sum(known(value, "a lane") << index * width for index, value in enumerate(values))
+        return Register(concrete(bits.to_bytes(len(values) * width // 8, "little")))
+    size = -(-width // 8)
+    if all(value is values[0] for value in values):
+        content = splat(values[0], size, len(values))
+    else:
+        content = merged(piece for value in values for piece in to_content(value, size))
+    return Register(lanes.pack(content, width) if width < 8 else content)
 
 
 def produce(

@@ -176,5 +176,4 @@ HANDLERS = (
     Handler("c310_stream_close_squeezed", lambda site: with_registers(site, _close_squeezed)),
     Handler("c310_stream_clear_count", lambda site: _clear_count),
     Handler("c310_stream_store_count", lambda site: _store_count),
-    Handler("c310_stream_get_count", lambda site: lambda core: from_content(core.read_result(PIPE, _STORED, 8))),
 )

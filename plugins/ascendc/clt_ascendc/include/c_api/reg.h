@@ -26,7 +26,7 @@ ASCENDC_SAME(shiftright, ShiftRight) ASCENDC_SAME(shiftright_scalar, ShiftRights
 ASCENDC_RELATION(eq, EQ) ASCENDC_RELATION(ne, NE) ASCENDC_RELATION(lt, LT)
 ASCENDC_RELATION(le, LE) ASCENDC_RELATION(gt, GT) ASCENDC_RELATION(ge, GE)
 ASCENDC_SAME(select, Select) ASCENDC_SAME(copy, Move) ASCENDC_SAME(gather, Gather) ASCENDC_SAME(scatter, Scatter)
-ASCENDC_SAME(squeeze, Squeeze) ASCENDC_SAME(squeeze_with_status, Squeeze<DefaultType, GatherMaskMode::STORE_REG>)
+ASCENDC_SAME(squeeze, Squeeze) ASCENDC_SAME(squeeze_with_status, Squeeze<DefaultType, AscendC::Reg::GatherMaskMode::STORE_REG>)
 ASCENDC_SAME(unsqueeze, Unsqueeze) ASCENDC_SAME(clear_ar_spr, ClearSpr<SpecialPurposeReg::AR>)
 ASCENDC_SAME(duplicate, Duplicate) ASCENDC_SAME(duplicate_scalar, Duplicate)
 ASCENDC_SAME(arange, Arange) ASCENDC_SAME(arange_descend, Arange<DefaultType, IndexOrder::DECREASE_ORDER>)
@@ -48,7 +48,7 @@ ASCENDC_SAME(trunc, Truncate<DefaultType, RoundMode::CAST_TRUNC>)
 #define ASCENDC_HALF(name, Name, PART)                                                                      \
   template <class R, class V> ASCENDC_REG void asc_##name(R &to, const V &from) {                           \
     using namespace AscendC::Reg;                                                                           \
-    if constexpr (Hivm::isTensor<R>) Name<DefaultType, DefaultType, HighLowPart::PART>(to, from);           \
+    if constexpr (Inner::isTensor<R>) Name<DefaultType, DefaultType, HighLowPart::PART>(to, from);           \
     else Name<HighLowPart::PART>(to, from);                                                                 \
   }
 ASCENDC_HALF(pack, Pack, LOWEST) ASCENDC_HALF(pack_v2, Pack, HIGHEST)
@@ -70,11 +70,11 @@ ASCENDC_PATTERN(M3) ASCENDC_PATTERN(M4) ASCENDC_PATTERN(H) ASCENDC_PATTERN(Q) AS
   ASCENDC_MISSING_AS(addr_reg, asc_update_addr_reg_b##bits)
 ASCENDC_BY_WIDTH(8) ASCENDC_BY_WIDTH(16) ASCENDC_BY_WIDTH(32)
 
-namespace AscendC::Reg::Hivm {
+namespace AscendC::Reg::Inner {
 template <MemType earlier, MemType later> struct Between {};
 }
 #define ASCENDC_BARRIER(NAME, EARLIER, LATER) \
-  inline constexpr AscendC::Reg::Hivm::Between<AscendC::Reg::MemType::EARLIER, AscendC::Reg::MemType::LATER> NAME{};
+  inline constexpr AscendC::Reg::Inner::Between<AscendC::Reg::MemType::EARLIER, AscendC::Reg::MemType::LATER> NAME{};
 ASCENDC_BARRIER(VV_ALL, VEC_ALL, VEC_ALL) ASCENDC_BARRIER(VS_ALL, VEC_ALL, SCALAR_ALL)
 ASCENDC_BARRIER(SV_ALL, SCALAR_ALL, VEC_ALL) ASCENDC_BARRIER(SS_ALL, SCALAR_ALL, SCALAR_ALL)
 ASCENDC_BARRIER(VST_VLD, VEC_STORE, VEC_LOAD) ASCENDC_BARRIER(VLD_VST, VEC_LOAD, VEC_STORE)
@@ -84,7 +84,7 @@ ASCENDC_BARRIER(ST_VLD, SCALAR_STORE, VEC_LOAD) ASCENDC_BARRIER(LD_VST, SCALAR_L
 ASCENDC_BARRIER(ST_VST, SCALAR_STORE, VEC_STORE) ASCENDC_BARRIER(ST_LD, SCALAR_STORE, SCALAR_LOAD)
 ASCENDC_BARRIER(LD_ST, SCALAR_LOAD, SCALAR_STORE) ASCENDC_BARRIER(ST_ST, SCALAR_STORE, SCALAR_STORE)
 template <AscendC::Reg::MemType earlier, AscendC::Reg::MemType later>
-ASCENDC_REG void asc_mem_bar(AscendC::Reg::Hivm::Between<earlier, later>) {
+ASCENDC_REG void asc_mem_bar(AscendC::Reg::Inner::Between<earlier, later>) {
   AscendC::Reg::LocalMemBar<earlier, later>();
 }
 

@@ -7,7 +7,7 @@ using addr_reg = AscendC::Reg::AddrReg;
 using vector_load_unalign = AscendC::Reg::UnalignRegForLoad;
 using vector_store_unalign = AscendC::Reg::UnalignRegForStore;
 
-namespace AscendC::Reg::Hivm {
+namespace AscendC::Reg::Inner {
 template <class R, class T> ASCENDC_REG int32_t Bytes(int32_t offset) { return isTensor<R> ? offset * sizeof(T) : offset; }
 template <class R, class T> ASCENDC_REG int32_t Bytes(AddrReg offset) { return offset.bytes; }
 
@@ -17,17 +17,17 @@ template <class R, class T, class Distribution> constexpr auto Chosen(int ofPred
   else return MaskDist(ofPredicate);
 }
 constexpr int none = 99;  // the dialect knows no such distribution, so the call is reported
-}  // namespace AscendC::Reg::Hivm
+}  // namespace AscendC::Reg::Inner
 
 #define ASCENDC_LOAD(name, ...)                                                                                    \
   template <class R, class T, class Offset = int32_t>                                                              \
   ASCENDC_REG void asc_loadalign##name(R &to, __ubuf__ T *from, Offset offset = 0) {                               \
-    using namespace AscendC::Reg::Hivm;                                                                            \
+    using namespace AscendC::Reg::Inner;                                                                            \
     Load(to, Address(from), Bytes<R, T>(offset), Chosen<R, T, AscendC::Reg::LoadDist>(__VA_ARGS__));               \
   }                                                                                                                \
   template <class R, class T> ASCENDC_REG void asc_loadalign##name##_postupdate(R &to, __ubuf__ T *&from, int32_t step) { \
     asc_loadalign##name(to, from);                                                                                 \
-    AscendC::Reg::Hivm::Advance(from, AscendC::Reg::Hivm::Bytes<R, T>(step));                                      \
+    AscendC::Reg::Inner::Advance(from, AscendC::Reg::Inner::Bytes<R, T>(step));                                      \
   }
 ASCENDC_LOAD(, 0, 0, 0, 0) ASCENDC_LOAD(_brc_elem, none, 1, 2, 3) ASCENDC_LOAD(_brc_datablock, none, 15, 15, 15)
 ASCENDC_LOAD(_upsample, 1, 6, 7, none) ASCENDC_LOAD(_downsample, 2, 8, 9, none) ASCENDC_LOAD(_unpack, none, 13, 14, 18)
@@ -36,7 +36,7 @@ ASCENDC_LOAD(_unpack4, none, 20, none, none) ASCENDC_LOAD(_brc_elem2datablock, n
 
 template <class R, class T, class Offset = int32_t>
 ASCENDC_REG void asc_loadalign_deintlv(R &even, R &odd, __ubuf__ T *from, Offset offset = 0) {
-  using namespace AscendC::Reg::Hivm;
+  using namespace AscendC::Reg::Inner;
   Load(even, odd, Address(from), Bytes<R, T>(offset), Chosen<R, T, AscendC::Reg::LoadDist>(none, 11, 12, 19));
 }
 template <class R, class T>
@@ -48,7 +48,7 @@ ASCENDC_REG void asc_loadalign_deintlv_postupdate(R &even, R &odd, __ubuf__ T *&
 #define ASCENDC_STORE(name, ...)                                                                                     \
   template <class T, class R, class Offset>                                                                          \
   ASCENDC_REG void asc_storealign##name(__ubuf__ T *to, const R &from, Offset offset, const vector_bool &mask) {     \
-    using namespace AscendC::Reg::Hivm;                                                                              \
+    using namespace AscendC::Reg::Inner;                                                                              \
     Store<T, AscendC::Reg::StoreDist(BySize<T>(__VA_ARGS__))>(Address(to), from, Bytes<R, T>(offset), mask);                    \
   }                                                                                                                  \
   template <class T, class R> ASCENDC_REG void asc_storealign##name(__ubuf__ T *to, const R &from, const vector_bool &mask) { \
@@ -65,13 +65,13 @@ ASCENDC_STORE(, 255, 255, 255, 255) ASCENDC_STORE(_pack, none, 6, 7, 10) ASCENDC
 #define ASCENDC_STORE_PREDICATE(name, DISTRIBUTION)                                                                  \
   template <class T, class Offset = int32_t>                                                                         \
   ASCENDC_REG void asc_storealign##name(__ubuf__ T *to, const vector_bool &from, Offset offset = 0) {                \
-    using namespace AscendC::Reg::Hivm;                                                                              \
+    using namespace AscendC::Reg::Inner;                                                                              \
     Store(Address(to), from, Bytes<vector_bool, T>(offset), AscendC::Reg::MaskDist::DISTRIBUTION);                   \
   }                                                                                                                  \
   template <class T>                                                                                                 \
   ASCENDC_REG void asc_storealign##name##_postupdate(__ubuf__ T *&to, const vector_bool &from, int32_t bytes) {      \
     asc_storealign##name(to, from);                                                                                  \
-    AscendC::Reg::Hivm::Advance(to, bytes);                                                                          \
+    AscendC::Reg::Inner::Advance(to, bytes);                                                                          \
   }
 ASCENDC_STORE_PREDICATE(, DIST_NORM) ASCENDC_STORE_PREDICATE(_pack, DIST_PACK)
 #undef ASCENDC_STORE_PREDICATE
@@ -79,8 +79,8 @@ ASCENDC_STORE_PREDICATE(, DIST_NORM) ASCENDC_STORE_PREDICATE(_pack, DIST_PACK)
 template <class T, class R, class Offset = int32_t>
 ASCENDC_REG void asc_storealign_1st(__ubuf__ T *to, const R &from, Offset offset = 0) {
   using namespace AscendC::Reg;
-  constexpr StoreDist first = Hivm::Chosen<R, T, StoreDist>(Hivm::none, 3, 4, 5);
-  Hivm::Store<T, first>(Hivm::Address(to), from, Hivm::Bytes<R, T>(offset), CreateMask<T>());
+  constexpr StoreDist first = Inner::Chosen<R, T, StoreDist>(Inner::none, 3, 4, 5);
+  Inner::Store<T, first>(Inner::Address(to), from, Inner::Bytes<R, T>(offset), CreateMask<T>());
 }
 template <class T, class R> ASCENDC_REG void asc_storealign_1st_postupdate(__ubuf__ T *&to, const R &from, int32_t step) {
   asc_storealign_1st(to, from);
@@ -89,8 +89,8 @@ template <class T, class R> ASCENDC_REG void asc_storealign_1st_postupdate(__ubu
 template <class T, class R, class Offset = int32_t>
 ASCENDC_REG void asc_storealign_intlv(__ubuf__ T *to, const R &even, const R &odd, Offset offset = 0) {
   using namespace AscendC::Reg;
-  constexpr StoreDist alternating = Hivm::Chosen<R, T, StoreDist>(Hivm::none, 8, 9, 11);
-  Hivm::Store(Hivm::Address(to), even, odd, Hivm::Bytes<R, T>(offset), alternating, CreateMask<T>());
+  constexpr StoreDist alternating = Inner::Chosen<R, T, StoreDist>(Inner::none, 8, 9, 11);
+  Inner::Store(Inner::Address(to), even, odd, Inner::Bytes<R, T>(offset), alternating, CreateMask<T>());
 }
 
 template <class R, class T>
@@ -119,6 +119,6 @@ template <class T> ASCENDC_REG void asc_storeunalign_post(__ubuf__ T *base, vect
 }
 template <class T, class Offset>
 ASCENDC_REG void asc_storeunalign_post(__ubuf__ T *to, vector_store_unalign &stream, Offset offset) {
-  AscendC::Reg::Hivm::Advance(to, AscendC::Reg::Hivm::Bytes<vector_u8, T>(offset));
+  AscendC::Reg::Inner::Advance(to, AscendC::Reg::Inner::Bytes<vector_u8, T>(offset));
   AscendC::Reg::StoreUnAlignPost(to, stream, 0);
 }

@@ -4,7 +4,7 @@
 
 #include "reg/reg.h"
 
-namespace AscendC::Reg::Hivm {
+namespace AscendC::Reg::Inner {
 // There are over a thousand names, and an object is much quicker to compile than a function.
 template <class To, class From> struct Conversion {
   int rounding, saturation, part;
@@ -13,7 +13,7 @@ template <class To, class From> struct Conversion {
     Convert<To, From>(to.reg[0], from.reg[0], mask, rounding, saturation, part);
   }
 };
-}  // namespace AscendC::Reg::Hivm
+}  // namespace AscendC::Reg::Inner
 
 #define ASCENDC_ONE(name, rounding, saturation) name{rounding, saturation, 0}
 #define ASCENDC_TWO(name, rounding, saturation) name{rounding, saturation, 0}, name##_v2{rounding, saturation, 1}
@@ -30,7 +30,7 @@ template <class To, class From> struct Conversion {
 #define ASCENDC_NEAREST(name, PARTS) ASCENDC_SATURATING(name##_rn, PARTS, 0)
 #define ASCENDC_AWAY(name, PARTS) ASCENDC_SATURATING(name##_rna, PARTS, 1), ASCENDC_SATURATING(name##_rh, PARTS, 6)
 #define ASCENDC_CONVERT(name, From, To, MODES, PARTS) \
-  inline constexpr AscendC::Reg::Hivm::Conversion<To, From> ASCENDC_##MODES(asc_##name, ASCENDC_##PARTS);
+  inline constexpr AscendC::Reg::Inner::Conversion<To, From> ASCENDC_##MODES(asc_##name, ASCENDC_##PARTS);
 
 ASCENDC_CONVERT(bfloat162float, bfloat16_t, float, EXACT, TWO)
 ASCENDC_CONVERT(e1m2x22bfloat16, fp4x2_e1m2_t, bfloat16_t, EXACT, FOUR)

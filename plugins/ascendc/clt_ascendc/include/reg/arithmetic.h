@@ -4,31 +4,31 @@
 #include "reg/operands.h"
 
 namespace AscendC::Reg {
-#define ASCENDC_SIGN Hivm::sign<Hivm::Element<R>>
+#define ASCENDC_SIGN Inner::sign<Inner::Element<R>>
 #define ASCENDC_UNARY(Name, name)                                                  \
   template <class T = DefaultType, ASCENDC_ZEROING, class R>                       \
   ASCENDC_REG void Name(R &to, const R &from, const MaskReg &mask) {               \
-    Hivm::Masked<name##_w, 0, mode>(to, from, mask);                               \
+    Inner::Masked<name##_w, 0, mode>(to, from, mask);                               \
   }
 #define ASCENDC_BINARY(Name, name, infix)                                          \
   template <class T = DefaultType, ASCENDC_ZEROING, class R>                       \
   ASCENDC_REG void Name(R &to, const R &a, const R &b, const MaskReg &mask) {      \
-    Hivm::Masked<name##_w, infix, mode>(to, a, b, mask);                           \
+    Inner::Masked<name##_w, infix, mode>(to, a, b, mask);                           \
   }
 #define ASCENDC_WITH_SCALAR(Name, name, infix, Scalar)                             \
   template <class T = DefaultType, class U, ASCENDC_ZEROING, class R>              \
   ASCENDC_REG void Name(R &to, const R &from, U scalar, const MaskReg &mask) {     \
-    Hivm::Masked<name##_w, infix, mode>(to, from, Hivm::ScalarOf<Scalar>(scalar), mask); \
+    Inner::Masked<name##_w, infix, mode>(to, from, Inner::ScalarOf<Scalar>(scalar), mask); \
   }
 #define ASCENDC_SHIFT(Name, name)                                                          \
   template <class T = DefaultType, class U = DefaultType, ASCENDC_ZEROING, class R, class V> \
   ASCENDC_REG void Name(R &to, const R &from, const V &counts, const MaskReg &mask) {      \
-    Hivm::Masked<name##_w, ASCENDC_SIGN, mode>(to, from, counts, mask);                    \
+    Inner::Masked<name##_w, ASCENDC_SIGN, mode>(to, from, counts, mask);                    \
   }
 #define ASCENDC_ACCUMULATING(Name, name, infix)                                                                  \
   template <class T = DefaultType, ASCENDC_ZEROING, class R>                                                     \
   ASCENDC_REG void Name(R &to, const R &a, const R &b, const MaskReg &mask) {                                    \
-    using namespace Hivm;                                                                                        \
+    using namespace Inner;                                                                                        \
     Lanewise<Op<name##_w, infix, merging<mode>, suffix<Element<R>>>, R>(to, to, a, b, mask);                     \
   }
 
@@ -38,11 +38,11 @@ ASCENDC_BINARY(Mul, "vmul", ASCENDC_SIGN) ASCENDC_BINARY(Max, "vmax", ASCENDC_SI
 ASCENDC_BINARY(Min, "vmin", ASCENDC_SIGN) ASCENDC_BINARY(Prelu, "vprelu", 0)
 ASCENDC_BINARY(AbsSub, "vabsdif", ASCENDC_SIGN) ASCENDC_BINARY(FusedAbsSub, "vabsdif", ASCENDC_SIGN)
 ASCENDC_BINARY(And, "vand", 0) ASCENDC_BINARY(Or, "vor", 0) ASCENDC_BINARY(Xor, "vxor", 0)
-ASCENDC_WITH_SCALAR(Adds, "vadds", ASCENDC_SIGN, Hivm::Element<R>)
-ASCENDC_WITH_SCALAR(Muls, "vmuls", ASCENDC_SIGN, Hivm::Element<R>)
-ASCENDC_WITH_SCALAR(Maxs, "vmaxs", ASCENDC_SIGN, Hivm::Element<R>)
-ASCENDC_WITH_SCALAR(Mins, "vmins", ASCENDC_SIGN, Hivm::Element<R>)
-ASCENDC_WITH_SCALAR(LeakyRelu, "vlrelu", 0, Hivm::Element<R>)
+ASCENDC_WITH_SCALAR(Adds, "vadds", ASCENDC_SIGN, Inner::Element<R>)
+ASCENDC_WITH_SCALAR(Muls, "vmuls", ASCENDC_SIGN, Inner::Element<R>)
+ASCENDC_WITH_SCALAR(Maxs, "vmaxs", ASCENDC_SIGN, Inner::Element<R>)
+ASCENDC_WITH_SCALAR(Mins, "vmins", ASCENDC_SIGN, Inner::Element<R>)
+ASCENDC_WITH_SCALAR(LeakyRelu, "vlrelu", 0, Inner::Element<R>)
 ASCENDC_WITH_SCALAR(ShiftLefts, "vshls", ASCENDC_SIGN, int16_t)
 ASCENDC_WITH_SCALAR(ShiftRights, "vshrs", ASCENDC_SIGN, int16_t)
 ASCENDC_SHIFT(ShiftLeft, "vshl") ASCENDC_SHIFT(ShiftRight, "vshr")
@@ -51,24 +51,24 @@ ASCENDC_ACCUMULATING(MulDstAdd, "vmadd.", 0) ASCENDC_ACCUMULATING(FusedMulDstAdd
 
 template <class T = DefaultType, class U, ASCENDC_ZEROING, class R>
 ASCENDC_REG void Axpy(R &to, const R &from, U scalar, const MaskReg &mask) {
-  using namespace Hivm;
+  using namespace Inner;
   Lanewise<Op<"vaxpy."_w, merging<mode>, suffix<Element<R>>>, R>(to, to, from, ScalarOf<Element<R>>(scalar), mask);
 }
 
 template <class T = DefaultType, class R>
 ASCENDC_REG void Mull(R &low, R &high, const R &a, const R &b, const MaskReg &mask) {
-  Hivm::Op<"vmull."_w, Hivm::suffix<Hivm::Element<R>>>::ToPair(low.reg[0], high.reg[0], a.reg[0], b.reg[0], mask);
+  Inner::Op<"vmull."_w, Inner::suffix<Inner::Element<R>>>::ToPair(low.reg[0], high.reg[0], a.reg[0], b.reg[0], mask);
 }
 
 // A subtraction's carry is set where it does not borrow.
 #define ASCENDC_CARRY(Name, Continued, name)                                                                          \
   template <class T = DefaultType, class R>                                                                           \
   ASCENDC_REG void Name(MaskReg &carry, R &to, const R &a, const R &b, const MaskReg &mask) {                         \
-    Hivm::Op<name##_w, "."_w, Hivm::suffix<Hivm::Element<R>>>::ToPair(to.reg[0], carry, a.reg[0], b.reg[0], mask);    \
+    Inner::Op<name##_w, "."_w, Inner::suffix<Inner::Element<R>>>::ToPair(to.reg[0], carry, a.reg[0], b.reg[0], mask);    \
   }                                                                                                                   \
   template <class T = DefaultType, class R>                                                                           \
   ASCENDC_REG void Continued(MaskReg &carry, R &to, const R &a, const R &b, const MaskReg &in, const MaskReg &mask) { \
-    Hivm::Op<name##_w, "s."_w, Hivm::suffix<Hivm::Element<R>>>::ToPair(to.reg[0], carry, a.reg[0], b.reg[0], in, mask); \
+    Inner::Op<name##_w, "s."_w, Inner::suffix<Inner::Element<R>>>::ToPair(to.reg[0], carry, a.reg[0], b.reg[0], in, mask); \
   }
 ASCENDC_CARRY(Add, AddC, "vaddc") ASCENDC_CARRY(AddCarryOut, AddCarryOuts, "vaddc")
 ASCENDC_CARRY(Sub, SubC, "vsubc") ASCENDC_CARRY(SubCarryOut, SubCarryOuts, "vsubc")
@@ -82,7 +82,7 @@ ASCENDC_CARRY(Sub, SubC, "vsubc") ASCENDC_CARRY(SubCarryOut, SubCarryOuts, "vsub
 ASCENDC_MODE(Div, bool precisionMode = false;) ASCENDC_MODE(Sqrt, bool precisionMode = false;)
 ASCENDC_MODE(Exp) ASCENDC_MODE(Ln) ASCENDC_MODE(Log) ASCENDC_MODE(Log2) ASCENDC_MODE(Log10)
 
-namespace Hivm {
+namespace Inner {
 template <class Algo> constexpr bool KeepsSubnormals(Algo algo) {
   return algo == Algo::PRECISION_0ULP_FTZ_FALSE || algo == Algo::PRECISION_1ULP_FTZ_FALSE;
 }
@@ -98,12 +98,12 @@ ASCENDC_REG void Rounded(R &to, const Operands &...operands) {
     Masked<name, infix, mode->mrgMode>(to, operands...);
   }
 }
-}  // namespace Hivm
+}  // namespace Inner
 
 #define ASCENDC_FUNCTION(Name, name, factor)                                      \
   template <class T = DefaultType, auto mode = MaskMergeMode::ZEROING, class R>   \
   ASCENDC_REG void Name(R &to, const R &from, const MaskReg &mask) {              \
-    Hivm::Rounded<name##_w, 0, mode>(to, from, mask);                             \
+    Inner::Rounded<name##_w, 0, mode>(to, from, mask);                             \
     if constexpr (factor != 1) Muls<T, float, MaskMergeMode::MERGING>(to, to, factor, mask); \
   }
 ASCENDC_FUNCTION(Exp, "vexp", 1) ASCENDC_FUNCTION(Sqrt, "vsqrt", 1) ASCENDC_FUNCTION(Ln, "vln", 1)
@@ -111,36 +111,36 @@ ASCENDC_FUNCTION(Log, "vln", 1) ASCENDC_FUNCTION(Log2, "vln", 1.442695041f) ASCE
 
 template <class T = DefaultType, auto mode = MaskMergeMode::ZEROING, class R>
 ASCENDC_REG void Div(R &to, const R &a, const R &b, const MaskReg &mask) {
-  Hivm::Rounded<"vdiv"_w, ASCENDC_SIGN, mode>(to, a, b, mask);
+  Inner::Rounded<"vdiv"_w, ASCENDC_SIGN, mode>(to, a, b, mask);
 }
 
 #define ASCENDC_FUSED(ExpSub, MulsCast)                                                                              \
   template <class T = DefaultType, class U = DefaultType, RegLayout layout = RegLayout::ZERO, ASCENDC_ZEROING,       \
             class R, class V>                                                                                        \
   ASCENDC_REG void ExpSub(R &to, const V &a, const V &b, const MaskReg &mask) {                                      \
-    using namespace Hivm;                                                                                            \
+    using namespace Inner;                                                                                            \
     Op<"vexpdif."_w, suffix<Element<V>>>::To(to.reg[0], a.reg[0], b.reg[0], mask, int(layout == RegLayout::ONE));    \
   }                                                                                                                  \
   template <class T = DefaultType, class U = DefaultType, class S, RegLayout layout = RegLayout::ZERO, class R, class V> \
   ASCENDC_REG void MulsCast(R &to, const V &from, S scalar, const MaskReg &mask) {                                   \
-    Hivm::Op<"vmulscvt"_w, ".v128f16"_w>::To(to.reg[0], from.reg[0], float(scalar), mask, int(layout == RegLayout::ONE)); \
+    Inner::Op<"vmulscvt"_w, ".v128f16"_w>::To(to.reg[0], from.reg[0], float(scalar), mask, int(layout == RegLayout::ONE)); \
   }
 ASCENDC_FUSED(ExpSub, MulsCast) ASCENDC_FUSED(FusedExpSub, FusedMulsCast)
 
-namespace Hivm {
+namespace Inner {
 constexpr Word relations[] = {"lt."_w, "gt."_w, "eq."_w, "le."_w, "ge."_w, "ne."_w};  // in the order of CMPMODE
 template <Word name, CMPMODE relation, class T>
 using Comparison = Op<name, relations[int(relation)], sign<T>, "z."_w, suffix<T>>;
-}  // namespace Hivm
+}  // namespace Inner
 
 template <class T = DefaultType, CMPMODE relation = CMPMODE::EQ, class R>
 ASCENDC_REG void Compare(MaskReg &to, const R &a, const R &b, const MaskReg &mask) {
-  Hivm::Lanewise<Hivm::Comparison<"vcmp."_w, relation, Hivm::Element<R>>, R>(to, a, b, mask);
+  Inner::Lanewise<Inner::Comparison<"vcmp."_w, relation, Inner::Element<R>>, R>(to, a, b, mask);
 }
 #define ASCENDC_COMPARE(Name)                                                                                   \
   template <class T = DefaultType, CMPMODE relation = CMPMODE::EQ, class R, class S>                            \
   ASCENDC_REG void Name(MaskReg &to, const R &from, S scalar, const MaskReg &mask) {                            \
-    using namespace Hivm;                                                                                       \
+    using namespace Inner;                                                                                       \
     Lanewise<Comparison<"vcmps."_w, relation, Element<R>>, R>(to, from, ScalarOf<Element<R>>(scalar), mask);    \
   }
 ASCENDC_COMPARE(Compares) ASCENDC_COMPARE(CompareScalar)

@@ -4,7 +4,7 @@
 #include "reg/operands.h"
 
 namespace AscendC::Reg {
-namespace Hivm {
+namespace Inner {
 template <class T> constexpr bool isFloat4 = Detail::isOneOf<T, fp4x2_e2m1_t, fp4x2_e1m2_t>;
 template <class T> constexpr bool isInteger = std::is_same_v<T, int4x2_t> || !(isFloat<T> || __is_class(T));
 template <class T> constexpr int bits = isFloat4<T> || std::is_same_v<T, int4x2_t> ? 4 : 8 * sizeof(T);
@@ -61,14 +61,14 @@ ASCENDC_REG void Convert(R &to, const V &from, const MaskReg &mask, int rounding
     Intrinsic::To(to, from, mask, rounding, saturation, part);
   }
 }
-}  // namespace Hivm
+}  // namespace Inner
 
 inline constexpr CastTrait castTrait{};
 
 // With RegTraitNumTwo on one side, both sides have 64 lanes, and none is spaced out.
 template <class T = DefaultType, class U = DefaultType, const CastTrait &trait = castTrait, class R, class V>
 ASCENDC_REG void Cast(R &to, const V &from, const MaskReg &mask) {
-  using namespace Hivm;
+  using namespace Inner;
   using To = Element<R>;
   using From = Element<V>;
   constexpr int rounding = RoundingCode(trait.roundMode), saturation = trait.satMode == SatMode::SAT;
@@ -91,10 +91,10 @@ ASCENDC_REG void Cast(R &to, const V &from, const MaskReg &mask) {
 
 template <class T = DefaultType, RoundMode rounding = RoundMode::CAST_NONE, ASCENDC_ZEROING, class R>
 ASCENDC_REG void Truncate(R &to, const R &from, const MaskReg &mask) {
-  using namespace Hivm;
+  using namespace Inner;
   static_assert(mode != MaskMergeMode::MERGING, "Truncate cannot merge");
   Op<"vtrc."_w, TypeName<Element<R>>(), ".z"_w>::To(to.reg[0], from.reg[0], RoundingCode(rounding), mask);
 }
 
-template <RoundMode mode> constexpr auto GetRound() { return std::integral_constant<int, Hivm::RoundingCode(mode)>(); }
+template <RoundMode mode> constexpr auto GetRound() { return std::integral_constant<int, Inner::RoundingCode(mode)>(); }
 }  // namespace AscendC::Reg

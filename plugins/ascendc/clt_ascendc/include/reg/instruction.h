@@ -5,7 +5,7 @@
 
 #define ASCENDC_REG inline __attribute__((always_inline, nodebug))
 
-namespace AscendC::Reg::Hivm {
+namespace AscendC::Reg::Inner {
 // Up to eight letters of an intrinsic's name.
 using Word = uint64_t;
 constexpr Word operator""_w(const char *letters, size_t count) {
@@ -48,4 +48,4 @@ template <Word w0, Word w1 = 0, Word w2 = 0, Word w3 = 0, Word w4 = 0, Word w5 =
 #undef ASCENDC_ASSEMBLY
 #undef ASCENDC_INPUTS
 #undef ASCENDC_INPUT_TYPES
-}  // namespace AscendC::Reg::Hivm
+}  // namespace AscendC::Reg::Inner

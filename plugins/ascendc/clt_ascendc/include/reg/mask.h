@@ -10,8 +10,8 @@ ASCENDC_REG MaskReg CreateMask() {
   constexpr MaskPattern ofWords = pattern == MaskPattern::H ? MaskPattern::VL16
                                   : pattern == MaskPattern::Q ? MaskPattern::VL8 : pattern;
   MaskReg mask;
-  Hivm::Op<"pset."_w, Hivm::width<T>>::To(mask, int(isWide ? ofWords : pattern));
-  if constexpr (isWide) mask = Hivm::Part<0>(mask);
+  Inner::Op<"pset."_w, Inner::width<T>>::To(mask, int(isWide ? ofWords : pattern));
+  if constexpr (isWide) mask = Inner::Part<0>(mask);
   return mask;
 }
 
@@ -19,37 +19,37 @@ ASCENDC_REG MaskReg CreateMask() {
 template <class T, const RegTrait &trait = RegTraitNumOne> ASCENDC_REG MaskReg UpdateMask(uint32_t &count) {
   constexpr uint32_t lanes = VECTOR_REG_WIDTH * trait.REG_NUM / sizeof(T);
   MaskReg mask;
-  Hivm::Op<"plt."_w, Hivm::width<T>, ".v300"_w>::To(mask, count);
-  if constexpr (lanes == 32) mask = Hivm::Part<0>(mask);
+  Inner::Op<"plt."_w, Inner::width<T>, ".v300"_w>::To(mask, count);
+  if constexpr (lanes == 32) mask = Inner::Part<0>(mask);
   count = count < lanes ? 0 : count - lanes;
   return mask;
 }
 
 template <class T> ASCENDC_REG MaskReg MoveMask() {
   MaskReg mask;
-  Hivm::Op<"movp."_w, Hivm::width<T>>::To(mask);
+  Inner::Op<"movp."_w, Inner::width<T>>::To(mask);
   return mask;
 }
 
 template <class T = DefaultType, int16_t part, class R> ASCENDC_REG void MaskGenWithRegTensor(MaskReg &to, const R &from) {
-  using Element = Hivm::Element<R>;
-  Hivm::Op<"movvp."_w, Hivm::width<Element>>::To(to, Hivm::As<uint8_t>(from.reg[0]), part);
+  using Element = Inner::Element<R>;
+  Inner::Op<"movvp."_w, Inner::width<Element>>::To(to, Inner::As<uint8_t>(from.reg[0]), part);
 }
 
 // Each of these also has an earlier name.
 #define ASCENDC_LOGIC(Name, name)                                                                 \
   ASCENDC_REG void Name(MaskReg &to, const MaskReg &a, const MaskReg &b, const MaskReg &mask) {   \
-    Hivm::Op<name##_w>::To(to, a, b, mask);                                                       \
+    Inner::Op<name##_w>::To(to, a, b, mask);                                                       \
   }
 #define ASCENDC_UNARY(Name, name) \
-  ASCENDC_REG void Name(MaskReg &to, const MaskReg &from, const MaskReg &mask) { Hivm::Op<name##_w>::To(to, from, mask); }
+  ASCENDC_REG void Name(MaskReg &to, const MaskReg &from, const MaskReg &mask) { Inner::Op<name##_w>::To(to, from, mask); }
 #define ASCENDC_HALF(Name, name)                                                                                   \
   template <HighLowPart part = HighLowPart::LOWEST> ASCENDC_REG void Name(MaskReg &to, const MaskReg &from) {      \
-    Hivm::Op<name##_w>::To(to, from, int(part));                                                                   \
+    Inner::Op<name##_w>::To(to, from, int(part));                                                                   \
   }
 #define ASCENDC_SHUFFLE(Name, name)                                                                                \
   template <class T> ASCENDC_REG void Name(MaskReg &first, MaskReg &second, const MaskReg &a, const MaskReg &b) {  \
-    Hivm::Op<name##_w, Hivm::width<T>>::ToPair(first, second, a, b);                                               \
+    Inner::Op<name##_w, Inner::width<T>>::ToPair(first, second, a, b);                                               \
   }
 ASCENDC_LOGIC(And, "pand.z") ASCENDC_LOGIC(MaskAnd, "pand.z") ASCENDC_LOGIC(Or, "por.z") ASCENDC_LOGIC(MaskOr, "por.z")
 ASCENDC_LOGIC(Xor, "pxor.z") ASCENDC_LOGIC(MaskXor, "pxor.z") ASCENDC_LOGIC(Select, "psel") ASCENDC_LOGIC(MaskSel, "psel")

@@ -3,7 +3,7 @@
 
 #include "reg/types.h"
 
-namespace AscendC::Reg::Hivm {
+namespace AscendC::Reg::Inner {
 template <class R> using Element = typename R::ActualT;
 template <class T> constexpr bool isFloat = Detail::isOneOf<T, half, bfloat16_t, float>;
 template <class T> constexpr bool isSigned = isFloat<T> || Lane<T>(-1) < Lane<T>(0);
@@ -86,10 +86,10 @@ ASCENDC_REG void Masked(R &result, const Operands &...operands) {
 
 template <class T> constexpr bool isTensor = false;
 template <class T, const RegTrait &trait> constexpr bool isTensor<RegTensor<T, trait>> = true;
-}  // namespace AscendC::Reg::Hivm
+}  // namespace AscendC::Reg::Inner
 
 namespace AscendC::Reg {
-using Hivm::operator""_w;
+using Inner::operator""_w;
 }
 
 #define ASCENDC_ZEROING MaskMergeMode mode = MaskMergeMode::ZEROING

@@ -6,7 +6,7 @@
 #include "reg/mask.h"
 
 namespace AscendC::Reg {
-namespace Hivm {
+namespace Inner {
 template <Word name, ReduceType type, class T>
 using Reduction = Op<name, type == ReduceType::SUM ? "add."_w : type == ReduceType::MAX ? "max."_w : "min."_w, sign<T>,
                      "x."_w, suffix<T>>;
@@ -15,7 +15,7 @@ using Reduction = Op<name, type == ReduceType::SUM ? "add."_w : type == ReduceTy
 // A maximum or minimum is followed by the index of its first lane.
 template <ReduceType type = ReduceType::SUM, class T = DefaultType, class U = DefaultType, ASCENDC_ZEROING, class R, class V>
 ASCENDC_REG void Reduce(R &to, const V &from, const MaskReg &mask) {
-  using namespace Hivm;
+  using namespace Inner;
   using Reduced = Reduction<"vc"_w, type, Element<V>>;
   if constexpr (V::REG_NUM == 1) {
     Reduced::To(to.reg[0], from.reg[0], mask);
@@ -44,19 +44,19 @@ ASCENDC_REG void Reduce(R &to, const V &from, const MaskReg &mask) {
 
 template <ReduceType type = ReduceType::SUM, class T = DefaultType, ASCENDC_ZEROING, class R, class V>
 ASCENDC_REG void ReduceDataBlock(R &to, const V &from, const MaskReg &mask) {
-  static_assert(sizeof(Hivm::Element<V>) <= 4, "ReduceDataBlock takes lanes of at most 32 bits");
-  Hivm::Reduction<"vcg"_w, type, Hivm::Element<V>>::To(to.reg[0], from.reg[0], mask);
+  static_assert(sizeof(Inner::Element<V>) <= 4, "ReduceDataBlock takes lanes of at most 32 bits");
+  Inner::Reduction<"vcg"_w, type, Inner::Element<V>>::To(to.reg[0], from.reg[0], mask);
 }
 
 template <PairReduce type = PairReduce::SUM, class T = DefaultType, ASCENDC_ZEROING, class R>
 ASCENDC_REG void PairReduceElem(R &to, const R &from, const MaskReg &mask) {
-  Hivm::Op<"vcpadd."_w, "x."_w, Hivm::suffix<Hivm::Element<R>>>::To(to.reg[0], from.reg[0], mask);
+  Inner::Op<"vcpadd."_w, "x."_w, Inner::suffix<Inner::Element<R>>>::To(to.reg[0], from.reg[0], mask);
 }
 
 #define ASCENDC_EARLIER(Name, ...)                                                                       \
   template <class T = DefaultType, auto... modes, class R, class V>                                      \
   ASCENDC_REG void Name(R &to, const V &from, const MaskReg &mask) { __VA_ARGS__(to, from, mask); }      \
-  template <class T, class U, auto... modes, class R, class V, class = std::enable_if_t<!Hivm::isTensor<U>>> \
+  template <class T, class U, auto... modes, class R, class V, class = std::enable_if_t<!Inner::isTensor<U>>> \
   ASCENDC_REG void Name(R &to, const V &from, const MaskReg &mask) { __VA_ARGS__(to, from, mask); }
 ASCENDC_EARLIER(ReduceSum, Reduce<ReduceType::SUM>) ASCENDC_EARLIER(ReduceSumWithDataBlock, ReduceDataBlock<ReduceType::SUM>)
 ASCENDC_EARLIER(ReduceMax, Reduce<ReduceType::MAX>) ASCENDC_EARLIER(ReduceMaxWithDataBlock, ReduceDataBlock<ReduceType::MAX>)
@@ -67,7 +67,7 @@ ASCENDC_EARLIER(PairReduceSum, PairReduceElem)
 // Adds to 128 counts of 16 bits: those of the byte values below 128, or with BIN1 those of the others.
 template <class T = DefaultType, class U = DefaultType, HistogramsBinType half, HistogramsType type, class V, class R>
 ASCENDC_REG void Histograms(R &counts, const V &bytes, const MaskReg &mask) {
-  using Count = Hivm::Op<type == HistogramsType::FREQUENCY ? "dhist"_w : "chist"_w, "v2.m"_w>;
+  using Count = Inner::Op<type == HistogramsType::FREQUENCY ? "dhist"_w : "chist"_w, "v2.m"_w>;
   Count::To(counts.reg[0], counts.reg[0], bytes.reg[0], mask, int(half));
 }
 }  // namespace AscendC::Reg

@@ -5,7 +5,7 @@
 #include "reg/mask.h"
 
 namespace AscendC::Reg {
-namespace Hivm {
+namespace Inner {
 using Pointer = __ubuf__ void *;
 
 // Tells `check` which variables the next access loads or stores.
@@ -138,27 +138,27 @@ template <class T, class R, class V> ASCENDC_REG void Scatter(Pointer base, cons
 }
 
 constexpr Word accessKinds[] = {"vst"_w, "vld"_w, "st"_w, "ld"_w, "v"_w, "s"_w};  // in the order of MemType
-}  // namespace Hivm
+}  // namespace Inner
 
 // Later accesses of kind `later` wait for the earlier ones of kind `earlier`.
 template <MemType earlier, MemType later> ASCENDC_REG void LocalMemBar() {
   constexpr bool isAll = earlier >= MemType::VEC_ALL;
   static_assert(isAll == (later >= MemType::VEC_ALL), "LocalMemBar takes VEC_ALL or SCALAR_ALL on both sides, or on none");
-  constexpr Hivm::Word first = Hivm::accessKinds[int(earlier)], second = Hivm::accessKinds[int(later)];
-  Hivm::Op<"mem.bar."_w, first, isAll ? 0 : "."_w, second, isAll ? ".all"_w : 0>::Do();
+  constexpr Inner::Word first = Inner::accessKinds[int(earlier)], second = Inner::accessKinds[int(later)];
+  Inner::Op<"mem.bar."_w, first, isAll ? 0 : "."_w, second, isAll ? ".all"_w : 0>::Do();
 }
 
 // A register's worth of bytes, or `count` elements, at any address.
 template <class T = DefaultType, class R> ASCENDC_REG void Load(R &to, __ubuf__ T *from) {
   UnalignReg stream;
-  Hivm::Op<"vldas"_w>::To(stream.state, Hivm::Address(from));
-  Hivm::LoadStream(to, stream, Hivm::Address(from), VECTOR_REG_WIDTH * R::REG_NUM);
+  Inner::Op<"vldas"_w>::To(stream.state, Inner::Address(from));
+  Inner::LoadStream(to, stream, Inner::Address(from), VECTOR_REG_WIDTH * R::REG_NUM);
 }
 template <class T = DefaultType, class R>
 ASCENDC_REG void Store(__ubuf__ T *to, const R &from, uint32_t count = VECTOR_REG_WIDTH * R::REG_NUM / sizeof(T)) {
   UnalignReg stream;
-  Hivm::StoreStream(Hivm::Address(to), from, stream, count * sizeof(T));
-  Hivm::Names(stream.state, stream.state);
-  Hivm::Op<"vstas"_w>::Do(stream.state, Hivm::Address(to + count), 0, 0);
+  Inner::StoreStream(Inner::Address(to), from, stream, count * sizeof(T));
+  Inner::Names(stream.state, stream.state);
+  Inner::Op<"vstas"_w>::Do(stream.state, Inner::Address(to + count), 0, 0);
 }
 }  // namespace AscendC::Reg

@@ -54,7 +54,7 @@ inline constexpr RegTrait RegTraitNumOne{1}, RegTraitNumTwo{2};
 // Where a variable is declared. By it `check` knows that two accesses use one register, which keeps them in order.
 #define ASCENDC_VARIABLE uint32_t variable = __builtin_LINE() << 8 | __builtin_COLUMN() % 256
 
-namespace Hivm {
+namespace Inner {
 template <class T> using Lane = std::conditional_t<__is_class(T) || std::is_same_v<T, bool>, Detail::Unsigned<sizeof(T)>, T>;
 
 template <class Element, int bytes = 256> struct Register {
@@ -67,9 +67,9 @@ template <class Element, int bytes = 256> struct Register {
   ASCENDC_REG Register &operator=(const Register &other) { return lanes = other.lanes, *this; }
 };
 template <class Element, int bytes> constexpr bool isRegister<Register<Element, bytes>> = true;
-}  // namespace Hivm
+}  // namespace Inner
 
-using MaskReg = Hivm::Register<uint8_t, 32>;
+using MaskReg = Inner::Register<uint8_t, 32>;
 
 // With RegTraitNumTwo, `reg[0]` holds the low words of 64 lanes of 64 bits, and `reg[1]` their high words.
 template <class T, const RegTrait &regTrait = RegTraitNumOne> struct RegTensor {
@@ -77,7 +77,7 @@ template <class T, const RegTrait &regTrait = RegTraitNumOne> struct RegTensor {
   using ActualT = T;
   static constexpr RegTrait trait = regTrait;
   static constexpr int REG_NUM = regTrait.REG_NUM;
-  Hivm::Register<std::conditional_t<REG_NUM == 1, Hivm::Lane<T>, uint32_t>> reg[REG_NUM];
+  Inner::Register<std::conditional_t<REG_NUM == 1, Inner::Lane<T>, uint32_t>> reg[REG_NUM];
 
   ASCENDC_REG RegTensor(ASCENDC_VARIABLE) { reg[0].name = reg[REG_NUM - 1].name = variable; }
 };
@@ -87,7 +87,7 @@ struct UnalignReg {
   MaskReg state;  // as wide as a predicate
 
   ASCENDC_REG UnalignReg() {
-    using namespace Hivm;
+    using namespace Inner;
     Op<"init."_w, "vector."_w, "align."_w, "data"_w>::To(state);
   }
 };

@@ -3,7 +3,7 @@
 
 #include "reg/instruction.h"
 
-namespace AscendC::Reg::Hivm {
+namespace AscendC::Reg::Inner {
 struct Scope {
   int32_t pass;  // starts at 0, which the optimiser must not know, or it would remove the loop
 
@@ -19,16 +19,16 @@ ASCENDC_REG auto Call(int, Arguments &&...arguments) -> decltype(function(argume
 template <auto function, class... Arguments> ASCENDC_REG void Call(long, Arguments &&...) {
   ASCENDC_UNSUPPORTED("asc_vf_call of a SIMT function");
 }
-}  // namespace AscendC::Reg::Hivm
+}  // namespace AscendC::Reg::Inner
 
 // A loop of one pass, as in the vendor's IR. `clt compile` turns the hint into the vendor's tag.
 #define __VEC_SCOPE__                                       \
   _Pragma("clang loop pipeline_initiation_interval(3510)") \
-  for (::AscendC::Reg::Hivm::Scope ascendcScope; ascendcScope.pass < 1; ++ascendcScope.pass)
+  for (::AscendC::Reg::Inner::Scope ascendcScope; ascendcScope.pass < 1; ++ascendcScope.pass)
 #define __local_mem__ __ubuf__
 
 template <auto function, class... Arguments> ASCENDC_REG void asc_vf_call(Arguments &&...arguments) {
-  AscendC::Reg::Hivm::Call<function>(0, arguments...);
+  AscendC::Reg::Inner::Call<function>(0, arguments...);
 }
 
 namespace AscendC {
