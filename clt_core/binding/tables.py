@@ -18,6 +18,7 @@ from clt_core.support.yaml_input.spelling import brief
 
 TABLE_SUFFIXES = (".json", ".csv", ".tsv", ".npy")
 _COMMENT = re.compile(r"\s*#(\s|$)")
+_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
 _DEEPEST = 8
 
 
@@ -55,9 +56,18 @@ def read_array(path: Path) -> Any:
         raise InputError(f"{path}: is not a whole array of numbers as numpy.save writes it ({error})") from None
 
 
+def _text(path: Path) -> str:
+    text = read_text(path)
+    if not text.strip():
+        raise InputError(f"{path}: is empty; a table needs a row of numbers")
+    if text.lstrip().startswith("```"):
+        raise InputError(f"{path}: begins with a Markdown fence; remove the lines with ```")
+    return text
+
+
 def _from_json(path: Path) -> Any:
     try:
-        return json.loads(read_text(path))
+        return json.loads(_text(path))
     except json.JSONDecodeError as error:
         raise InputError(f"{path}:{error.lineno}: is not JSON: {error.msg}; write it like [[1, 2], [3, 4]]") from None
     except (RecursionError, ValueError):
@@ -85,7 +95,7 @@ def _whole(number: int | float) -> int | float:
 def _from_csv(path: Path) -> TableFile:
     rows = dict(_csv_rows(path))
     if not rows:
-        raise InputError(f"{path}: is empty; write a row of numbers on each line")
+        raise InputError(f"{path}: has no rows; write a row of numbers on each line")
     first = min(rows)
     is_heading = len(rows) > 1 and all(
         cell[:1].isalpha() and cell.lower() not in ("nan", "inf") for cell in rows[first]
@@ -100,7 +110,7 @@ def _from_csv(path: Path) -> TableFile:
 
 def _csv_rows(path: Path) -> Iterator[tuple[int, list[str]]]:
     """Spreadsheets separate cells by semicolons or tabs too, and begin the text of a failed cell with #."""
-    lines = {number: text for number, text in enumerate(read_text(path).split("\n"), 1) if not _COMMENT.match(text)}
+    lines = {number: text for number, text in enumerate(_text(path).split("\n"), 1) if not _COMMENT.match(text)}
     delimiter = next((mark for mark in ";\t" if any(mark in text.strip() for text in lines.values())), ",")
     for line, text in lines.items():
         try:
@@ -109,6 +119,8 @@ def _csv_rows(path: Path) -> Iterator[tuple[int, list[str]]]:
             raise InputError(f"{path}:{line}: is not a row of numbers between commas: {error}") from None
         while cells and not cells[-1]:  # a spreadsheet pads short rows
             cells.pop()
+        if delimiter != "," and (unclear := next(filter(_THOUSANDS.fullmatch, cells), None)):
+            raise InputError(f"{path}:{line}: {unclear} may have a decimal point or thousands; leave out the point")
         if cells:
             yield line, cells
 

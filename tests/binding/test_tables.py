@@ -115,6 +115,8 @@ def test_an_offset_counts_in_the_npy_file_itself(workspace):
         ("b.csv", b",0,1\n0,5,6\n", "b.csv:1: column 1 is empty"),
         ("b.csv", b"1,2\n#N/A,4\n", "b.csv:2: column 1 holds '#N/A'"),
         ("b.csv", b"1;2,5\n", "b.csv:1: column 2 holds '2,5'"),
+        ("b.csv", b"1;2.000\n", "b.csv:1: 2.000 may have a decimal point or thousands"),
+        ("b.json", b"```json\n[1]\n```", "b.json: begins with a Markdown fence"),
         ("b.csv", b"1,nan\n", "b.csv:1: column 2 holds 'nan'"),
         ("b.json", b"[[1, 2],\n[3, 4],]", "b.json:2: is not JSON"),
         ("b.json", b'{"counts": [1]}', "b.json: holds a mapping"),

@@ -69,7 +69,9 @@ def payload(workload, r, p, ranks, size, element, root=0, cores=CORES, counts=No
 def assert_right(workload, ranks, size=None, dtype="int16", launches=1, **settings):
     settings = {"cores": CORES, **settings} if "c310" in workload else settings
     given = {name: json.dumps(value) if name == "counts" else value for name, value in settings.items()}
-    summary = clt_core.check(workload, ranks=ranks, size=size, dtype=dtype, launches=launches, settings=given).summary
+    options = {"ranks": ranks, "size": size, "dtype": dtype, "launches": launches, "settings": given}
+    # A progress counter has more timings than any search covers, and each costs a whole run.
+    summary = clt_core.check(workload, explore=4 if ranks < 8 else 1, **options).summary
     assert [found.message for found in summary.diagnostics if found.code != "unusual_launch"] == []
     assert (summary.status, summary.collective.verdict) == ("complete", "proved")
     wanted = Counter()
@@ -149,7 +151,7 @@ def test_bad_counts_are_refused(workload, counts, options, cause):
     [(workload, ranks, root) for workload in ROOTED for ranks in (2, 3, 8, 16) for root in range(ranks)],
 )
 def test_every_root(workload, ranks, root):
-    assert_right(workload, ranks, 1001, "int8", root=root)
+    assert_right(workload, ranks, 1001, "int8", root=root, **({"cores": 2 + root % 3} if "c310" in workload else {}))
 
 
 @matrix
@@ -234,5 +236,5 @@ def test_every_collective_before_and_after_every_other(profile, workloads, size,
         "launches": [{"parameters": {"collective": workload.split("-")[2]}} for workload in order],
     }
     (tmp_path / "case.yaml").write_text(json.dumps(case))
-    summary = clt_core.check(tmp_path / "case.yaml").summary
+    summary = clt_core.check(tmp_path / "case.yaml", explore=4).summary
     assert (summary.collective.verdict, summary.diagnostics) == ("proved", ())
