@@ -4,7 +4,7 @@ BIN := $(VENV)/bin
 PLUGINS := $(patsubst %/pyproject.toml,%,$(wildcard plugins/*/pyproject.toml))
 VENDOR := .cache/vendor
 
-.PHONY: install demo test test-matrix test-vendor lint bench kernels clean
+.PHONY: install demo test test-matrix test-vendor lint bench kernels generated clean
 
 install: $(VENV)/.installed
 
@@ -53,3 +53,9 @@ kernels: $(VENV)/.development
 
 clean:
 	rm -rf $(VENV) .cache clt-out
+
+generated: $(VENV)/.development
+	$(BIN)/python -m clt_core.store.schema
+	$(BIN)/python -m tools.vector_table
+	$(BIN)/clt explain --markdown > docs/diagnostics.md
+	$(BIN)/clt plugins --markdown > docs/coverage.md
