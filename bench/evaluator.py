@@ -34,10 +34,10 @@ int main(int count, char **arguments) { printf("%llu", kernel((count - 1) * 1000
 class BareMachine:
     """The kernels touch nothing outside the core."""
 
-    __slots__ = ("site", "stalled", "step_limit", "steps", "watching")
+    __slots__ = ("hurried", "site", "stalled", "step_limit", "steps")
 
     def __init__(self) -> None:
-        self.stalled = self.watching = False
+        self.stalled, self.hurried = False, set[object]()
         self.steps, self.step_limit = 0, SLICE
 
 
@@ -71,7 +71,7 @@ def run_lli(lli: str, module: Path, thousands: int) -> tuple[float, int]:
 def measure(kernel: Path, level: str, folder: Path, options: argparse.Namespace) -> str:
     module = folder / f"{kernel.stem}{level}.ll"
     # The interpreter knows few intrinsics and vector instructions.
-    flags = [level, "-fno-vectorize", "-fno-slp-vectorize", "-S", "-emit-llvm", "-o", str(module), "-xc", "-"]
+    flags = [level, "-fno-vectorize", "-fno-slp-vectorize", "-ffp-contract=off", "-S", "-emit-llvm", "-o", str(module), "-xc", "-"]
     subprocess.run([options.clang, *flags], input=kernel.read_text() + MAIN, text=True, check=True)
     static = read_module(module, installed()).kernel(["kernel"], NATURAL_LAYOUT)
     program = Program(static, ADDRESSES, no_intrinsics, call_depth=64, undefined_fill=None)
@@ -94,6 +94,7 @@ def main() -> None:
     parser.add_argument("--lli", default="lli-19")
     parser.add_argument("--clang", default="clang-19", help="no newer than lli")
     parser.add_argument("--thousands", type=int, default=50, help="of rounds in each run")
+    parser.add_argument("--levels", default="2,0", help="of optimisation")
     parser.add_argument("--repeats", type=int, default=3)
     options = parser.parse_args()
     for tool in (options.lli, options.clang):
@@ -101,9 +102,9 @@ def main() -> None:
             sys.exit(f"{tool} is not installed. On Debian: apt-get install llvm-19 clang-19")
     print("| Kernel | Level | CLT, M instructions/s | lli, M instructions/s | Ratio |\n|---|---|--:|--:|--:|")
     with tempfile.TemporaryDirectory() as folder:
-        for name in ("integer", "memory", "calls"):
-            for level in ("-O2", "-O0"):
-                print(measure(KERNELS / f"{name}.c", level, Path(folder), options), flush=True)
+        for kernel in sorted(KERNELS.glob("*.c")):
+            for level in options.levels.split(","):
+                print(measure(kernel, f"-O{level}", Path(folder), options), flush=True)
 
 
 if __name__ == "__main__":
