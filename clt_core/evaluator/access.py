@@ -66,6 +66,16 @@ class Access(PrivateMemory):
                         table[address] = value.value
 
     def enter(self, context: Site, first: Point, layout: Layout) -> int:
+        stack = self.stack
+        top = len(stack.state)
+        if (
+            layout.template
+            and not (stack.base + top) % layout.alignment
+            and top + layout.size <= self.statics.stack_size
+        ):
+            stack.state += layout.template  # as `push`, where it needs no padding
+            self.frames.append((top, top, layout))
+            return stack.base + top
         try:
             return self.push(layout)
         except KernelFault:
@@ -83,17 +93,20 @@ class Access(PrivateMemory):
         return self.get(address, size)
 
     def store(self, site: Site, pointer: Scalar, size: int, value: Scalar, local: bool = False) -> None:
-        if type(pointer) is int and not local:
-            stack = self.stack
-            at = pointer - stack.base
-            if at >= 0 and stack.state[at : at + size] in _VACANT.get(size, ()):
+        if type(pointer) is int:
+            if local:
+                self.machine.site = site
+                self.machine.store(pointer & _ADDRESS, size, value, True)
+                return
+            at, state = pointer - self.stack.base, self.stack.state
+            if at >= 0 and state[at : at + size] in _VACANT.get(size, ()):
                 table = self.cells[size]
                 if len(table) < _MANY_CELLS or type(value) is not int:
-                    stack.state[at : at + size] = MARKS[size]
+                    state[at : at + size] = MARKS[size]
                     table[pointer] = value
                 else:
-                    stack.state[at : at + size] = _VACANT[size][1]
-                    stack.put(at, value.to_bytes(size, "little"))
+                    state[at : at + size] = _VACANT[size][1]
+                    self.stack.put(at, value.to_bytes(size, "little"))
                 return
         address, private = self._route(site, pointer, local, "the address of a store")
         if private:

@@ -61,7 +61,27 @@ def expression(spec: Spec, operands: Sequence[str], exact: Callable[[], str]) ->
     if found is None:
         return general()
     value, guard = found
-    return f"{value} if {guard} else {general()}" if guard else value
+    if not guard:
+        return value
+    if len(operands) == 2 and (negative := _with_negative_operands(spec, *operands)):
+        return f"{value} if {guard} else {negative[0]} if {negative[1]} else {general()}"
+    return f"{value} if {guard} else {general()}"
+
+
+def _with_negative_operands(spec: Spec, a: str, b: str) -> tuple[str, str] | None:
+    """A second try at a signed operation. `y` is the signed result plus the sign bit's weight."""
+    width, by = spec.source.bits, _constant(b)
+    full, sign = literal((1 << width) - 1), literal(1 << width - 1)
+    if spec.opcode in ("sdiv", "srem") and not spec.flags and by is not None and 0 < by < 1 << width - 1:
+        return f"-(({literal(1 << width)} - {a}) {_OPERATORS['u' + spec.opcode[1:]]} {b}) & {full}", f"{a} >= {sign}"
+    biased = {
+        "add": f"({a} ^ {sign}) + (({b} ^ {sign}) - {sign})",
+        "sub": f"({a} ^ {sign}) - (({b} ^ {sign}) - {sign})",
+        "mul": f"(({a} ^ {sign}) - {sign}) * (({b} ^ {sign}) - {sign}) + {sign}",
+    }
+    if spec.opcode not in biased or tuple(spec.flags) != ("nsw",):
+        return None
+    return f"y ^ {sign}", f"0 <= (y := {biased[spec.opcode]}) <= {full}"
 
 
 def _resize(spec: Spec, a: str) -> tuple[str, str] | None:

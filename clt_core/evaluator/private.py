@@ -7,6 +7,7 @@ and symbolic values and vector registers pass through memory as they are.
 
 from __future__ import annotations
 
+import functools
 import re
 from collections.abc import Iterator
 from typing import Any
@@ -26,7 +27,7 @@ MARKS = {size: bytes([head] + [CELL] * (size - 1)) for size, head in HEADS.items
 _SIZES = {head: size for size, head in HEADS.items()}
 _ANY_HEAD = re.compile(b"[%c-\xff]" % ODD_HEAD)
 _RUN = re.compile(b"%c+|%c+|%c+|.%c*" % (FRESH, COPIED, KNOWN, CELL), re.DOTALL)
-_IS_HEAD = bytes(state >= ODD_HEAD for state in range(256))
+_LARGEST_FRAME = 4096
 _AS_COPIED = bytes.maketrans(bytes([FRESH]), bytes([COPIED]))
 
 
@@ -218,12 +219,10 @@ class PrivateMemory:
         segment.put(at, data)
 
     def _drop_cells(self, segment: Segment, start: int, end: int) -> None:
-        heads = segment.state[start:end].translate(_IS_HEAD)
-        at = heads.find(1)
-        while at >= 0:
-            size = _SIZES.get(segment.state[start + at])
-            del (self.cells[size] if size else self.odd)[segment.base + start + at]
-            at = heads.find(1, at + 1)
+        states = bytes(segment.state[start:end])
+        address, cells = segment.base + start, self.cells
+        for at, size in _remembered_heads(states) if end - start <= _LARGEST_FRAME else _heads(states):
+            del (cells[size] if size else self.odd)[address + at]
 
     def _vacate(self, segment: Segment, at: int, size: int) -> None:
         """Removes the cells over these bytes, whose states the caller then sets."""
@@ -263,6 +262,14 @@ class PrivateMemory:
         if type(part) is Undefined:
             return self.statics.undefined(8 * size, part.origin)
         return from_content(register_content(part, size)) if type(part) is Register else part
+
+
+def _heads(states: bytes) -> list[tuple[int, int]]:
+    """Where each cell starts, with the size of its table, or 0."""
+    return [(head.start(), _SIZES.get(states[head.start()], 0)) for head in _ANY_HEAD.finditer(states)]
+
+
+_remembered_heads = functools.lru_cache(maxsize=1024)(_heads)  # a function's frame looks the same call after call
 
 
 def _head_before(segment: Segment, at: int) -> int:

@@ -67,6 +67,8 @@ def take_snapshot(site: Site, memory: PrivateMemory) -> ThreadSnapshot | None:
             if type(variables) is dict:  # before Python 3.13 it is a copy, which the frame would keep
                 variables.clear()
             at = at.caller
+            if at.point is None:
+                break
         frame = frame.f_back
     return ThreadSnapshot(frames, memory) if at.point is None else None
 

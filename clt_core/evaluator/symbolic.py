@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from clt_core.evaluator.bit_fields import extract, join
 from clt_core.evaluator.floats import FORMATS
 from clt_core.evaluator.integers import Spec
+from clt_core.values.algebra import convert_lanes, scale_lanes
 from clt_core.values.content import ZEROS, Computed, Content, Reduction, cut, size_of
 from clt_core.values.dtypes import DTYPES, DType
 from clt_core.values.lanes import reduce_lanes
@@ -29,6 +30,13 @@ def symbolic_result(spec: Spec, operands: Sequence[Scalar]) -> Scalar | None:
         return None
     if opcode in _REDUCTIONS:
         return _reduced(spec, operands)
+    if opcode in ("fpext", "fptrunc") and spec.source.text in FORMATS and spec.result.text in FORMATS:
+        types = FORMATS[spec.source.text].dtype, FORMATS[spec.result.text].dtype
+        return from_content(convert_lanes(to_content(first, width // 8), *types))
+    if opcode == "fmul" and spec.source.text in FORMATS:
+        value, factor = (last, first) if isinstance(first, int) else (first, last)
+        dtype = FORMATS[spec.source.text].dtype
+        return from_content(scale_lanes(to_content(value, dtype.size), dtype, to_content(factor, dtype.size)))
     if opcode == "trunc":
         return extract(first, 0, target)
     if opcode == "zext":

@@ -1,13 +1,17 @@
 """The derived IRs against the trace, and the trace against the schedule."""
 
+import math
 from collections import Counter
 
+import attrs
 import pytest
 from support.machine import BROADCAST, Order, ancestors, run_kernel
 
 import clt_core
-from clt_core.machine.order import ordering
-from clt_core.machine.record.recorder import EDGE_SHIFT
+from clt_core.lowering import request_flow as lowering
+from clt_core.machine.order.happens_before import Ordering
+from clt_core.machine.record.edges import is_data, source_of, waits_for_finish
+from clt_core.machine.run.simulation import Simulation
 
 LAUNCHES = [
     ("hcomm-c220-allgather-ldst", {"size": "2MiB", "ranks": 3}),
@@ -47,42 +51,59 @@ def test_requests_do_not_depend_on_the_schedule(workload, options):
 
 @EACH_LAUNCH
 def test_happens_before_during_the_run_agrees_with_the_finished_trace(workload, options, monkeypatch):
-    from clt_core.lowering import trace as lowering
+    answers, executions = [], []
+    precedes, execute = Ordering.precedes, Simulation.execute
 
-    answers, numbers = [], []
-    precedes, graph = ordering.Ordering.precedes, lowering.Graph
+    def recording(self, first, moment, atom=None):
+        answer = precedes(self, first, moment, atom)
+        answers.extend([(first.action, moment.action, answer)] if atom is None and first.action >= 0 else [])
+        return answer
 
-    def recording(self, write, moment):
-        answers.append((write.action, moment.action, precedes(self, write, moment)))
-        return answers[-1][2]
+    def keeping(*arguments, **options):
+        executions.append(execute(*arguments, **options))
+        return executions[-1]
 
-    def keeping(recorder, *arguments):
-        # The raw record, since the questions were also asked in passes that the trace drops.
-        waits = [wait for wait in arguments[0] if not wait.void]
-        numbers.append((recorder.count, recorder.actions[:], recorder.edges[:], waits))
-        return graph(recorder, *arguments)
-
-    monkeypatch.setattr(ordering.Ordering, "precedes", recording)
-    monkeypatch.setattr(lowering, "Graph", keeping)
+    monkeypatch.setattr(Ordering, "precedes", recording)
+    monkeypatch.setattr(Simulation, "execute", keeping)
     clt_core.run(workload, launches=3, seed=3, **options)
-    ((count, actions, edges, waits),) = numbers
-    released = {}
-    for wait in waits:
-        released.setdefault(wait.action, []).extend(write.action for write in wait.releasers)
-    at_start, at_end, start = [], [], 0
-    for action in range(count):
-        end, known = actions[5 * action + 4], 0
-        for edge in edges[start:end]:
-            source, kind, finished = edge >> EDGE_SHIFT, edge >> 1 & 7, edge & 1
-            known |= 0 if kind == 1 else at_end[source] if finished else at_start[source]
+    # The raw record, since the questions were also asked in passes that the trace drops.
+    recorder = executions[0].recorder
+    released = {wait.action: wait.releasers for wait in executions[0].wait_results.waits}
+    at_start, at_end = [], []
+    for action in range(recorder.count):
+        known = 0
+        for edge in recorder.edges_of(action):
+            known |= 0 if is_data(edge) else (at_end if waits_for_finish(edge) else at_start)[source_of(edge)]
         at_start.append(known)
-        for writer in released.get(action, ()):
-            known |= at_end[writer]
+        for write, whole in released.get(action, {}).items():
+            known |= (at_end if whole else at_start)[write.action]
         at_end.append(known | 1 << action)
-        start = end
-    asked = [(write, read, answer) for write, read, answer in answers if write >= 0]
-    assert {answer for _, _, answer in asked} == {True, False}
-    assert all(answer == bool(at_start[read] >> write & 1) for write, read, answer in asked)
+    assert {answer for _, _, answer in answers} == {True, False}
+    assert [each for each in answers if each[2] != bool(at_start[each[1]] >> each[0] & 1)] == []
+
+
+@EACH_LAUNCH
+def test_the_summary_counts_what_the_trace_holds(workload, options):
+    run = clt_core.run(workload, **options)
+    traffic, moved = Counter(), Counter()
+    for row in run.trace.requests:
+        traffic[row.rank, row.peer, row.transport, row.verb, row.role] += row.bytes
+    for row in run.trace.accesses:
+        if row.path == "dma" and row.region != "<local>":
+            size = row.length * math.prod(count for count, _ in row.dimensions)
+            moved["gm_to_local" if row.mode == "read" else "local_to_gm"] += size
+    assert run.summary.actions == Counter(action.kind for action in run.trace.actions)
+    assert Counter(run.summary.moved_bytes) == moved
+    assert {attrs.astuple(row)[:5]: row.bytes for row in run.summary.traffic} == traffic
+    assert sum(row.requests for row in run.summary.traffic) == len(run.trace.requests)
+
+
+@EACH_LAUNCH
+def test_contracting_local_actions_leaves_the_request_flow_as_it_is(workload, options, monkeypatch):
+    trace = clt_core.run(workload, **options).trace
+    contracted = lowering.request_flow(trace)
+    monkeypatch.setattr(lowering, "_CONTRACTIONS", 0)
+    assert lowering.request_flow(trace) == contracted
 
 
 def test_every_action_has_its_launch_program_and_fragment():

@@ -96,6 +96,16 @@ def test_parts_load_lazily_and_never_from_a_later_run(folder):
         _ = first.request_flow
 
 
+@pytest.mark.parametrize("names", [["manifest.json"], ["manifest.json", "summary.json"], formats.RUN_FILES])
+def test_a_run_that_a_crash_filled_with_nul_bytes_can_be_written_again(folder, names):
+    for name in names:
+        (folder / name).write_bytes(bytes((folder / name).stat().st_size))
+    with pytest.raises(InputError, match="run the case again"):
+        load_run(folder)
+    write_run(sample_run(), folder)
+    assert everything(load_run(folder)) == sample_parts()
+
+
 def test_windows_line_ends_do_no_harm(folder):
     for name, data in contents(folder).items():
         (folder / name).write_bytes(data.replace(b"\n", b"\r\n"))

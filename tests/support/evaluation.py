@@ -21,6 +21,13 @@ LAYOUT = "e-i64:64-i128:128"
 ADDRESSES = AddressMap(local_space=6, local_alias=0x80000, private_start=0x7000_0000, private_end=0x8000_0000)
 
 
+class Sighting:
+    """Where a watched value comes from."""
+
+    def pinned(self, leaf):
+        pass
+
+
 class NotingMachine:
     """Memory outside the core is `words`, which a load returns as they are, over `memory`, byte by byte."""
 

@@ -1,9 +1,8 @@
 """Random integer programs of every width give what LLVM's JIT gives."""
 
 import pytest
-from hypothesis import HealthCheck, given, settings
-from hypothesis import strategies as st
-from support.evaluation import Jit, NotingMachine, Seen, finish, program_of, start
+from hypothesis import HealthCheck, Phase, given, settings, strategies as st
+from support.evaluation import Jit, NotingMachine, Sighting, finish, program_of, start
 from support.random_programs import module_text, words
 
 from clt_core.values.watched import Watched, plain
@@ -28,13 +27,12 @@ def check_module(random, inputs, functions):
                 assert outcomes[0] == outcomes[1] == outcomes[2], entry
 
                 # Watched arguments take the general way through every instruction.
-                seen = Seen()
-                machine = NotingMachine({8 * at: Watched(word, (seen,), None) for at, word in enumerate(arguments)})
+                machine = NotingMachine({8 * at: Watched(word, Sighting()) for at, word in enumerate(arguments)})
                 assert plain(finish(start(fast, 0, entry=f"from_memory{number}", machine=machine))) == expected, entry
 
 
 cases = given(st.randoms(use_true_random=True), st.lists(st.tuples(words, words, words), min_size=3, max_size=3))
-quietly = {"deadline": None, "suppress_health_check": list(HealthCheck)}
+quietly = {"deadline": None, "suppress_health_check": list(HealthCheck), "phases": [Phase.generate]}
 
 
 @settings(max_examples=12, **quietly)

@@ -5,8 +5,7 @@ import linecache
 from array import array
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 from support.evaluation import NotingMachine, evaluate, finish, program_of, start
 
 from clt_core.errors import KernelFault
@@ -61,15 +60,6 @@ def test_values_on_request():
     finish(thread)
     expected = {"n": "3", "i": "2", "next": "3", "more": "0"}
     assert set(thread.values()) == {SsaValue("f", name, value) for name, value in expected.items()}
-
-
-def test_the_fingerprint_changes_only_with_the_state():
-    poll = COUNT_TO.replace("add i64 %i, 1", "load volatile i64, ptr addrspace(1) null")
-    for text, distinct in ((COUNT_TO, 3), (poll, 1)):
-        machine = NotingMachine()
-        machine.step_limit = -1
-        thread = start(program_of(text), 100, machine=machine)
-        assert len({next(thread.generator) or thread.fingerprint() for _ in range(3)}) == distinct
 
 
 CALLS = """

@@ -5,8 +5,7 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 from support.evaluation import Jit, NotingMachine, evaluate, finish, program_of, start
 
 from clt_core.evaluator.floats import FORMATS

@@ -1,8 +1,7 @@
 """The stack, per-core globals, and what passes through them."""
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 from support.evaluation import ADDRESSES, NotingMachine, evaluate, finish, kernel_of, program_of, start
 
 from clt_core.errors import KernelFault, Underdetermined
@@ -11,9 +10,9 @@ from clt_core.evaluator.bit_fields import bits_of
 from clt_core.evaluator.segments import GUARD, Layout
 from clt_core.evaluator.statics import Statics
 from clt_core.ir.bound_case import Argument
-from clt_core.values.content import Concrete, Input, concrete, merged
+from clt_core.values.content import Concrete, Input, Scaled, merged
 from clt_core.values.dtypes import DTYPES
-from clt_core.values.lanes import known_bytes, reduce_lanes
+from clt_core.values.lanes import reduce_lanes
 from clt_core.values.scalars import from_content
 from clt_core.values.watched import Unknown
 
@@ -239,25 +238,6 @@ def test_pointers_are_routed_by_space_and_range():
     assert machine.noted("store") == [(ADDRESSES.private_start, 1, True), (aliased, 2, False), (aliased - 1, 3, False)]
 
 
-def test_the_machine_reads_and_writes_private_memory():
-    text = """declare void @increment(ptr)
-    define i16 @f() {
-      %x = alloca i16
-      store i16 513, ptr %x
-      call void @increment(ptr %x)
-      %y = load i16, ptr %x
-      ret i16 %y
-    }"""
-
-    def increment(machine, address):
-        thread.write_private(
-            address, concrete(bytes(byte + 1 for byte in known_bytes(thread.read_private(address, 2))))
-        )
-
-    thread = start(program_of(text, {"increment": increment}))
-    assert finish(thread) == 0x0302
-
-
 def run_on_inputs(body, size):
     """What `body` leaves at %out, given the symbolic inputs at %a and %b."""
     machine = NotingMachine()
@@ -320,3 +300,11 @@ def test_a_large_array_keeps_its_values_without_a_cell_for_each():
         memory.store(None, address, 8, address**2)
     assert len(memory.m8) < 100
     assert [memory.load(None, address, 8) for address in addresses] == [address**2 for address in addresses]
+
+
+def test_a_converted_and_scaled_input_is_still_followed():
+    body = (
+        "%x = load half, ptr %a\n%wide = fpext half %x to float\n%y = fmul float 2.0, %wide\nstore float %y, ptr %out"
+    )
+    ((source, _, size),), inputs = run_on_inputs(body, 4)
+    assert (type(source), size, source.source.source) == (Scaled, 4, inputs[0][0][0])

@@ -135,7 +135,13 @@ class Pipes(dict[str, Pipe]):
     # Recording
 
     def start(
-        self, pipe: Pipe, kind: ActionKind, operation: str, edges: list[Edge], sync: SyncKey | int = -1, finishes: bool = False
+        self,
+        pipe: Pipe,
+        kind: ActionKind,
+        operation: str,
+        edges: list[Edge],
+        sync: SyncKey | int = -1,
+        finishes: bool = False,
     ) -> int:
         """An operation that starts in the pipe's order. If it `finishes`, later ones also wait for its end."""
         head, issue = pipe.head, self.scalar.head
@@ -144,7 +150,8 @@ class Pipes(dict[str, Pipe]):
         if pipe.linked != issue and pipe is not self.scalar:
             pipe.linked = issue
             edges.append(issue)
-        action = self.log.add(self._stamps[kind, operation, pipe.name, self.log.site, sync], edges)
+        log = self.log
+        action = log.add(self._stamps[kind, operation, pipe.name, log.site, sync], edges)
         finished = action << SHIFT | AFTER_FINISH
         pipe.head = finished if finishes or pipe.in_order else action << SHIFT | AFTER_START
         if pipe.open and pipe.open[-1] == head:

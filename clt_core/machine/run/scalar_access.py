@@ -96,6 +96,7 @@ class ScalarPort:
     ) -> None:
         self._case, self._log, self._recorder, self._pipes = case, log, log.recorder, pipes
         self._port, self._tracker, self._cache, self._tables = port, tracker, cache, tables
+        port.are_tables = tables.hold
         self.loaded_tables = False  # since the core's last operation
         self.tables_read: set[tuple[str, int]] = set()  # since `watch_tables`
 

@@ -17,6 +17,7 @@ from clt_core.machine.waits.tracker import Blocked
 
 _SLICES = (20, 300, 100_000)  # instructions in one turn; a random schedule uses them all, the others the last
 _SINGLE_PASSES = 12  # how often a repeating loop is resumed for one pass, before it gets more and more
+_MOST_SPARES = 1024
 _MOST_PASSES = 8192
 _STEPS_PER_PASS = 1000  # what such a pass costs, of the budget that all repeating loops share
 
@@ -82,7 +83,7 @@ class Scheduler:
         self._changes = changes
         self._budget = steps
         self._main = greenlet.getcurrent()
-        self._spare: greenlet.greenlet | None = None
+        self._spares: list[greenlet.greenlet] = []  # making one costs as much as a short turn
         self.out_of_budget = False
         self.cut_short = False  # a decision was dropped that a looping core might yet have made possible
         self.current: Task | None = None
@@ -109,7 +110,7 @@ class Scheduler:
             if task.suspended is not None:
                 worker, task.suspended = task.suspended, None
             else:
-                worker, self._spare = self._spare or greenlet.greenlet(self._take_turns), None
+                worker = self._spares.pop() if self._spares else greenlet.greenlet(self._take_turns)
             worker.switch()
             tick(task)
 
@@ -125,8 +126,8 @@ class Scheduler:
             if task.suspended is not None:
                 task.suspended.throw()
                 task.suspended = None
-        if self._spare is not None:
-            self._spare.throw()
+        while self._spares:
+            self._spares.pop().throw()
 
     def _take_turns(self) -> None:
         while True:
@@ -138,9 +139,9 @@ class Scheduler:
                 self._running_on = task
             elif state is State.READY:
                 self.enqueue(task, last=True)
-            if self._spare is not None:
+            if len(self._spares) >= _MOST_SPARES:
                 return
-            self._spare = greenlet.getcurrent()
+            self._spares.append(greenlet.getcurrent())
             self._main.switch()
 
     def _resume_sleepers(self) -> bool:
