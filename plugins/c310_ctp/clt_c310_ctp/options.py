@@ -7,8 +7,7 @@ from typing import Any, Literal
 
 import attrs
 
-from clt_core.kits.options import read_options
-from clt_core.plugin import InputError
+from clt_core.plugin import InputError, read_options
 
 
 def _between(default: int, lowest: int, highest: int) -> Any:

@@ -42,7 +42,7 @@ template <class T, bool quantized> class Dispatch {
   }
 
  private:
-  static constexpr uint32_t SOURCE_BYTES = 3 * sizeof(int32_t);
+  static constexpr uint32_t SOURCE_BYTES = 3 * sizeof(int32_t), NOTES_AT_ONCE = 16;
   struct Choice {
     uint32_t token, choice;
     GM_ADDR slot;
@@ -141,7 +141,7 @@ template <class T, bool quantized> class Dispatch {
 
   // The shared ranks come first, then the routed experts. All notes that say 0 leave from one block.
   void SendNotes() {
-    const Share own(sharedRanks_ + experts_);
+    const Share own(sharedRanks_ + experts_, NOTES_AT_ONCE);
     if (!own.Size()) return;
     const Words notes = arena_.Take<int32_t>((own.Size() + 1) * WORDS);
     Duplicate(notes, 0, (own.Size() + 1) * WORDS);
@@ -168,7 +168,9 @@ template <class T, bool quantized> class Dispatch {
 
   // A segment is what one source sent to one local expert. Each core serves a run of them.
   void Receive() {
-    const Share own(ExpertsOn(rank_) * ranks_);
+    // With few tokens most segments are empty, and a few cores do.
+    const uint32_t segments = ExpertsOn(rank_) * ranks_;
+    const Share own(segments, min(NOTES_AT_ONCE, Ceil(segments, mostTokens_ * topk_)));
     uint16_t arrived[MOST_EXPERTS];
     uint32_t subtotal = 0;
     if (own.Size()) {
@@ -197,21 +199,22 @@ template <class T, bool quantized> class Dispatch {
     Order<HardEvent::S_MTE3>();
     Store(gm_.counts + own.begin * sizeof(int32_t), counts, own.Size() * sizeof(int32_t));
   }
+  // Subtotals are floats, which the vector unit can add up. They are exact up to 2 ** 24 rows.
   void Publish(uint32_t subtotal) {
-    const Words block = arena_.Take<int32_t>(WORDS);
-    Duplicate(block, int32_t(subtotal), WORDS);
-    Order<HardEvent::V_MTE3>();
-    Store(gm_.workspace + GetBlockIdx() * BLOCK, block, BLOCK);
+    const LocalTensor<float> word = arena_.Take<float>(1);
+    word.SetValue(0, float(int32_t(subtotal)));
+    Order<HardEvent::S_MTE3>();
+    Store(gm_.workspace + GetBlockIdx() * sizeof(float), word, sizeof(float));
   }
   uint32_t RowsOfEarlierCores() {
     const uint32_t cores = GetBlockIdx();
     if (!cores) return 0;
-    const Words subtotals = arena_.Take<int32_t>(cores * WORDS);
-    Load(subtotals, gm_.workspace, cores * BLOCK);
+    const LocalTensor<float> subtotals = arena_.Take<float>(cores), sum = arena_.Take<float>(cores);
+    Load(subtotals, gm_.workspace, cores * sizeof(float));
     Order<HardEvent::MTE2_V>();
-    SumRows(subtotals, cores, WORDS);
+    ReduceSum(sum, subtotals, sum, cores);
     PipeBarrier<PIPE_ALL>();
-    return subtotals.GetValue(0);
+    return int32_t(sum.GetValue(0));
   }
   void Unpack(GM_ADDR slots, uint64_t row, uint32_t count) {
     for (uint32_t at = 0; at < count; ++at) Load(Record(at), slots + at * AlignUp(recordBytes_, LINE), recordBytes_);

@@ -38,13 +38,14 @@ class Arena {
   uint32_t used_ = 0;
 };
 
-// This core's run of `total` items.
+// This core's run of `total` items. Only as many cores take part as can have `least` items each.
 struct Share {
   uint32_t begin, end;
-  explicit Share(uint32_t total) {
-    const uint32_t core = GetBlockIdx(), each = total / uint32_t(GetBlockNum()), rest = total % uint32_t(GetBlockNum());
-    begin = core * each + min(core, rest);
-    end = begin + each + (core < rest);
+  explicit Share(uint32_t total, uint32_t least = 1) {
+    const uint32_t cores = min(uint32_t(GetBlockNum()), max(total / least, 1u)), core = GetBlockIdx();
+    const uint32_t each = total / cores, rest = total % cores;
+    begin = min(core * each + min(core, rest), total);
+    end = min(begin + each + (core < rest), total);
   }
   uint32_t Size() const { return end - begin; }
   bool Has(uint32_t item) const { return item - begin < end - begin; }

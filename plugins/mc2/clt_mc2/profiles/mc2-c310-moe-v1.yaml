@@ -6,3 +6,14 @@ extends: [mc2-distribute/v1, mc2-c310-context/v1]
 derived:
   chip_key: 2
   combine_slot: 512 * ceil_div(token_bytes, 480)
+  reads_null_context: is_combine and operator_version == 2
+
+regions:
+  null_window_size: {when: reads_null_context, address: 24, size: 8, init: zeros}
+
+assumptions:
+  null_context_is_readable:
+    when: reads_null_context
+    text: >
+      Combine reads the window's size through its context pointer before it sets that pointer, and so from address 24.
+      The value has no effect, and the read is taken to be harmless.
