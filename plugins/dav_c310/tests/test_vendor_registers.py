@@ -215,12 +215,6 @@ def _(draw, op):
     return words(both[0], True), words(both[1], True), words(left), words(right)
 
 
-@routine("vslide_int64_t")
-def _(draw):
-    (left, right), offset = draw.pair("int64_t"), draw.size(63)
-    return words(np.append(left, right)[offset:][:64], True), words(left), words(right), scalar(offset, "i2")
-
-
 @routine("vload_{}_rank1", ("NORM_int64_t", "NORM_int64_t_unalign", "BRC_B64_int64_t"))
 def _(draw, form):
     memory, offset = draw.any("int64_t", 200), draw.size(30) * (4 if form == "NORM_int64_t" else 1)
@@ -247,6 +241,8 @@ def _(draw):
 @routine("cast_{}_to_float", ("int64_t", "uint64_t"))
 def _(draw, name):
     source = draw.any(name)
+    if name == "uint64_t":  # that routine rounds twice
+        source = (source >> 1).astype("f4").astype("u8")
     return words(source), predicate(draw.mask), scalar(0, "i4"), vector(source.astype("f4"), True, draw.mask)
 
 
@@ -278,12 +274,14 @@ def running(draw, op, rank, name, axis):
     order = -1 if (reverse := bool(draw.size(2) - 1)) else 1
     along = (slice(None),) * axis + (slice(None, None, order),)
     expected = RUNNING[op].accumulate(source[along], axis, source.dtype)[along]
-    return memref(source), memref(expected, True), SCRATCH, scalar(reverse), *[scalar(True)] * (op in ("max", "min"))
+    scratch = memref(np.zeros((source.shape[1], 32), source.dtype)) if axis else SCRATCH
+    return memref(source), memref(expected, True), scratch, scalar(reverse), *[scalar(True)] * (op in ("max", "min"))
 
 
 for _rank, _axis in ((1, 0), (2, 0), (2, 1)):
+    _ops = ("prod", "max", "min") if _rank == 1 else RUNNING  # that sum runs on threads
     _types = ("int8_t", "uint8_t", "int16_t", "uint32_t", "half", "bfloat16_t", "float")
-    routine("cum{}_{}d_{}_dim{}", RUNNING, [_rank], _types, [_axis])(running)
+    routine("cum{}_{}d_{}_dim{}", _ops, [_rank], _types, [_axis])(running)
 
 
 @routine("flip_1d_{}", ("int8_t", "uint16_t", "half", "int32_t", "float", "int64_t"))

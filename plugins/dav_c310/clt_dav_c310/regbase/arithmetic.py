@@ -32,6 +32,7 @@ Compute = Callable[..., Content]
 _HALF, _FLOAT = DTYPES["float16"], DTYPES["float32"]
 _REDUCTIONS = ("sum", "max", "min", "add_product", "multiply_add")
 _MAY_OVERFLOW = ("sum", "subtract", "multiply", "add_product", "multiply_add", "divide", "exp")
+_SHIFTS = ("shift_left", "shift_right")
 _FLUSH_SUBNORMALS = ("divide", "exp", "ln", "sqrt", "rsqrt", "reciprocal")
 _EXPONENT_BITS = {"float16": 0x7C00, "bfloat16": 0x7F80, "float32": 0x7F800000}
 
@@ -56,10 +57,23 @@ def _saturated(content: Content) -> Content:
     return result
 
 
+def _shifted(op: str, dtype: DType, content: Content, counts: Content) -> Content:
+    """A negative count shifts the other way. The documentation leaves that open, but the vendor's library needs it."""
+
+    def shift(numbers: Any, signed_counts: Any) -> Any:
+        leftwards = signed_counts.astype(int).clip(-64, 64) * (1 if op == "shift_left" else -1)
+        return numbers << leftwards.clip(0).astype(numbers.dtype) >> (-leftwards).clip(0).astype(numbers.dtype)
+
+    count_type = integers(size_of(counts) * dtype.size // size_of(content), signed=True)
+    return lanes.apply_function("a shift", shift, [dtype, count_type], [content, counts])
+
+
 def _computation(op: str, dtype: DType, *, subnormals: bool) -> Compute:
     def plain(*operands: Content) -> Content:
         return lanes.apply(op, dtype, *operands)
 
+    if op in _SHIFTS:
+        return functools.partial(_shifted, op, dtype)
     if op == "add_product":
         return lambda total, left, right: lanes.apply("multiply_add", dtype, left, right, total)
     if op == "absolute_difference":
@@ -71,8 +85,9 @@ def _computation(op: str, dtype: DType, *, subnormals: bool) -> Compute:
     return plain
 
 
-def _with_scalar(contents: Sequence[Content], scalars: Sequence[Scalar], size: int) -> list[Content]:
-    return [*contents, *[splat(scalar, size, size_of(contents[0]) // size) for scalar in scalars]]
+def _with_scalar(contents: Sequence[Content], scalars: Sequence[Scalar], size: int, own: int = 0) -> list[Content]:
+    """A scalar is repeated for each lane of `size` bytes. It has that size too, unless it has its `own`."""
+    return [*contents, *[splat(scalar, own or size, size_of(contents[0]) // size) for scalar in scalars]]
 
 
 def _bind_lanewise(site: CallSite) -> Function:
@@ -95,7 +110,7 @@ def _bind_lanewise(site: CallSite) -> Function:
             if mask.extent and scalars and op == "multiply":
                 active = lanes.scale(dtype, operands[0], to_content(scalars[0], size))
             elif mask.extent:
-                active = compute(*_with_scalar(operands, scalars, size))
+                active = compute(*_with_scalar(operands, scalars, size, 2 * (op in _SHIFTS)))
             return [mask.over(_saturated(active) if saturates else active, contents[0] if merges else mode)]
 
         registers, kept = arguments[first:end], arguments[:merges]
