@@ -24,6 +24,8 @@ _NUMPY_NAMES = {
     "float4_e2m1": ml_dtypes.float4_e2m1fn,
     "int4": ml_dtypes.int4,
 }
+_INTEGER_LIMITS: Any = ml_dtypes.iinfo
+_FLOAT_LIMITS: Any = ml_dtypes.finfo
 _TABULATED = ("hifloat8", "float4_e1m2")  # numpy has no type for these
 
 
@@ -112,7 +114,7 @@ def _whole(numbers: Array, rounding: str) -> Array:
 
 
 def _to_integer(whole: Array, result: DType, saturate: bool) -> Array:
-    limits, unsigned = ml_dtypes.iinfo(numpy_type(result)), bits_type(result.size)
+    limits, unsigned = _INTEGER_LIMITS(numpy_type(result)), bits_type(result.size)
     if whole.dtype.kind != "f":
         if saturate:
             own = np.iinfo(whole.dtype)
@@ -129,7 +131,7 @@ def _to_integer(whole: Array, result: DType, saturate: bool) -> Array:
 
 
 def _to_float(numbers: Array, result: DType, rounding: str, saturate: bool) -> Array:
-    format_ = ml_dtypes.finfo(numpy_type(result))
+    format_ = _FLOAT_LIMITS(numpy_type(result))
     step = np.maximum(np.frexp(numbers)[1] - 1, format_.minexp) - format_.nmant
     rounded, largest = np.ldexp(_whole(np.ldexp(numbers, -step), rounding), step), float(format_.max)
     beyond = np.abs(rounded) > largest
@@ -197,7 +199,7 @@ def _hifloat8(code: int) -> float:
         if rest.startswith(prefix):
             exponent, fraction = rest[len(prefix) : len(prefix) + width], rest[len(prefix) + width :]
             power = int("1" + exponent[1:], 2) * (-1 if exponent[0] == "1" else 1) if width else 0
-            return sign * (1 + int(fraction, 2) / 2 ** len(fraction)) * 2.0**power
+            return sign * (1 + int(fraction, 2) / (1 << len(fraction))) * 2.0**power
     if code & 7:
         return sign * 2.0 ** ((code & 7) - 23)
     return np.nan if code else 0.0

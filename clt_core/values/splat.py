@@ -20,7 +20,8 @@ def repeated(lane: Content, count: int) -> Content:
         if type(source) is Traced and len(plain := repeated([(source.source, offset, size)], count)) == 1:
             return [(Traced(plain[0][0], _Repeated(lane, source), 0), 0, size * count)]
         if type(source) is Fill:
-            source, offset = Concrete(source.pattern * (size + 1)), offset % len(source.pattern)
+            offset %= len(source.pattern)
+            source = Concrete(source.pattern * (size + 1))
         if type(source) is Concrete:
             data, unknown = source.data[offset : offset + size], source.unknown[offset : offset + size]
             if not any(unknown) and not source.payload:

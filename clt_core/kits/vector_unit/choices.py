@@ -36,14 +36,14 @@ def bind_compare(site: CallSite) -> Function:
 
         def effect(buffer: LocalBuffer) -> None:
             found = sources.read_all(buffer, sweep)
-            left, right = (value.lanes(sweep.count) for value in (found["a"], found.get("b") or found["s"]))
+            left, right = (value.lanes(sweep.total) for value in (found["a"], found.get("b") or found["s"]))
             bits = lanes.pack(sweep.spread(lanes.compare(options["relation"], dtype, left, right), 1))
             if to is not None:
                 buffer.write(to, bits)
             else:
                 buffer.write_result(COMPARE, cut(bits, (sweep.repeats - 1) * sweep.lanes // 8, sweep.lanes // 8))
 
-        if sweep.count:
+        if sweep.total:
             unit.issue(core, effect)
 
     return issue
@@ -86,7 +86,7 @@ def bind_select(site: CallSite) -> Function:
                 access.write(buffer, chosen)
                 done += count
 
-        if sweep.count:
+        if sweep.total:
             unit.issue(core, effect)
 
     return issue
@@ -119,7 +119,8 @@ def bind_compress(site: CallSite) -> Function:
             )
 
         def effect(buffer: LocalBuffer) -> None:
-            kept, number = [], lanes.of_array(np.zeros(1, np.uint64))
+            kept: Content = []
+            number = lanes.of_array(np.zeros(1, np.uint64))
             if each and repeats:
                 content = Sweep.of_count(each * repeats, each).access(operand).read(buffer)
                 kept, number = lanes.compress(content, size, flags_of(buffer))

@@ -46,7 +46,7 @@ def bind_elementwise(site: CallSite) -> Function:
         sources = Sources(unit, core, arguments, fields, source, source_size)
         sweep = unit.sweep(core, max(source.size, result.size), fields["repeats"])
         sweep = sweep.in_pairs() if pair == 2 else sweep
-        if not sweep.count:
+        if not sweep.total:
             return
         if integer_arithmetic and unit.mode(core, "saturate_integers"):
             raise IntrinsicFault("CLT does not implement the saturating mode of integer arithmetic")

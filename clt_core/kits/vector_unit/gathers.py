@@ -35,11 +35,11 @@ def bind_index(site: CallSite) -> Function:
         def effect(buffer: LocalBuffer) -> None:
             numbers = lanes.of_array(np.flatnonzero(sweep.active()).astype(numpy_type(wide)))
             sums = lanes.apply_function(
-                "an index", np.add, (dtype, wide), [splat(first, dtype.size, sweep.count), numbers]
+                "an index", np.add, (dtype, wide), [splat(first, dtype.size, sweep.total), numbers]
             )
             sweep.access(written).write(buffer, sums)
 
-        if sweep.count:
+        if sweep.total:
             unit.issue(core, effect)
 
     return issue
@@ -99,7 +99,7 @@ def bind_gather(site: CallSite) -> Function:
             content = _pointed_at(buffer, _offsets_of(start, sweep, unit), base, size).read(buffer)
             (_whole_blocks(unit, operand, repeats) if by_blocks else sweep.access(operand)).write(buffer, content)
 
-        if sweep.count:
+        if sweep.total:
             unit.issue(core, effect)
 
     return issue
@@ -117,11 +117,11 @@ def bind_scatter(site: CallSite) -> Function:
 
         def effect(buffer: LocalBuffer) -> None:
             written = _pointed_at(buffer, _offsets_of(start, sweep, unit), base, size)
-            if written.indices is not None and written.indices.max() + 1 < sweep.count:
+            if written.indices is not None and written.indices.max() + 1 < sweep.total:
                 raise IntrinsicFault("two elements are scattered to one address, and the chip does not say which wins")
             written.write(buffer, sweep.access(operand).read(buffer))
 
-        if sweep.count:
+        if sweep.total:
             unit.issue(core, effect)
 
     return issue

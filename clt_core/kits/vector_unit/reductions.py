@@ -66,7 +66,7 @@ def bind_reduce(site: CallSite) -> Function:
             addresses = address + (places // groups * fields["d_repeat"] * groups + places % groups) * size
             Access.at(addresses, size).write(buffer, lanes.take(found, size, places))
 
-        if sweep.count:
+        if sweep.total:
             unit.issue(core, effect)
 
     return issue
@@ -110,7 +110,7 @@ def bind_reduce_all(site: CallSite) -> Function:
             buffer.write(address, [*value, *index] if with_index else value)
             buffer.write_result(EXTREME, value)
 
-        if sweep.count:
+        if sweep.total:
             unit.issue(core, effect)
 
     return issue

@@ -36,12 +36,12 @@ class Sweep(NamedTuple):
         return Sweep(-(-count // lanes), lanes, (1 << lanes) - 1, (1 << (count - 1) % lanes + 1) - 1)
 
     @property
-    def count(self) -> int:
+    def total(self) -> int:
         return (self.repeats - 1) * self.mask.bit_count() + self.last_mask.bit_count() if self.repeats else 0
 
     @property
     def is_dense(self) -> bool:
-        """Whether the active lanes are just the first `count`."""
+        """Whether the active lanes are just the first `total`."""
         return (self.repeats == 1 or self.mask + 1 == 1 << self.lanes) and not self.last_mask & self.last_mask + 1
 
     def unmasked(self) -> Sweep:
@@ -59,13 +59,13 @@ class Sweep(NamedTuple):
     def access(self, operand: Operand) -> Access:
         """The operand's active lanes."""
         if self._is_one_run(operand):
-            return Access.whole(operand.address, self.count * operand.size)
+            return Access.whole(operand.address, self.total * operand.size)
         return _access(self, operand)
 
     def steps(self, written: Operand, read: tuple[Operand, ...]) -> list[tuple[Access, list[Access]]]:
         """One step if it can be. A repeat sees what earlier ones wrote, and then each repeat is a step."""
         if all(map(self._is_one_run, (written, *read))):
-            count, start = self.count, written.address
+            count, start = self.total, written.address
             if self.repeats == 1 or all(
                 (start, written.size) == (each.address, each.size)
                 or not each.address - count * written.size < start < each.address + count * each.size
@@ -76,9 +76,9 @@ class Sweep(NamedTuple):
 
     def spread(self, content: Content, size: int) -> Content:
         """The active lanes' contents in their places among all lanes, with zeros between."""
-        count, total = self.count, self.repeats * self.lanes
+        count, room = self.total, self.repeats * self.lanes
         if self.is_dense:
-            return [*content, (ZEROS, 0, (total - count) * size)] if total > count else content
+            return [*content, (ZEROS, 0, (room - count) * size)] if room > count else content
         active = self.active()
         indices = np.where(active, np.cumsum(active).reshape(active.shape) - 1, count + np.arange(self.lanes))
         return lanes.take([*content, (ZEROS, 0, self.lanes * size)], size, indices)
@@ -91,7 +91,7 @@ class Sweep(NamedTuple):
     def _is_one_run(self, operand: Operand) -> bool:
         return (
             self.is_dense
-            and (operand.block_stride == operand.block or self.count * operand.size <= operand.block)
+            and (operand.block_stride == operand.block or self.total * operand.size <= operand.block)
             and (self.repeats == 1 or operand.repeat_stride == self.lanes * operand.size)
         )
 
