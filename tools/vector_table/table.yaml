@@ -250,6 +250,9 @@ families:
   - {<<: *addresses, name: "S.VNCHWCONV.{b8}", handler: transpose_blocks, parameters: nncxx, layout: Rows, type: $1}
   - {name: VBS32, handler: sort, types: {c220: f16 f32, c310: f16 f32}, parameters: dapc, layout: Sort,
      assumes: [inferred_vector_layouts]}
+  - {name: CLT.SORT.RECORDS, handler: sort, types: {c220: f16 f32, c310: f16 f32}, parameters: dapc, layout: Sort,
+     whole: true, assumes: [inferred_vector_layouts, whole_vector_calls]}
+  - {name: SORT.KEYS, handler: sort_keys, types: {c310: *all}, parameters: dappnnnn, assumes: [inferred_vector_layouts]}
   - {name: VMRGSORT, suffix: .V220, handler: merge, types: {c220: f16 f32, c310: f16 f32}, parameters: dpnc,
      layout: Merge, assumes: [inferred_vector_layouts]}
 

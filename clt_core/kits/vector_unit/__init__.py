@@ -18,7 +18,7 @@ _MODULES = {
     "reductions": "reduce reduce_all reduce_axis scan",
     "gathers": "index broadcast gather scatter",
     "transposes": "rearrange interleave set_addresses transpose_blocks",
-    "sorting": "sort merge",
+    "sorting": "sort sort_keys merge",
     "results": "get_result set_result load_result store_result set_control order",
 }
 

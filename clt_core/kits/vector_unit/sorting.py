@@ -17,16 +17,23 @@ MERGED = "merged"  # the result register: how many records of each list were tak
 _RECORD, _INDEX, _RUN, _LISTS = 8, 4, 32, 4
 
 
-def _descending(scores: Content, dtype: DType, run: int) -> Array:
-    """The order in each run. The first of equals stays first, and a NaN lies beyond its sign's infinity."""
+def _ranks(scores: Content, dtype: DType) -> Array:
+    """Integers in the order of the scores. A NaN lies beyond the infinity of its sign."""
+    if dtype.kind != "float":
+        return lanes.numbers(scores, dtype, "a score to sort by")
     bits = lanes.numbers(scores, DTYPES[f"int{8 * dtype.size}"], "a score to sort by").astype(np.int64)
-    numbers = np.sign(bits) * (bits & (1 << 8 * dtype.size - 1) - 1)
-    order = np.argsort(-numbers.reshape(-1, run), axis=1, kind="stable")
-    return np.asarray((order + np.arange(0, len(numbers), run)[:, None]).ravel())
+    return np.asarray(np.sign(bits) * (bits & (1 << 8 * dtype.size - 1) - 1))
+
+
+def _descending(scores: Content, dtype: DType, run: int) -> Array:
+    """The order within each run. The first of equals stays first."""
+    ranks = _ranks(scores, dtype)
+    order = np.argsort(~ranks.reshape(-1, run), axis=1, kind="stable")
+    return np.asarray((order + np.arange(0, len(ranks), run)[:, None]).ravel())
 
 
 def bind_sort(site: CallSite) -> Function:
-    """Each repeat turns 32 scores and 32 indices into records."""
+    """Each repeat turns 32 scores and 32 indices into records. With the option `whole`, all are sorted together."""
     unit = Unit(site)
     dtype = unit.dtype()
     size = dtype.size
@@ -37,11 +44,37 @@ def bind_sort(site: CallSite) -> Function:
 
         def effect(buffer: LocalBuffer) -> None:
             values = list(buffer.read(scores_at, count * size))
-            order, parts = _descending(values, dtype, _RUN), _INDEX // size
+            order, parts = _descending(values, dtype, count if site.options.get("whole") else _RUN), _INDEX // size
             padding = [np.full(count, count * (1 + parts))] * (parts - 1)
             columns = [order, *padding, *(count + order * parts + part for part in range(parts))]
             pool = [*values, *buffer.read(indices_at, count * _INDEX), (ZEROS, 0, size)]
             buffer.write(address, lanes.take(pool, size, np.stack(columns, axis=1)))
+
+        if count:
+            unit.issue(core, effect)
+
+    return issue
+
+
+def bind_sort_keys(site: CallSite) -> Function:
+    """Sorts plain elements. Unless `index_size` is 0, it also writes their places, or the indices that are `given`."""
+    unit = Unit(site)
+    dtype = unit.dtype()
+
+    def issue(core: Core, to: Scalar, source: Scalar, to_indices: Scalar, indices: Scalar, *shape: Scalar) -> None:
+        count, descends, index_size, given = unit.numbers(*shape)
+        address, start, order_at, given_at = (unit.address(core, each) for each in (to, source, to_indices, indices))
+        if index_size not in (0, 4, 8):
+            raise IntrinsicFault(f"an index to sort has {index_size} bytes, but must have 4 or 8")
+
+        def effect(buffer: LocalBuffer) -> None:
+            keys = list(buffer.read(start, count * dtype.size))
+            order = _descending(keys, dtype, count) if descends else np.argsort(_ranks(keys, dtype), kind="stable")
+            if index_size and given:
+                buffer.write(order_at, lanes.take(buffer.read(given_at, count * index_size), index_size, order))
+            elif index_size:
+                buffer.write(order_at, lanes.of_array(order.astype(f"u{index_size}")))
+            buffer.write(address, lanes.take(keys, dtype.size, order))
 
         if count:
             unit.issue(core, effect)

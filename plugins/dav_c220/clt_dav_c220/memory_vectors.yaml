@@ -200,6 +200,8 @@ selectors:
   options: {layout: Rows, type: $1, prefix: VA, registers: 8}}
 - {match: 'VBS32.{f16,f32}', handler: vector_sort, signature: 'void (local, local, local, i64)', options: {
   layout: Sort, type: $1}, assumes: [inferred_vector_layouts]}
+- {match: 'CLT.SORT.RECORDS.{f16,f32}', handler: vector_sort, signature: 'void (local, local, local, i64)',
+  options: {layout: Sort, whole: true, type: $1}, assumes: [inferred_vector_layouts, whole_vector_calls]}
 - {match: 'VMRGSORT.{f16,f32}.V220', handler: vector_merge, signature: 'void (local, local, i64, i64)',
   options: {layout: Merge, type: $1}, assumes: [inferred_vector_layouts]}
 - {match: 'CLT.MAP.{sin,cos,tan,asin,acos,atan,sinh,cosh,tanh,asinh,acosh,atanh}', handler: vector_library,

@@ -287,6 +287,11 @@ selectors:
   i64)', options: {layout: Rows, type: $1, prefix: VA, registers: 8}, assumes: [whole_vector_calls]}
 - {match: 'CLT.VBS32.{f16,f32}', handler: vector_sort, signature: 'void (local, local, local, i64)', options: {
   layout: Sort, type: $1}, assumes: [inferred_vector_layouts, whole_vector_calls]}
+- {match: 'CLT.SORT.RECORDS.{f16,f32}', handler: vector_sort, signature: 'void (local, local, local, i64)',
+  options: {layout: Sort, whole: true, type: $1}, assumes: [inferred_vector_layouts, whole_vector_calls]}
+- {match: 'CLT.SORT.KEYS.{s8,u8,s16,u16,s32,u32,s64,u64,f16,bf16,f32}', handler: vector_sort_keys, signature: 'void
+  (local, local, local, local, i64, i64, i64, i64)', options: {type: $1}, assumes: [inferred_vector_layouts,
+  whole_vector_calls]}
 - {match: 'CLT.VMRGSORT.{f16,f32}.V220', handler: vector_merge, signature: 'void (local, local, i64, i64)',
   options: {layout: Merge, type: $1}, assumes: [inferred_vector_layouts, whole_vector_calls]}
 - {match: 'CLT.MAP.{sin,cos,tan,asin,acos,atan,sinh,cosh,tanh,asinh,acosh,atanh}', handler: vector_library,

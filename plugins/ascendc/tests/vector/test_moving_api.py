@@ -177,3 +177,19 @@ def test_sorting_runs_and_merging_them(key, seed, stops_early):
     assert view(found, "uint32_t", C)[0] == count
     assert view(found, "uint32_t")[1 : 2 * count : 2].tolist() == order[:count].tolist()
     assert view(found, key[1])[:: 8 // scores.itemsize][:count].tolist() == scores[order[:count]].tolist()
+
+
+WHOLE_SORT = f"Concat(d, a, b, 0); Sort<T, true>(b, d, {OFFSETS}, a, 5); Extract(a, {OFFSETS}, b, 5)"
+KEYS = f"static constexpr SortConfig up{{}}; Sort<T, false, up>(a, {OFFSETS}, a, At<uint8_t>(0), 160)"
+
+
+@pytest.mark.parametrize("key", [*CALLS.add(CHIPS, "half", WHOLE_SORT), *CALLS.add(("c310",), "int8_t", KEYS)], ids=ids)
+@examples(max_examples=3)
+@given(seed=seeds)
+def test_a_whole_sort_is_stable(key, seed):
+    image = image_of(seed, key[1], -20, 20)
+    view(image, "uint32_t", C)[:160] = np.arange(160)
+    found, scores = CALLS.run(key, image).data, view(image, key[1], A)[:160]
+    order = np.argsort(scores if "up" in key[3] else -scores, kind="stable")
+    assert view(found, "uint32_t", C)[:160].tolist() == order.tolist()
+    assert view(found, key[1], A)[:160].tolist() == scores[order].tolist()
