@@ -72,7 +72,8 @@ unit:
       mode: [[49, 48]]
     Reduce: {repeats: *repeats, d_repeat: *low, a_block: *second, a_repeat: [[47, 32]]}
     ReduceAll: {repeats: [[63, 32]], a_repeat: *low}
-    Keep: {repeats: [[7, 0], [63, 56]], a_block: [[15, 8]], pattern: [[23, 16]], a_repeat: [[39, 24]], bits_repeat: [[55, 40]]}
+    Keep: {repeats: [[7, 0], [63, 56]], a_block: [[15, 8]], pattern: [[23, 16]], a_repeat: [[39, 24]],
+           bits_repeat: [[55, 40]]}
     Spread: {d_block: *low, d_repeat: *split, repeats: *repeats}
     Gather: {base: [[31, 0]], d_repeat: *split, repeats: *repeats}
     GatherBlocks: {base: [[31, 0]], d_repeat: *split, d_block: [[47, 40]], repeats: *repeats}
@@ -109,7 +110,8 @@ assumptions:
   unfused_vector_products: >-
     An operation that multiplies and then adds rounds after each step.
   vector_sum_order: >-
-    A vector sum adds neighbours, then neighbouring sums, and so on. The repeats of a C220 sum by count are added in turn.
+    A vector sum adds neighbours, then neighbouring sums, and so on. The repeats of a C220 sum by count are added in
+    turn.
   vector_results_wait: >-
     Reading the count of GatherMask, or another result register, through the API waits for the vector pipe.
   inferred_vector_layouts: >-
@@ -190,7 +192,8 @@ families:
      assumes: [plain_vector_arithmetic, inferred_vector_layouts, unfused_vector_products]}
   - {<<: *product, name: VMLA, builtin: vmla, types: products, formula: [sum, d, [multiply, [result, a], [result, b]]]}
   - {<<: *product, name: VMADD, builtin: vmadd, types: floats_or_all, formula: [sum, [multiply, a, d], b]}
-  - {<<: *product, name: VMADDRELU, builtin: vmaddrelu, types: floats_or_all, formula: [relu, [sum, [multiply, a, d], b]]}
+  - {<<: *product, name: VMADDRELU, builtin: vmaddrelu, types: floats_or_all,
+     formula: [relu, [sum, [multiply, a, d], b]]}
   - {<<: *compound, name: VADDRELU, builtin: vaddrelu, types: rectified, formula: [relu, [sum, a, b]]}
   - {<<: *compound, name: VSUBRELU, builtin: vsubrelu, types: rectified, formula: [relu, [subtract, a, b]]}
   - {<<: *compound, name: VADDRELUCONV, formula: [result, [relu, [sum, a, b]]],
@@ -240,9 +243,11 @@ families:
   # Moving elements
   - {name: VBRCB, builtin: vbrcb, handler: broadcast, types: bits, parameters: dac, layout: Spread}
   - {name: VGATHER, builtin: vgather, handler: gather, types: bits, parameters: dpc, layout: Gather}
-  - {name: VGATHERB, builtin: vgatherb, handler: gather, types: bits, parameters: dpc, layout: GatherBlocks, blocks: true}
+  - {name: VGATHERB, builtin: vgatherb, handler: gather, types: bits, parameters: dpc, layout: GatherBlocks,
+     blocks: true}
   - {name: VSCATTER, handler: scatter, types: {c310: b8 b16 b32 b64}, parameters: apc, layout: Gather}
-  - {name: VTRANSPOSE, handler: rearrange, types: {c220: s16 u16, c310: s16 u16}, parameters: da, shape: [16, 16, 1, 16]}
+  - {name: VTRANSPOSE, handler: rearrange, types: {c220: s16 u16, c310: s16 u16}, parameters: da,
+     shape: [16, 16, 1, 16]}
   - {name: CLT.REARRANGE, handler: rearrange, types: any_bits, parameters: dannnnnn, assumes: [whole_vector_calls]}
   - {name: INTERLEAVE, handler: interleave, types: {c310: b8 b16 b32 b64}, parameters: ddaann}
   - {name: MOVEVA, handler: set_addresses, parameters: nnnn, <<: &addresses {prefix: VA, registers: 8}}

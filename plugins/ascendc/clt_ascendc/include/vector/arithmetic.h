@@ -79,9 +79,11 @@ inline void Div(const LocalTensor<T> &to, const LocalTensor<T> &a, const LocalTe
 
 // The low and the high half of each product.
 template <class T>
-inline void Mull(const LocalTensor<T> &low, const LocalTensor<T> &high, const LocalTensor<T> &a, const LocalTensor<T> &b,
-                 uint32_t count) {
-  const auto isSource = [&](const LocalTensor<T> &to) { return to.Pointer() == a.Pointer() || to.Pointer() == b.Pointer(); };
+inline void Mull(const LocalTensor<T> &low, const LocalTensor<T> &high, const LocalTensor<T> &a,
+                 const LocalTensor<T> &b, uint32_t count) {
+  const auto isSource = [&](const LocalTensor<T> &to) {
+    return to.Pointer() == a.Pointer() || to.Pointer() == b.Pointer();
+  };
   if (isSource(low) && isSource(high)) ASCENDC_UNSUPPORTED("Mull with both results in place");
   const Detail::Counted<> counted(count);
   if (!isSource(low)) Hivm::VMUL(low.Pointer(), a.Pointer(), b.Pointer(), Detail::denseBinary<T, T>);

@@ -37,15 +37,16 @@ template <class T> ASCENDC_BUILTIN void DivideByCount(const LocalTensor<T> &sums
 }  // namespace Detail
 
 #define ASCENDC_TENSORS const LocalTensor<T> &to, const LocalTensor<T> &from
-#define ASCENDC_ALONG_AXIS(name, intrinsic, isMean)                                                                \
-  template <class T, class Axes, bool = false> inline void name(ASCENDC_TENSORS, const uint32_t *shape, bool isPadded) { \
-    Hivm::intrinsic(to.Pointer(), from.Pointer(), uint64_t{shape[0]}, uint64_t{shape[1]},                          \
-                    Detail::RowStride<T>(shape[1], isPadded), Axes::axis);                                         \
-    if constexpr (isMean) Detail::DivideByCount(to, shape[Axes::axis], shape[1 - Axes::axis]);                     \
-  }                                                                                                                \
-  template <class T, class Axes, bool = false>                                                                     \
-  inline void name(ASCENDC_TENSORS, Detail::Scratch, const uint32_t *shape, bool isPadded) {                       \
-    name<T, Axes>(to, from, shape, isPadded);                                                                      \
+#define ASCENDC_ALONG_AXIS(name, intrinsic, isMean)                                            \
+  template <class T, class Axes, bool = false>                                                 \
+  inline void name(ASCENDC_TENSORS, const uint32_t *shape, bool isPadded) {                    \
+    Hivm::intrinsic(to.Pointer(), from.Pointer(), uint64_t{shape[0]}, uint64_t{shape[1]},      \
+                    Detail::RowStride<T>(shape[1], isPadded), Axes::axis);                     \
+    if constexpr (isMean) Detail::DivideByCount(to, shape[Axes::axis], shape[1 - Axes::axis]); \
+  }                                                                                            \
+  template <class T, class Axes, bool = false>                                                 \
+  inline void name(ASCENDC_TENSORS, Detail::Scratch, const uint32_t *shape, bool isPadded) {   \
+    name<T, Axes>(to, from, shape, isPadded);                                                  \
   }
 ASCENDC_ALONG_AXIS(ReduceSum, CLT_REDUCE_AXIS_ADD, false)
 ASCENDC_ALONG_AXIS(ReduceMean, CLT_REDUCE_AXIS_ADD, true)
@@ -54,7 +55,8 @@ ASCENDC_ALONG_AXIS(ReduceMin, CLT_REDUCE_AXIS_MIN, false)
 #undef ASCENDC_ALONG_AXIS
 
 template <class T, int32_t = -1, bool = false, bool = false> inline void Sum(ASCENDC_TENSORS, const SumParams &shape) {
-  Hivm::CLT_REDUCE_AXIS_ADD(to.Pointer(), from.Pointer(), uint64_t{shape.outter}, uint64_t{shape.n}, uint64_t{shape.inner}, 1ul);
+  Hivm::CLT_REDUCE_AXIS_ADD(to.Pointer(), from.Pointer(), uint64_t{shape.outter}, uint64_t{shape.n},
+                            uint64_t{shape.inner}, 1ul);
 }
 template <class T, int32_t = -1, bool = false, bool = false>
 inline void Sum(ASCENDC_TENSORS, Detail::Scratch, const SumParams &shape) {
@@ -73,8 +75,10 @@ inline void Mean(ASCENDC_TENSORS, Detail::Scratch, const MeanParams &shape) {
 }
 
 template <class T, const CumSumConfig &config = defaultCumSumConfig>
-inline void CumSum(const LocalTensor<T> &to, const LocalTensor<T> &lastRow, const LocalTensor<T> &from, const CumSumInfo &shape) {
-  Hivm::CLT_SCAN(to.Pointer(), from.Pointer(), uint64_t{shape.outter}, uint64_t{shape.inner}, uint64_t{config.isLastAxis});
+inline void CumSum(const LocalTensor<T> &to, const LocalTensor<T> &lastRow, const LocalTensor<T> &from,
+                   const CumSumInfo &shape) {
+  Hivm::CLT_SCAN(to.Pointer(), from.Pointer(), uint64_t{shape.outter}, uint64_t{shape.inner},
+                 uint64_t{config.isLastAxis});
   if constexpr (config.outputLastRow) {
     pipe_barrier(PIPE_V);
     Copy(lastRow, to[(shape.outter - 1) * shape.inner], shape.inner);
@@ -103,7 +107,8 @@ ASCENDC_BROADCAST(BroadCast)
 #undef ASCENDC_BROADCAST
 #undef ASCENDC_TENSORS
 
-template <class T> inline void Arange(const LocalTensor<T> &to, Detail::Given<T> first, Detail::Given<T> step, int32_t count) {
+template <class T>
+inline void Arange(const LocalTensor<T> &to, Detail::Given<T> first, Detail::Given<T> step, int32_t count) {
   CreateVecIndex(to, T(0), count);
   pipe_barrier(PIPE_V);
   Muls(to, to, step, count);

@@ -18,7 +18,8 @@ ASCENDC_REDUCTION(vcadd, VCADD) ASCENDC_REDUCTION(vcmax, VCMAX) ASCENDC_REDUCTIO
 template <class T>
 ASCENDC_BUILTIN void vshr(T to, T from, int64_t distance, uint8_t repeats, uint16_t toBlock, uint16_t fromBlock,
                           uint16_t toRepeat, uint16_t fromRepeat, bool rounds) {
-  AscendC::Hivm::VSHR(to, from, distance, AscendC::Hivm::Unary(repeats, toBlock, fromBlock, toRepeat, fromRepeat), rounds);
+  AscendC::Hivm::VSHR(to, from, distance, AscendC::Hivm::Unary(repeats, toBlock, fromBlock, toRepeat, fromRepeat),
+                      rounds);
 }
 template <class T> ASCENDC_BUILTIN void vtranspose(T to, T from) { AscendC::Hivm::VTRANSPOSE(to, from); }
 template <class T> ASCENDC_BUILTIN void vbitsort(T to, T scores, __ubuf__ void *indices, uint8_t repeats) {

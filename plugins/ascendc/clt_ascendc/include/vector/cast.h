@@ -5,7 +5,8 @@
 
 namespace AscendC {
 namespace Detail {
-template <class To, class From> ASCENDC_BUILTIN void Convert(__ubuf__ To *to, __ubuf__ From *from, RoundMode mode, uint64_t config) {
+template <class To, class From>
+ASCENDC_BUILTIN void Convert(__ubuf__ To *to, __ubuf__ From *from, RoundMode mode, uint64_t config) {
   if constexpr (std::is_same_v<To, half> && std::is_same_v<From, int32_t>) {
     Hivm::VCONV_DEQ(to, from, config);
   } else if constexpr (std::is_same_v<decltype(Hivm::VCONV(to, from, config)), void>) {
@@ -41,7 +42,8 @@ inline void Cast(const LocalTensor<To> &to, const LocalTensor<From> &from, Round
 }
 
 // Rounds to whole numbers of the same type.
-template <class T, RoundMode mode> inline void Truncate(const LocalTensor<T> &to, const LocalTensor<T> &from, uint32_t count) {
+template <class T, RoundMode mode>
+inline void Truncate(const LocalTensor<T> &to, const LocalTensor<T> &from, uint32_t count) {
   Cast(to, from, mode, count);
 }
 

@@ -38,7 +38,9 @@ ASCENDC_BUILTIN void Compares(__ubuf__ void *to, const A &a, const B &b, CMPMODE
   }
 }
 
-ASCENDC_BUILTIN constexpr uint64_t SelectMode(SELMODE mode) { return Hivm::Binary(0, 0, 0, 0, 0, 0, 0, uint64_t(mode)); }
+ASCENDC_BUILTIN constexpr uint64_t SelectMode(SELMODE mode) {
+  return Hivm::Binary(0, 0, 0, 0, 0, 0, 0, uint64_t(mode));
+}
 
 // The compare register holds the bits, the scalar or the bits' address. On C220 loading it drains the vector pipe.
 template <const BinaryConfig &config, class T, class A, class B>
@@ -65,12 +67,13 @@ ASCENDC_BUILTIN void Select(__ubuf__ T *to, __ubuf__ void *bits, const A &a, con
 
 // With `byCount` each repeat has `count` elements, and without it all of its own.
 template <class T>
-ASCENDC_BUILTIN uint64_t Keep(const LocalTensor<T> &to, const LocalTensor<T> &from, __ubuf__ void *bits, uint8_t pattern,
-                              bool byCount, uint32_t count, const GatherMaskParams &shape) {
+ASCENDC_BUILTIN uint64_t Keep(const LocalTensor<T> &to, const LocalTensor<T> &from, __ubuf__ void *bits,
+                              uint8_t pattern, bool byCount, uint32_t count, const GatherMaskParams &shape) {
   {
     const Counted<> counted(byCount ? count : lanesOf<T>);
-    Hivm::VREDUCEv2(AsBits(to), AsBits(from), bits,
-                    Hivm::Keep(shape.repeatTimes, shape.src0BlockStride, pattern, shape.src0RepeatStride, shape.src1RepeatStride));
+    Hivm::VREDUCEv2(
+        AsBits(to), AsBits(from), bits,
+        Hivm::Keep(shape.repeatTimes, shape.src0BlockStride, pattern, shape.src0RepeatStride, shape.src1RepeatStride));
   }
   if (__NPU_ARCH__ == 3510) set_mask_norm();
   Hivm::CLT_AWAIT();
@@ -79,7 +82,8 @@ ASCENDC_BUILTIN uint64_t Keep(const LocalTensor<T> &to, const LocalTensor<T> &fr
 }  // namespace Detail
 
 template <class T, class U>
-inline void Compare(const LocalTensor<U> &to, const LocalTensor<T> &a, const LocalTensor<T> &b, CMPMODE mode, uint32_t count) {
+inline void Compare(const LocalTensor<U> &to, const LocalTensor<T> &a, const LocalTensor<T> &b, CMPMODE mode,
+                    uint32_t count) {
   const Detail::Counted<> counted(Detail::Compared<T>(count));
   Detail::CompareTensors(mode, to.Pointer(), a.Pointer(), b.Pointer(), Detail::denseBinary<T, T>);
 }
@@ -120,7 +124,8 @@ ASCENDC_COMPARE_WITH_SCALAR(Compares)
 ASCENDC_COMPARE_WITH_SCALAR(CompareScalar)
 
 ASCENDC_FLEXIBLE(ASCENDC_SCALAR_PLACE, class U)
-inline void Select(const LocalTensor<To> &to, const LocalTensor<U> &bits, const A &a, const B &b, SELMODE mode, uint32_t count) {
+inline void Select(const LocalTensor<To> &to, const LocalTensor<U> &bits, const A &a, const B &b, SELMODE mode,
+                   uint32_t count) {
   const Detail::Counted<> counted(count);
   Detail::Select<config>(to.Pointer(), bits.Pointer(), a, b, mode, 1, {});
 }
@@ -153,8 +158,8 @@ inline void GatherMask(const LocalTensor<T> &to, const LocalTensor<T> &from, con
   kept = Detail::Keep(to, from, bits.Pointer(), 0, byCount, count, shape);
 }
 template <class T, GatherMaskMode = defaultGatherMaskMode>
-inline void GatherMask(const LocalTensor<T> &to, const LocalTensor<T> &from, uint8_t pattern, bool byCount, uint32_t count,
-                       const GatherMaskParams &shape, uint64_t &kept) {
+inline void GatherMask(const LocalTensor<T> &to, const LocalTensor<T> &from, uint8_t pattern, bool byCount,
+                       uint32_t count, const GatherMaskParams &shape, uint64_t &kept) {
   if (!pattern) ASCENDC_UNSUPPORTED("GatherMask with the pattern 0");
   kept = Detail::Keep(to, from, from.Pointer(), pattern, byCount, count, shape);
 }

@@ -61,14 +61,16 @@ ASCENDC_ALGORITHMS(Fmod, DEFAULT_FMOD_CONFIG, NORMAL, ITERATION_COMPENSATION)
 #undef ASCENDC_ALGORITHMS
 
 // The functions that name their type first.
-#define ASCENDC_TYPE_FIRST template <class T, bool = false, const auto & = DEFAULT_BINARY_CONFIG, class... Rest> inline void
+#define ASCENDC_TYPE_FIRST \
+  template <class T, bool = false, const auto & = DEFAULT_BINARY_CONFIG, class... Rest> inline void
 #define ASCENDC_UNARY(name, function)                                                                    \
   ASCENDC_TYPE_FIRST name(const LocalTensor<T> &to, const LocalTensor<T> &a, const Rest &...rest) {      \
     ASCENDC_MAP(T, function, to, Detail::CountIn(a, rest...), ASCENDC_OF(a));                            \
   }
-#define ASCENDC_BINARY(name, function)                                                                                  \
-  ASCENDC_TYPE_FIRST name(const LocalTensor<T> &to, const LocalTensor<T> &a, const LocalTensor<T> &b, const Rest &...rest) { \
-    ASCENDC_MAP(T, function, to, Detail::CountIn(a, rest...), ASCENDC_OF(a), ASCENDC_OF(b));                            \
+#define ASCENDC_BINARY(name, function)                                                                    \
+  ASCENDC_TYPE_FIRST                                                                                      \
+  name(const LocalTensor<T> &to, const LocalTensor<T> &a, const LocalTensor<T> &b, const Rest &...rest) { \
+    ASCENDC_MAP(T, function, to, Detail::CountIn(a, rest...), ASCENDC_OF(a), ASCENDC_OF(b));              \
   }
 ASCENDC_UNARY(Sin, sin) ASCENDC_UNARY(Cos, cos) ASCENDC_UNARY(Tan, tan)
 ASCENDC_UNARY(Asin, asin) ASCENDC_UNARY(Acos, acos) ASCENDC_UNARY(Atan, atan)
@@ -105,7 +107,8 @@ template <class T, class U> inline void IsFinite(const LocalTensor<U> &to, const
   }
 ASCENDC_CLAMP(ClampMax, min) ASCENDC_CLAMP(ClampMin, max)
 template <class T, class A, class B, class Condition>
-inline void Where(const LocalTensor<T> &to, const A &a, const B &b, const LocalTensor<Condition> &condition, uint32_t count) {
+inline void Where(const LocalTensor<T> &to, const A &a, const B &b, const LocalTensor<Condition> &condition,
+                  uint32_t count) {
   static_assert(sizeof(Condition) == 1, "each condition is a bool");
   ASCENDC_MAP(T, where, to, count, ASCENDC_OF(a), ASCENDC_OF(b), ASCENDC_OF(condition));
 }
@@ -151,7 +154,8 @@ ASCENDC_CONFIG_FIRST(Clamp, CLAMP, class T, class Low, class High)
   ASCENDC_MAP(T, clamp, to, count, ASCENDC_OF(a), ASCENDC_OF(low), ASCENDC_OF(high));
 }
 ASCENDC_CONFIG_FIRST(Fma, FMA, class T, class... Rest)
-(const LocalTensor<T> &to, const LocalTensor<T> &a, const LocalTensor<T> &b, const LocalTensor<T> &c, const Rest &...rest) {
+(const LocalTensor<T> &to, const LocalTensor<T> &a, const LocalTensor<T> &b, const LocalTensor<T> &c,
+ const Rest &...rest) {
   ASCENDC_MAP(T, multiply_add, to, Detail::CountIn(a, rest...), ASCENDC_OF(a), ASCENDC_OF(b), ASCENDC_OF(c));
 }
 #undef ASCENDC_WITH_SCALAR

@@ -15,7 +15,8 @@ template <class T> constexpr bool isTensor = false;
 template <class T> constexpr bool isTensor<LocalTensor<T>> = true;
 template <class T> constexpr uint64_t widthOf = isOneOf<T, int4b_t, fp4x2_e2m1_t, fp4x2_e1m2_t> ? 4 : 8 * sizeof(T);
 // A repeat covers 8 blocks of the wider type.
-template <class T, class Other> constexpr uint64_t blocksOf = widthOf<T> < widthOf<Other> ? 8 * widthOf<T> / widthOf<Other> : 8;
+template <class T, class Other>
+constexpr uint64_t blocksOf = widthOf<T> < widthOf<Other> ? 8 * widthOf<T> / widthOf<Other> : 8;
 template <class T> constexpr uint32_t lanesOf = 256 / sizeof(T);
 
 // For operations that only move elements.
@@ -32,11 +33,14 @@ class Mask {
 
   // Wider elements need only the array's first word.
   template <bool isSetMask, class... Types> ASCENDC_BUILTIN void Set() const {
-    if constexpr (isSetMask) set_vector_mask(!bits_ ? high_ : ((sizeof(Types) < 4) && ...) ? bits_[1] : 0, bits_ ? bits_[0] : low_);
+    constexpr bool isNarrow = ((sizeof(Types) < 4) && ...);
+    if constexpr (isSetMask) bits_ ? set_vector_mask(isNarrow ? bits_[1] : 0, bits_[0]) : set_vector_mask(high_, low_);
   }
 
  private:
-  ASCENDC_BUILTIN static constexpr uint64_t Ones(uint64_t count) { return count < 64 ? (uint64_t{1} << count) - 1 : UINT64_MAX; }
+  ASCENDC_BUILTIN static constexpr uint64_t Ones(uint64_t count) {
+    return count < 64 ? (uint64_t{1} << count) - 1 : UINT64_MAX;
+  }
   uint64_t low_ = 0, high_ = 0;
   const uint64_t *bits_ = nullptr;
 };
@@ -61,6 +65,12 @@ template <bool isSetMask = true> struct Counted {
   }
 };
 
+// A few functions take their repeats in a wider type than the config word has.
+ASCENDC_BUILTIN uint8_t Repeats(int32_t repeats) {
+  if (uint32_t(repeats) > MAX_REPEAT_TIMES) ASCENDC_UNSUPPORTED("a vector call with more than 255 repeats");
+  return repeats;
+}
+
 // Config words, for the documented parameters or for operands without gaps.
 ASCENDC_BUILTIN constexpr uint64_t Config(uint8_t repeats, const UnaryRepeatParams &strides) {
   return Hivm::Unary(repeats, strides.dstBlkStride, strides.srcBlkStride, strides.dstRepStride, strides.srcRepStride);
@@ -69,7 +79,8 @@ ASCENDC_BUILTIN constexpr uint64_t Config(uint8_t repeats, const BinaryRepeatPar
   return Hivm::Binary(repeats, strides.dstBlkStride, strides.src0BlkStride, strides.src1BlkStride, strides.dstRepStride,
                       strides.src0RepStride, strides.src1RepStride);
 }
-template <class To, class From> constexpr uint64_t denseUnary = Hivm::Unary(1, 1, 1, blocksOf<To, From>, blocksOf<From, To>);
+template <class To, class From>
+constexpr uint64_t denseUnary = Hivm::Unary(1, 1, 1, blocksOf<To, From>, blocksOf<From, To>);
 template <class To, class From>
 constexpr uint64_t denseBinary = Hivm::Binary(1, 1, 1, 1, blocksOf<To, From>, blocksOf<From, To>, blocksOf<From, To>);
 }  // namespace Detail

@@ -13,18 +13,21 @@ template <class T> ASCENDC_BUILTIN void Fill(const LocalTensor<T> &to, T value, 
     Hivm::MOVEV(AsBits(to), uint64_t{BitsOf(value)}, config);
   }
 }
-template <class T> ASCENDC_BUILTIN uint64_t AddressOf(const LocalTensor<T> &tensor) { return uint64_t(tensor.Pointer()); }
+template <class T> ASCENDC_BUILTIN uint64_t AddressOf(const LocalTensor<T> &tensor) {
+  return uint64_t(tensor.Pointer());
+}
 }  // namespace Detail
 
 #define ASCENDC_TENSORS const LocalTensor<T> &to, const LocalTensor<T> &from
 
-template <class T, bool isSetMask = true> inline void Duplicate(const LocalTensor<T> &to, Detail::Given<T> value, int32_t count) {
+template <class T, bool isSetMask = true>
+inline void Duplicate(const LocalTensor<T> &to, Detail::Given<T> value, int32_t count) {
   const Detail::Counted<isSetMask> counted(count);
   Detail::Fill(to, value, Hivm::Unary(1, 1, 0, 8));
 }
 template <class T, bool isSetMask = true>
-inline void Duplicate(const LocalTensor<T> &to, Detail::Given<T> value, Detail::Mask mask, uint8_t repeats, uint16_t toBlock,
-                      uint8_t toRepeat) {
+inline void Duplicate(const LocalTensor<T> &to, Detail::Given<T> value, Detail::Mask mask, uint8_t repeats,
+                      uint16_t toBlock, uint8_t toRepeat) {
   mask.Set<isSetMask, T>();
   Detail::Fill(to, value, Hivm::Unary(repeats, toBlock, 0, toRepeat));
 }
@@ -56,28 +59,32 @@ inline void Copy(ASCENDC_TENSORS, Detail::Mask mask, uint8_t repeats, const Copy
 
 // Each repeat spreads 8 elements over 8 blocks.
 template <class T> inline void Brcb(ASCENDC_TENSORS, uint8_t repeats, const BrcbRepeatParams &strides) {
-  Hivm::VBRCB(Detail::AsBits(to), Detail::AsBits(from), Hivm::Spread(strides.dstBlkStride, strides.dstRepStride, repeats));
+  Hivm::VBRCB(Detail::AsBits(to), Detail::AsBits(from),
+              Hivm::Spread(strides.dstBlkStride, strides.dstRepStride, repeats));
 }
 
 // Offsets and bases count bytes.
-#define ASCENDC_BY_OFFSETS(name, intrinsic, dense, scattered)                                                       \
-  template <class T> inline void name(ASCENDC_TENSORS, const LocalTensor<uint32_t> &offsets, uint32_t base, uint32_t count) { \
-    const Detail::Counted<> counted(count);                                                                         \
-    Hivm::intrinsic(Detail::AsBits(dense), offsets.Pointer(), Hivm::Gather(Detail::AddressOf(scattered) + base, 8, 1)); \
-  }                                                                                                                 \
-  template <class T>                                                                                                \
-  inline void name(ASCENDC_TENSORS, const LocalTensor<uint32_t> &offsets, uint32_t base, Detail::Mask mask,         \
-                   uint8_t repeats, uint16_t stride) {                                                              \
-    mask.Set<true, T>();                                                                                            \
-    Hivm::intrinsic(Detail::AsBits(dense), offsets.Pointer(),                                                       \
-                    Hivm::Gather(Detail::AddressOf(scattered) + base, stride, repeats));                            \
+#define ASCENDC_BY_OFFSETS(name, intrinsic, dense, scattered)                                               \
+  template <class T>                                                                                        \
+  inline void name(ASCENDC_TENSORS, const LocalTensor<uint32_t> &offsets, uint32_t base, uint32_t count) {  \
+    const Detail::Counted<> counted(count);                                                                 \
+    Hivm::intrinsic(Detail::AsBits(dense), offsets.Pointer(),                                               \
+                    Hivm::Gather(Detail::AddressOf(scattered) + base, 8, 1));                               \
+  }                                                                                                         \
+  template <class T>                                                                                        \
+  inline void name(ASCENDC_TENSORS, const LocalTensor<uint32_t> &offsets, uint32_t base, Detail::Mask mask, \
+                   uint8_t repeats, uint16_t stride) {                                                      \
+    mask.Set<true, T>();                                                                                    \
+    Hivm::intrinsic(Detail::AsBits(dense), offsets.Pointer(),                                               \
+                    Hivm::Gather(Detail::AddressOf(scattered) + base, stride, repeats));                    \
   }
 ASCENDC_BY_OFFSETS(Gather, VGATHER, to, from)
 ASCENDC_BY_OFFSETS(Scatter, VSCATTER, from, to)
 #undef ASCENDC_BY_OFFSETS
 
 template <class T>
-inline void Gatherb(ASCENDC_TENSORS, const LocalTensor<uint32_t> &offsets, uint8_t repeats, const GatherRepeatParams &strides) {
+inline void Gatherb(ASCENDC_TENSORS, const LocalTensor<uint32_t> &offsets, uint8_t repeats,
+                    const GatherRepeatParams &strides) {
   Hivm::VGATHERB(Detail::AsBits(to), offsets.Pointer(),
                  Hivm::GatherBlocks(Detail::AddressOf(from), strides.dstRepStride, strides.dstBlkStride, repeats));
 }
@@ -95,7 +102,8 @@ ASCENDC_TWO_TO_TWO(DeInterleave, true)
 #undef ASCENDC_TWO_TO_TWO
 
 template <class T>
-inline void DeInterleave(const LocalTensor<T> &even, const LocalTensor<T> &odd, const LocalTensor<T> &from, int32_t count) {
+inline void DeInterleave(const LocalTensor<T> &even, const LocalTensor<T> &odd, const LocalTensor<T> &from,
+                         int32_t count) {
   DeInterleave(even, odd, from, from[count / 2], count / 2);
 }
 }  // namespace AscendC

@@ -6,7 +6,8 @@
 namespace AscendC {
 // The destination's stride counts the results of one repeat.
 #define ASCENDC_SHAPE int32_t toRepeat, int32_t fromBlock, int32_t fromRepeat
-#define ASCENDC_OPERANDS to.Pointer(), from.Pointer(), Hivm::Reduce(repeats, toRepeat, fromBlock, fromRepeat)
+#define ASCENDC_OPERANDS \
+  to.Pointer(), from.Pointer(), Hivm::Reduce(Detail::Repeats(repeats), toRepeat, fromBlock, fromRepeat)
 
 template <ReduceType type, class T, class U, bool isSetMask = true>
 inline void ReduceRepeat(const LocalTensor<T> &to, const LocalTensor<U> &from, Detail::Mask mask, int32_t repeats,
@@ -56,13 +57,15 @@ ASCENDC_OF_GROUPS(PairReduceSum, ReducePairElem, SUM)
 #undef ASCENDC_SHAPE
 
 template <class T, bool isSetMask = true>
-inline void RepeatReduceSum(const LocalTensor<T> &to, const LocalTensor<T> &from, int32_t repeats, int32_t mask, int32_t,
-                            int32_t fromBlock, int32_t toRepeat, int32_t fromRepeat) {
+inline void RepeatReduceSum(const LocalTensor<T> &to, const LocalTensor<T> &from, int32_t repeats, int32_t mask,
+                            int32_t, int32_t fromBlock, int32_t toRepeat, int32_t fromRepeat) {
   WholeReduceSum<T, isSetMask>(to, from, mask, repeats, toRepeat, fromBlock, fromRepeat);
 }
 
 namespace Detail {
-template <class T> ASCENDC_BUILTIN T FromBits(uint64_t bits) { return __builtin_bit_cast(T, Unsigned<sizeof(T)>(bits)); }
+template <class T> ASCENDC_BUILTIN T FromBits(uint64_t bits) {
+  return __builtin_bit_cast(T, Unsigned<sizeof(T)>(bits));
+}
 
 // C220 keeps the results of each repeat in the scratch tensor.
 template <class T> ASCENDC_BUILTIN constexpr uint64_t ScratchBytes(uint64_t results) {

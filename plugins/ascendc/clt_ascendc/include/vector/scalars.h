@@ -18,7 +18,8 @@ template <class T, class Value> ASCENDC_BUILTIN void HoldScalar(const Value &val
 
 // Calls `binary(a, b, config)` with the scalar held in a register, which the config word names as one of the sources.
 template <const BinaryConfig &config, class A, class B, class Binary>
-ASCENDC_BUILTIN void WithHeldScalar(const A &a, const B &b, uint8_t repeats, const UnaryRepeatParams &strides, Binary binary) {
+ASCENDC_BUILTIN void WithHeldScalar(const A &a, const B &b, uint8_t repeats, const UnaryRepeatParams &strides,
+                                    Binary binary) {
   using T = ElementOf<A, B>;
   constexpr bool isFirst = !isTensor<A> || (isTensor<B> && config.scalarTensorIndex == 0);
   if (strides.dstBlkStride > 255 || strides.srcBlkStride > 255) ASCENDC_UNSUPPORTED("a block stride above 255 here");

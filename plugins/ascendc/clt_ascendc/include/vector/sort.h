@@ -22,16 +22,20 @@ struct MrgSort4Info {
 
   MrgSort4Info() = default;
   MrgSort4Info(const uint16_t *lengths, bool stopsEarly, uint16_t lists, uint16_t repeats)
-      : elementLengths{lengths[0], lengths[1], lengths[2], lengths[3]}, ifExhaustedSuspension(stopsEarly), validBit(lists),
+      : elementLengths{lengths[0], lengths[1], lengths[2], lengths[3]},
+        ifExhaustedSuspension(stopsEarly),
+        validBit(lists),
         repeatTimes(repeats) {}
 };
 
 template <class T>
-inline void Sort32(const LocalTensor<T> &to, const LocalTensor<T> &scores, const LocalTensor<uint32_t> &indices, int32_t repeats) {
-  Hivm::VBS32(to.Pointer(), scores.Pointer(), indices.Pointer(), Hivm::Sort(repeats));
+inline void Sort32(const LocalTensor<T> &to, const LocalTensor<T> &scores, const LocalTensor<uint32_t> &indices,
+                   int32_t repeats) {
+  Hivm::VBS32(to.Pointer(), scores.Pointer(), indices.Pointer(), Hivm::Sort(Detail::Repeats(repeats)));
 }
 
-template <class T> inline void MrgSort(const LocalTensor<T> &to, const MrgSortSrcList<T> &from, const MrgSort4Info &shape) {
+template <class T>
+inline void MrgSort(const LocalTensor<T> &to, const MrgSortSrcList<T> &from, const MrgSort4Info &shape) {
   const LocalTensor<T> *lists[] = {&from.src1, &from.src2, &from.src3, &from.src4};
   uint64_t starts = 0, lengths = 0;
   for (int list = 0; list < MRG_SORT_ELEMENT_LEN; ++list) {
@@ -66,7 +70,8 @@ template <class T> inline uint32_t GetSortLen(uint32_t count) { return count * (
 template <class T> inline uint32_t GetSortOffset(uint32_t index) { return GetSortLen<T>(index); }
 
 // These chips sort the scores where they lie.
-template <class T> inline void Concat(LocalTensor<T> &prepared, const LocalTensor<T> &scores, const LocalTensor<T> &, int32_t) {
+template <class T>
+inline void Concat(LocalTensor<T> &prepared, const LocalTensor<T> &scores, const LocalTensor<T> &, int32_t) {
   prepared = scores;
 }
 
@@ -74,7 +79,7 @@ template <class T, bool isWhole>
 inline void Sort(const LocalTensor<T> &to, const LocalTensor<T> &scores, const LocalTensor<uint32_t> &indices,
                  const LocalTensor<T> &, int32_t repeats) {
   if constexpr (!isWhole) return Sort32(to, scores, indices, repeats);
-  Hivm::CLT_SORT_RECORDS(to.Pointer(), scores.Pointer(), indices.Pointer(), Hivm::Sort(repeats));
+  Hivm::CLT_SORT_RECORDS(to.Pointer(), scores.Pointer(), indices.Pointer(), Hivm::Sort(Detail::Repeats(repeats)));
 }
 
 template <class T>
@@ -97,26 +102,28 @@ namespace Detail {
 // The indices that move with the elements are those given, or else count from 0.
 template <const SortConfig &config, class T, class Index = uint32_t>
 ASCENDC_BUILTIN void SortKeys(const LocalTensor<T> &to, const LocalTensor<T> &from, uint32_t count,
-                              const LocalTensor<Index> *toIndices = nullptr, const LocalTensor<Index> *indices = nullptr) {
+                              const LocalTensor<Index> *toIndices = nullptr,
+                              const LocalTensor<Index> *indices = nullptr) {
   Hivm::SORT_KEYS(to.Pointer(), from.Pointer(), toIndices ? Hivm::Ptr<void>(toIndices->Pointer()) : to.Pointer(),
-                      indices ? Hivm::Ptr<void>(indices->Pointer()) : to.Pointer(), uint64_t{count}, uint64_t{config.isDescend},
-                      toIndices ? sizeof(Index) : 0, uint64_t{indices != nullptr});
+                  indices ? Hivm::Ptr<void>(indices->Pointer()) : to.Pointer(), uint64_t{count},
+                  uint64_t{config.isDescend}, toIndices ? sizeof(Index) : 0, uint64_t{indices != nullptr});
 }
 }  // namespace Detail
 
-#define ASCENDC_SORT(...)                                                                                              \
-  template <class T, bool = false, const SortConfig &config = DEFAULT_SORT_CONFIG>                                     \
-  inline void Sort(const LocalTensor<T> &to, const LocalTensor<T> &from, __VA_ARGS__) {                                \
-    Detail::SortKeys<config>(to, from, count);                                                                         \
-  }                                                                                                                    \
-  template <class T, bool = false, const SortConfig &config = DEFAULT_SORT_CONFIG>                                     \
-  inline void Sort(const LocalTensor<T> &to, const LocalTensor<uint32_t> &order, const LocalTensor<T> &from, __VA_ARGS__) { \
-    Detail::SortKeys<config>(to, from, count, &order);                                                                 \
-  }                                                                                                                    \
-  template <class T, class Index, bool = false, const SortConfig &config = DEFAULT_SORT_CONFIG>                        \
-  inline void Sort(const LocalTensor<T> &to, const LocalTensor<Index> &order, const LocalTensor<T> &from,              \
-                   const LocalTensor<Index> &indices, __VA_ARGS__) {                                                   \
-    Detail::SortKeys<config>(to, from, count, &order, &indices);                                                       \
+#define ASCENDC_SORT(...)                                                                                    \
+  template <class T, bool = false, const SortConfig &config = DEFAULT_SORT_CONFIG>                           \
+  inline void Sort(const LocalTensor<T> &to, const LocalTensor<T> &from, __VA_ARGS__) {                      \
+    Detail::SortKeys<config>(to, from, count);                                                               \
+  }                                                                                                          \
+  template <class T, bool = false, const SortConfig &config = DEFAULT_SORT_CONFIG>                           \
+  inline void Sort(const LocalTensor<T> &to, const LocalTensor<uint32_t> &order, const LocalTensor<T> &from, \
+                   __VA_ARGS__) {                                                                            \
+    Detail::SortKeys<config>(to, from, count, &order);                                                       \
+  }                                                                                                          \
+  template <class T, class Index, bool = false, const SortConfig &config = DEFAULT_SORT_CONFIG>              \
+  inline void Sort(const LocalTensor<T> &to, const LocalTensor<Index> &order, const LocalTensor<T> &from,    \
+                   const LocalTensor<Index> &indices, __VA_ARGS__) {                                         \
+    Detail::SortKeys<config>(to, from, count, &order, &indices);                                             \
   }
 ASCENDC_SORT(uint32_t count)
 ASCENDC_SORT(const LocalTensor<uint8_t> &, uint32_t count)

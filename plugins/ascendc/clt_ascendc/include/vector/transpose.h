@@ -7,9 +7,19 @@ namespace AscendC {
 constexpr int32_t NCHW_CONV_ADDR_LIST_SIZE = 16;
 
 enum class TransposeType : uint8_t {
-  TRANSPOSE_TYPE_NONE, TRANSPOSE_NZ2ND_0213, TRANSPOSE_NZ2NZ_0213, TRANSPOSE_NZ2NZ_012_WITH_N, TRANSPOSE_NZ2ND_012_WITH_N,
-  TRANSPOSE_NZ2ND_012_WITHOUT_N, TRANSPOSE_NZ2NZ_012_WITHOUT_N, TRANSPOSE_ND2ND_ONLY, TRANSPOSE_ND_UB_GM,
-  TRANSPOSE_GRAD_ND_UB_GM, TRANSPOSE_ND2ND_B16, TRANSPOSE_NCHW2NHWC, TRANSPOSE_NHWC2NCHW
+  TRANSPOSE_TYPE_NONE,
+  TRANSPOSE_NZ2ND_0213,
+  TRANSPOSE_NZ2NZ_0213,
+  TRANSPOSE_NZ2NZ_012_WITH_N,
+  TRANSPOSE_NZ2ND_012_WITH_N,
+  TRANSPOSE_NZ2ND_012_WITHOUT_N,
+  TRANSPOSE_NZ2NZ_012_WITHOUT_N,
+  TRANSPOSE_ND2ND_ONLY,
+  TRANSPOSE_ND_UB_GM,
+  TRANSPOSE_GRAD_ND_UB_GM,
+  TRANSPOSE_ND2ND_B16,
+  TRANSPOSE_NCHW2NHWC,
+  TRANSPOSE_NHWC2NCHW
 };
 
 struct TransposeParamsExt {
@@ -28,7 +38,11 @@ struct TransDataTo5HDParams {
 
   constexpr TransDataTo5HDParams() = default;
   constexpr TransDataTo5HDParams(bool toHigh, bool fromHigh, uint8_t repeats, uint16_t toRepeat, uint16_t fromRepeat)
-      : dstHighHalf(toHigh), srcHighHalf(fromHigh), repeatTimes(repeats), dstRepStride(toRepeat), srcRepStride(fromRepeat) {}
+      : dstHighHalf(toHigh),
+        srcHighHalf(fromHigh),
+        repeatTimes(repeats),
+        dstRepStride(toRepeat),
+        srcRepStride(fromRepeat) {}
 };
 
 // Of 16 by 16 elements of 16 bits.
@@ -41,15 +55,18 @@ inline void Transpose(const LocalTensor<T> &to, const LocalTensor<T> &from, cons
                       const TransposeParamsExt &shape) {
   if (shape.transposeType == TransposeType::TRANSPOSE_TYPE_NONE) return;
   if (shape.transposeType == TransposeType::TRANSPOSE_ND2ND_B16) return Transpose(to, from);
-  if (shape.transposeType < TransposeType::TRANSPOSE_NCHW2NHWC) ASCENDC_UNSUPPORTED("Transpose with this TransposeType");
+  if (shape.transposeType < TransposeType::TRANSPOSE_NCHW2NHWC)
+    ASCENDC_UNSUPPORTED("Transpose with this TransposeType");
   const uint64_t channels = shape.cSize, pixels = uint64_t{shape.hSize} * shape.wSize;
   const bool channelsLast = shape.transposeType == TransposeType::TRANSPOSE_NCHW2NHWC;
   const uint64_t rows = channelsLast ? pixels : channels, columns = channelsLast ? channels : pixels;
-  Hivm::CLT_REARRANGE(Detail::AsBits(to), Detail::AsBits(from), uint64_t{shape.nSize}, rows, columns, rows * columns, 1ul, rows);
+  Hivm::CLT_REARRANGE(Detail::AsBits(to), Detail::AsBits(from), uint64_t{shape.nSize}, rows, columns, rows * columns,
+                      1ul, rows);
 }
 
 // Each list has the addresses of 16 blocks.
-template <class T> inline void TransDataTo5HD(const uint64_t *to, const uint64_t *from, const TransDataTo5HDParams &shape) {
+template <class T>
+inline void TransDataTo5HD(const uint64_t *to, const uint64_t *from, const TransDataTo5HDParams &shape) {
   for (uint64_t row = 0; row < NCHW_CONV_ADDR_LIST_SIZE; row += 2) {
     Hivm::MOVEVA(row / 8, row % 8, to[row], to[row + 1]);
     Hivm::MOVEVA(2 + row / 8, row % 8, from[row], from[row + 1]);

@@ -43,8 +43,13 @@ struct UnaryRepeatParams {
   bool repeatStrideMode = false, strideSizeMode = false, halfBlock = false;
 
   constexpr UnaryRepeatParams() = default;
-  constexpr UnaryRepeatParams(uint16_t toBlock, uint16_t fromBlock, uint8_t toRepeat, uint8_t fromRepeat, bool half = false)
-      : dstBlkStride(toBlock), srcBlkStride(fromBlock), dstRepStride(toRepeat), srcRepStride(fromRepeat), halfBlock(half) {}
+  constexpr UnaryRepeatParams(uint16_t toBlock, uint16_t fromBlock, uint8_t toRepeat, uint8_t fromRepeat,
+                              bool half = false)
+      : dstBlkStride(toBlock),
+        srcBlkStride(fromBlock),
+        dstRepStride(toRepeat),
+        srcRepStride(fromRepeat),
+        halfBlock(half) {}
 };
 
 struct BinaryRepeatParams {
