@@ -151,7 +151,8 @@ def test_the_coverage_page_is_current():
 
 
 def test_the_manual_has_every_hook_and_every_handler_of_the_core():
-    page, registry = (DOCS / "plugins.md").read_text(), installed()
+    page = "".join((DOCS / name).read_text() for name in ("plugins.md", "dialects.md", "vector-api.md"))
+    registry = installed()
     hooks = [f"### {name}" for name in vars(clt_core.plugin.hookspecs) if name.startswith("clt_")]
     handlers = [f"`{name}`" for name in registry.handlers if registry.provider("handlers", name) == "clt-core"]
     assert [name for name in hooks + handlers if name not in page] == []

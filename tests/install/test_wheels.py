@@ -26,6 +26,7 @@ PROJECTS = {
     tomllib.loads(path.read_text())["project"]["name"]: path.parent.relative_to(ROOT)
     for path in [ROOT / "pyproject.toml", *sorted(ROOT.glob("plugins/*/pyproject.toml"))]
 }
+FIRST_RELEASE = "c822568"
 BUILD = "import sys; from setuptools import build_meta; build_meta.build_wheel(sys.argv[1])"
 KERNEL = '#include "kernel_operator.h"\nextern "C" __global__ __aicore__ void idle() { pipe_barrier(PIPE_ALL); }\n'
 
@@ -137,7 +138,8 @@ def test_the_core_alone_says_that_it_has_no_dialect(core):
 
 def test_c220_alone_runs_its_workloads(c220):
     names = [each["name"] for each in json.loads(clt("workloads", "--json", **c220).stdout)]
-    assert names == [f"hcomm-c220-{collective}-ldst" for collective in ("allgather", "allreduce", "alltoall")]
+    collectives = ("allgather", "allreduce", "alltoall", "alltoallv", "broadcast", "reducescatter")
+    assert names == [f"hcomm-c220-{collective}-ldst" for collective in collectives]
     for name in names:
         assert summary("check", name, "--ranks", "2", **c220)["collective"]["verdict"] == "proved"
 
@@ -152,6 +154,8 @@ def test_c220_alone_runs_its_workloads(c220):
         ("init c310.ll --out new.yaml", "clt-dav-c310"),
         ("run hcomm-c220-alltoall-urma", "clt-hcomm-urma"),
         ("run hcomm-c220-alltoall-ldst --set link=urma", "clt-hcomm-urma"),
+        ("run mc2-c220-dispatch", "clt-mc2"),
+        ("run shmem-c220-allgather", "clt-shmem"),
         ("run ctp.yaml", "clt-c310-ctp"),
         ("ctp extract ctp.yaml", "clt-c310-ctp"),
         ("compile idle.cpp --chip c220", "clt-ascendc"),
@@ -165,6 +169,32 @@ def test_c220_alone_names_the_package_that_is_missing(c220, command, package):
 @pytest.mark.parametrize("project", sorted(PROJECTS.keys() - {"clt-core"}))
 def test_the_advice_for_a_missing_package_gives_its_real_folder(project):
     assert install_advice(project).endswith(f"pip install ./{PROJECTS[project].as_posix()}")
+
+
+@pytest.mark.parametrize(
+    ("packages", "workload"),
+    [
+        ("dav-c220 shmem", "shmem-c220-allgather-roce"),
+        ("dav-c310 shmem", "shmem-c310-allgather-udma"),
+        ("dav-c220 mc2", "mc2-c220-dispatch"),
+        ("dav-c310 c310-ctp mc2", "mc2-c310-ep-dispatch"),
+    ],
+)
+def test_a_library_plugin_needs_only_its_chip(tmp_path, wheels, packages, workload):
+    options = install(tmp_path, [wheels[f"clt-{name}"] for name in ("core", *packages.split())])
+    assert workload in clt("workloads", **options).stdout
+    assert summary("run", workload, "--ranks", "2", **options)["collective"]["verdict"] == "proved"
+
+
+@pytest.mark.parametrize("project", sorted(PROJECTS.keys() - {"clt-core"}))
+def test_a_plugin_states_the_lowest_version_of_what_it_needs(project):
+    needs = map(
+        Requirement, tomllib.loads((ROOT / PROJECTS[project] / "pyproject.toml").read_text())["project"]["dependencies"]
+    )
+    bounds = {each.name: each.specifier for each in needs if each.name in PROJECTS}
+    assert "clt-core" in bounds
+    for name, bound in bounds.items():
+        assert metadata.version(name) in bound and "0.1.0" not in bound
 
 
 def test_inspect_names_the_package_too(c220):
@@ -185,12 +215,29 @@ def test_headers_kernels_schemas_and_report_assets_work_from_the_wheels(everythi
 
 
 @pytest.mark.matrix
+def test_the_plugins_of_the_first_release_run_unchanged(tmp_path, wheels):
+    archive = subprocess.run(["git", "archive", FIRST_RELEASE, "plugins", "examples"], cwd=ROOT, capture_output=True)
+    if archive.returncode:
+        pytest.skip("this checkout lacks the history")
+    subprocess.run(["tar", "-x"], input=archive.stdout, cwd=tmp_path, check=True)
+    for project in tmp_path.glob("*/*/pyproject.toml"):
+        subprocess.run([sys.executable, "-c", BUILD, tmp_path], cwd=project.parent, capture_output=True, check=True)
+    options = install(tmp_path / "environment", [wheels["clt-core"], *tmp_path.glob("*.whl")], ["ziglang"])
+    workloads = json.loads(clt("workloads", "--json", **options).stdout)
+    assert len(workloads) == 11  # ten, and the tutorial's
+    for workload in workloads:
+        assert summary("check", workload["name"], "--ranks", "2", **options)["collective"]["verdict"] == "proved"
+
+
+@pytest.mark.matrix
 def test_pip_installs_from_a_git_url(tmp_path):
     """The committed state, with its dependencies from the index."""
     venv.create(tmp_path, with_pip=True)
     url = f"git+{ROOT.as_uri()}"
     environment = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
-    pip = [tmp_path / "bin" / "pip", "install", "--quiet", url, f"{url}#subdirectory=plugins/dav_c220"]
+    pip = [tmp_path / "bin" / "pip", "install", "--quiet", url]
+    pip += [f"{url}#subdirectory=plugins/{name}" for name in ("dav_c220", "mc2", "shmem")]
     subprocess.run(pip, check=True, env=environment)
-    found = summary("check", "hcomm-c220-allgather-ldst", command=[tmp_path / "bin" / "clt"], cwd=tmp_path)
-    assert found["collective"]["verdict"] == "proved"
+    for workload in ("hcomm-c220-allgather-ldst", "mc2-c220-dispatch", "shmem-c220-allgather"):
+        found = summary("run", workload, "--ranks", "2", command=[tmp_path / "bin" / "clt"], cwd=tmp_path)
+        assert found["collective"]["verdict"] == "proved"
