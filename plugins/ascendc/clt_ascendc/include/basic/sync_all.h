@@ -7,7 +7,9 @@
 
 namespace AscendC {
 template <bool isAIVOnly = true> inline void SyncAll() {
+#ifndef CLT_IDLE_CUBE_CORES  // the user's word that the cube cores do nothing but join each barrier
   if constexpr (!isAIVOnly) ASCENDC_UNSUPPORTED("SyncAll<false> with cube cores");
+#endif
   PipeBarrier<PIPE_ALL>();
   CrossCoreSetFlag<0, PIPE_MTE3>(SYNC_AIV_ONLY_ALL);
   CrossCoreWaitFlag(SYNC_AIV_ONLY_ALL);
