@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
+from clt_ascendc.auto_sync import advise
 from clt_ascendc.case_compiler import SUFFIXES, compile_for_case
 from clt_ascendc.compiler import compile_source
-from clt_core.plugin import Compiler, hookimpl
+from clt_core.plugin import Check, Compiler, hookimpl
 
 __all__ = ["compile_source"]
 
@@ -14,3 +15,8 @@ __all__ = ["compile_source"]
 @hookimpl
 def clt_compilers() -> Iterable[Compiler]:
     return [Compiler("ascendc", SUFFIXES, compile_for_case, takes_entries=True)]
+
+
+@hookimpl
+def clt_checks() -> Iterable[Check]:
+    return [Check("ascendc", lambda run: (), advise=advise)]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
 import hashlib
 import json
@@ -14,13 +15,14 @@ from pathlib import Path
 import attrs
 
 from clt_ascendc import messages
-from clt_ascendc.auto_sync import order_vector_work
+from clt_ascendc.auto_sync import IN_ROUTE, order_vector_work
 from clt_ascendc.chips import Chip, chip_named
 from clt_ascendc.clang import Clang, Output, find_clang
 from clt_ascendc.device_source import DeviceSource
 from clt_ascendc.entries import with_hccl_contexts
 from clt_ascendc.ir_text import quoted
 from clt_ascendc.local_arrays import place_local_arrays
+from clt_ascendc.operator_tree import kernel_folder
 from clt_ascendc.options import Options
 from clt_ascendc.preprocess import preprocess
 from clt_ascendc.retarget import retarget
@@ -113,22 +115,23 @@ class _Job:
     chip: Chip
     options: Options
     clang: Clang
+    read_first: tuple[str, ...] = ()
 
     def preprocess(self) -> Output:
         options = self.options
-        forced = [HEADERS / "basic" / "builtins.h", *options.force_include]
-        # An operator's build searches its kernel folder.
-        operator = [folder for folder in self.source.absolute().parents if folder.name == "op_kernel"][:1]
+        forced = [*map(os.path.abspath, (HEADERS / "basic" / "builtins.h", *options.force_include)), *self.read_first]
+        operator = kernel_folder(self.source)
+        folders = [*options.include, *_OWN_FOLDERS, *([operator] if operator else [])]
         arguments = [
             *_LANGUAGE,
             f"-O{options.optimize}",
             *self._folder_flags(),
             *(f"-D{macro}" for macro in (*self.chip.macros, *options.macros())),
-            *(f"-I{os.path.abspath(folder)}" for folder in (*options.include, *_OWN_FOLDERS, *operator)),
-            *(word for header in forced for word in ("-include", os.path.abspath(header))),
+            *(f"-I{os.path.abspath(folder)}" for folder in folders),
+            *(word for header in forced for word in ("-include", header)),
             os.path.abspath(self.source),
         ]
-        expanded = preprocess(self.clang, arguments)
+        expanded = preprocess(self.clang, arguments, operator)
         if not expanded.ok:
             raise self._failure(expanded)
         return expanded
@@ -148,15 +151,15 @@ class _Job:
         device = DeviceSource(expanded.text, HEADERS, self.source, options)
         flags = [*self.compile_flags(), *(f"-D{macro}" for macro in device.macros()), "-"]
         result = self._compile_device_code(device, flags)
+        if not result.ok:
+            return self._compile_in_another_order(device, result)
         module = place_local_arrays(device.entries.rename(result.text))
         if groups := _HCCL_GROUPS.search(module):
             module = with_hccl_contexts(module.replace(groups[0], ""), int(groups[1]), self.chip.has_cross_core_base)
         if device.auto_sync and self.chip.reorders_vector_work:
             module = order_vector_work(module)
         module = module.replace('\nsource_filename = "-"', f"\nsource_filename = {quoted(self.source.name)}", 1)
-        how = (
-            f"clang {self.clang.version}, -O{options.optimize}, CLT's headers" + ", automatic events" * device.auto_sync
-        )
+        how = f"clang {self.clang.version}, -O{options.optimize}, CLT's headers" + IN_ROUTE * device.auto_sync
         warnings = messages.warnings(expanded.messages + result.messages, HEADERS)
         ir = retarget(module, self.chip, f"clt compile ({how}), not the vendor's compiler")
         return Compiled(ir, (*warnings, *device.warnings(ir)))
@@ -168,9 +171,24 @@ class _Job:
             if not device.leave_out_more(errors):
                 # If what was taken for host code turns out to be needed, its own error is the one to show.
                 causes = (blamed_in[error.unknown_name] for error in errors if error.unknown_name in blamed_in)
-                raise self._failure(next(causes, result))
+                return next(causes, result)
             blamed_in = dict.fromkeys(device.blamed, result) | blamed_in
         return result
+
+    def _compile_in_another_order(self, device: DeviceSource, failed: Output) -> Compiled:
+        """Toolkits differ in the types that they declare, so real headers use some that a later header defines."""
+        for error in messages.errors(failed.messages)[:1]:
+            header = device.later_header_with(error)
+            if header and header not in self.read_first:
+                job = attrs.evolve(self, read_first=(*self.read_first, header))
+                with contextlib.suppress(InputError):
+                    compiled = job.compile(job.preprocess())
+                    warning = (
+                        f"{error.file}:{error.line}: warning: {error.unknown_name} is used before its definition, "
+                        f"so CLT read {os.path.basename(header)} first"
+                    )
+                    return Compiled(compiled.ir, (warning, *compiled.warnings))
+        raise self._failure(failed)
 
     def _failure(self, result: Output) -> InputError:
         return InputError(messages.failure(self.source, self.chip.name, result.messages, HEADERS))

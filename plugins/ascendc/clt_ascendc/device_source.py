@@ -62,6 +62,15 @@ class DeviceSource:
             self._host = self._host_code()
         return self._host is not None
 
+    def later_header_with(self, error: Error) -> str | None:
+        """The other header that defines the type which this error misses, further on."""
+        uses = self._tokens.find(error.unknown_name, error.file, error.line)
+        for each in self._found:
+            if uses and each.start > uses[0] and each.kind == "type" and error.unknown_name in each.names:
+                file, _ = self._tokens.place(each.start)
+                return None if file in (error.file, os.path.abspath(self._source)) else file
+        return None
+
     @property
     def blamed(self) -> Collection[str]:
         """The names that errors have shown to be the host's."""

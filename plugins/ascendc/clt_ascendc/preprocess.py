@@ -1,4 +1,4 @@
-"""Runs the preprocessor, and stands in for two kinds of header: other names of the API, and the host's libraries."""
+"""Runs the preprocessor, and stands in for other names of the API, the host's libraries and installed headers."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from clt_ascendc.clang import Clang, Output
+from clt_ascendc.operator_tree import MOST_LEVELS_UP, in_source_tree
 
 HOST_FOLDER = "<host>"
 
@@ -33,26 +34,33 @@ _PART_OF = {"c_api": "c_api/asc_simd.h", "simt_api": "simt_api/asc_simt.h"}
 _MISSING = re.compile(r"fatal error: '([^']+)' file not found")
 
 
-def preprocess(clang: Clang, arguments: Sequence[str]) -> Output:
-    """A host header is read as empty. In the result, its line marker names the folder `HOST_FOLDER`."""
+def preprocess(clang: Clang, arguments: Sequence[str], operator: Path | None) -> Output:
+    """A host header is read as empty. In the result, its line marker names the folder `HOST_FOLDER`.
+
+    `operator` is the kernel folder of the operator that the source belongs to, and is among the include folders.
+    """
     result = clang.run([*arguments, "-E"])
     if result.ok:
         return result
     with tempfile.TemporaryDirectory(prefix="clt-") as folder:
         host, api = Path(folder, "host"), Path(folder, "api")
+        installed = api.joinpath(*"_" * MOST_LEVELS_UP)  # so that a name which starts with `..` stays inside
+        installed.mkdir(parents=True)
         made: set[str] = set()
         while (missing := _MISSING.search(result.messages)) and (name := missing[1]) not in made:
             if _API.fullmatch(name):
                 _write(api / name, '#include "kernel_operator.h"\n')
             elif whole := _PART_OF.get(name.partition("/")[0]):
                 _write(api / name, f'#include "{whole}"\n')
+            elif operator and (path := in_source_tree(operator, name)):
+                _write(installed / name, f'#include "{path}"\n')
             elif name in _STANDARD or _LIBRARY.fullmatch(name):
                 for header in [name, *(() if host.exists() else _STANDARD)]:  # all at once saves a run for each
                     _write(host / header, "")
             else:
                 break
             made.add(name)
-            result = clang.run([*arguments, f"-I{host}", f"-I{api}", "-E"])
+            result = clang.run([*arguments, f"-I{host}", f"-I{api}", f"-I{installed}", "-E"])
         text, said = (
             re.sub(rf"{re.escape(folder)}.(host|api)", r"<\1>", each) for each in (result.text, result.messages)
         )

@@ -52,3 +52,10 @@ def test_a_launch_turns_them_on(execute, chip):
     with_entry = lambda *given, **case: execute(*given, entry="k", **case)  # noqa: E731
     assert races(with_entry, chip, body, launching) == []
     assert "data_race" in races(with_entry, chip, body, launching, auto_sync=False)
+
+
+@pytest.mark.parametrize(("body", "helps"), [(ORDERED["store then move"], True), (RACING["a raw pointer"], False)])
+def test_the_hint_names_the_option_where_it_would_help(execute, body, helps):
+    body = f"uint64_t result = 0; {body} PipeBarrier<PIPE_ALL>(); return result;"
+    (found,) = execute("c220", body, check=True, prelude=PRELUDE, regions=REGIONS).diagnostics
+    assert ("auto_sync: true" in found.hint) == helps

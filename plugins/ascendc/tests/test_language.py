@@ -268,3 +268,43 @@ def test_one_letter_macros_do_not_reach_the_api(run):
 def test_a_const_struct_binds_to_names(run):
     source = "struct P { int a, b; };\n__global__ int k() { const auto [a, b] = P{2, 3}; return a * b; }"
     assert run(source).returned == 6
+
+
+def tree(folder, files):
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text)
+    return folder / next(iter(files))
+
+
+OPERATORS = {
+    "combine/op_kernel/k.cpp": '#include "new/k.h"\n#include "../common/b.h"\nint k() { return A + B; }',
+    "combine/op_kernel/new/k.h": '#include "../../dispatch/a.h"',
+    "dispatch/op_kernel/a.h": "constexpr int A = 40;",
+    "dispatch/tests/a.h": "constexpr int A = 0;",
+    "common/inc/kernel/b.h": "constexpr int B = 2;",
+}
+
+
+def test_an_operator_finds_its_neighbours_by_their_installed_names(tmp_path):
+    ir = compile_source(tree(tmp_path, OPERATORS), "c220", debug=True)
+    assert "ret i32 42" in ir
+    assert str(tmp_path) not in ir
+
+
+def test_a_neighbours_header_is_not_guessed(tmp_path):
+    with pytest.raises(InputError, match=r"common/b\.h is not among"):
+        compile_source(tree(tmp_path, OPERATORS | {"common/old/b.h": ""}), "c220")
+
+
+def test_a_header_may_use_a_type_of_a_later_one(tmp_path):
+    files = {
+        "k.cpp": '#include "use.h"\n#include "type.h"\nint k() { return Rank({7}); }',
+        "use.h": "inline int Rank(Context context) { return context.rank; }",
+        "type.h": "#pragma once\nstruct Context { int rank; };",
+    }
+    compiled = build(tree(tmp_path, files), "c220", Options())
+    assert "ret i32 7" in compiled.ir
+    assert "CLT read type.h first" in compiled.warnings[0]
+    with pytest.raises(InputError, match=r"use\.h:1:\d+: error: unknown type name 'Context'"):
+        compile_source(tree(tmp_path, files | {"type.h": "struct Context { int rank; };"}), "c220")
