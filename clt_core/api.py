@@ -14,7 +14,7 @@ from clt_core.exploration.search import Search
 from clt_core.ir.run import PARTS, Run
 from clt_core.machine.run.execution import Progress
 from clt_core.machine.waits.decisions import Timing
-from clt_core.pipeline import execute, simulation_of
+from clt_core.pipeline import count_actions, execute, simulation_of
 from clt_core.plugin.registry import installed
 
 
@@ -77,7 +77,7 @@ def perform(
 
         require_writable(out, parts, compress=compress)
     registry = installed()
-    binding = bind(target, _overrides(options), registry)
+    binding = bind(target, _overrides(options), registry, lambda piece: count_actions(piece, registry))
     simulation = simulation_of(binding, registry, values=options.get("values", False))
     timing = Timing(options.get("seed", 0))
     if (token := options.get("replay")) is not None:

@@ -24,6 +24,12 @@ def simulation_of(binding: Binding, registry: Registry, *, values: bool = False)
     return Simulation(binding.kernel, binding.case, binding.dialect, registry, values=values)
 
 
+def count_actions(binding: Binding, registry: Registry) -> int:
+    """Of one execution. One that does not complete says nothing of a whole run, and counts as none."""
+    execution = simulation_of(binding, registry).execute(Timing(0))
+    return execution.recorder.count if execution.status == "complete" else 0
+
+
 @collector_paused()
 def execute(simulation: Simulation, timing: Timing, progress: Progress | None = None) -> Run:
     """One execution, with no checks."""

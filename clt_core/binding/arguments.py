@@ -30,7 +30,7 @@ LLVM_FLOATS = {"half": "f16", "bfloat": "bf16", "float": "f32", "double": "f64"}
 _AGGREGATES = ("struct", "array", "vector")
 
 
-@attrs.frozen
+@attrs.frozen(eq=False)
 class Given:
     """One argument of a case. `form` is `value` where its type is left to the signature."""
 
@@ -117,14 +117,22 @@ def fits(given: Given, parameter: Parameter, local_space: int) -> bool:
     return kind == "int" and (bits == 8 * SCALAR_SIZES[given.form] or given.form == "bool" and bits == 1)
 
 
-def fit_arguments(
-    spec: CaseSpec, args: Item | None, given: Sequence[Given], signature: Signature, local_space: int
-) -> tuple[Argument, ...]:
-    parameters = signature.parameters
-    misfits = [index for index, pair in enumerate(zip(given, parameters)) if not fits(*pair, local_space)]
-    if misfits or len(given) != len(parameters):
-        raise _mismatch(spec, args, given, signature, misfits)
-    return tuple(_argument(one, parameter, index) for index, (one, parameter) in enumerate(zip(given, parameters)))
+class Fitter:
+    """Fits arguments to one entry. Ranks and launches share most of their arguments, and each is fitted once."""
+
+    def __init__(self, spec: CaseSpec, signature: Signature, local_space: int) -> None:
+        self._spec, self._signature, self._local_space = spec, signature, local_space
+        self._fitted: dict[tuple[int, Given], Argument] = {}
+
+    def fit(self, args: Item | None, given: Sequence[Given]) -> tuple[Argument, ...]:
+        parameters, fitted = self._signature.parameters, self._fitted
+        new = [(index, one) for index, one in enumerate(given[: len(parameters)]) if (index, one) not in fitted]
+        misfits = [index for index, one in new if not fits(one, parameters[index], self._local_space)]
+        if misfits or len(given) != len(parameters):
+            raise _mismatch(self._spec, args, given, self._signature, misfits)
+        for index, one in new:
+            fitted[index, one] = _argument(one, parameters[index], index)
+        return tuple(map(fitted.__getitem__, enumerate(given)))
 
 
 def _argument(given: Given, parameter: Parameter, index: int) -> Argument:

@@ -42,25 +42,27 @@ def artifact_files(
     spec: CaseSpec, plans: Sequence[LaunchPlan], registry: Registry, *, nested: bool = False
 ) -> list[ArtifactFile]:
     """Those of every launch, each once: they are linked into one module."""
+    named = dict.fromkeys(name for plan in plans for name in plan.scope().once(("artifacts",), partial(_names, plan)))
     files: dict[Path, ArtifactFile] = {}
-    workloads: dict[str, list[ArtifactFile]] = {}
-    for plan in plans:
-        scope = plan.scope()
-        for item in map(scope.chosen, scope.chosen(plan.keys["artifact"]).listed() if "artifact" in plan.keys else ()):
-            if not item.fields:
-                bundled = spec.bundled and not isinstance(item.source, str)
-                found = [ArtifactFile(existing_file(item, scope.text(item)), bundled, item)]
-            elif nested:
-                raise item.error("a workload that lends its kernel cannot borrow it in turn; name the file")
-            elif (name := scope.text(item["workload"])) in workloads:
-                continue
-            else:
-                found = workloads[name] = _files_of_workload(name, item, registry)
-            for file in found:
-                files.setdefault(file.path.resolve(), file)
+    for item, name in named:
+        if not item.fields:
+            found = [ArtifactFile(existing_file(item, name), spec.bundled and not isinstance(item.source, str), item)]
+        elif nested:
+            raise item.error("a workload that lends its kernel cannot borrow it in turn; name the file")
+        else:
+            found = _files_of_workload(name, item, registry)
+        for file in found:
+            files.setdefault(file.path.resolve(), file)
     if not files:
         raise spec.error("the key 'artifact' is missing; name the kernel's .ll or .bc file, or give --artifact")
     return list(files.values())
+
+
+def _names(plan: LaunchPlan) -> list[tuple[Item, str]]:
+    """Of the files and workloads under a launch's `artifact`."""
+    scope = plan.scope()
+    items = map(scope.chosen, scope.chosen(plan.keys["artifact"]).listed() if "artifact" in plan.keys else ())
+    return [(item, scope.text(item["workload"] if item.fields else item)) for item in items]
 
 
 def _files_of_workload(name: str, item: Item, registry: Registry) -> list[ArtifactFile]:

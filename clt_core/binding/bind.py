@@ -2,20 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
 import attrs
 
 from clt_core.binding.address_space import AddressSpace, default_system_base
-from clt_core.binding.arguments import evaluate_arguments, fit_arguments
+from clt_core.binding.arguments import Fitter, evaluate_arguments
 from clt_core.binding.artifacts import load_module
 from clt_core.binding.chip import choose_dialect, dialects_for, named_dialect, target_cpu
 from clt_core.binding.contents import address_of, form_of
 from clt_core.binding.expectation import Expectations
 from clt_core.binding.item import Item
-from clt_core.binding.launches import LaunchPlan, launch_warnings, plan_launches
+from clt_core.binding.launches import LaunchPlan, first_piece_alone, launch_warnings, plan_launches
 from clt_core.binding.memory import Memory
 from clt_core.binding.overrides import Overrides, apply_overrides, naming_options, refuse_unused
 from clt_core.binding.protocols import bind_protocols
@@ -28,11 +28,14 @@ from clt_core.ir.static_kernel import StaticKernelIR
 from clt_core.llvm.module import Module
 from clt_core.plugin.dialect import Dialect
 from clt_core.plugin.registry import Registry
+from clt_core.support.collector import collector_paused
+from clt_core.support.room import require_room, require_room_for_cores
 from clt_core.support.yaml_input.spelling import brief
 
 __all__ = ["Binding", "Overrides", "bind"]
 
 _SHOWN_ENTRIES = 12
+_MANY_PIECES = 100  # one more then costs little
 
 
 @attrs.frozen
@@ -42,16 +45,32 @@ class Binding:
     dialect: Dialect
 
 
-def bind(target: str | Path, overrides: Overrides, registry: Registry) -> Binding:
-    """`target` is a case file or a workload's name. Raises InputError."""
+@collector_paused()
+def bind(
+    target: str | Path, overrides: Overrides, registry: Registry, count_actions: Callable[[Binding], int] | None = None
+) -> Binding:
+    """`target` is a case file or a workload's name. Raises InputError.
+
+    Binding every rank of every launch takes time, so a run that cannot fit is refused before that. For an operation in
+    very many pieces, `count_actions` executes the first piece alone.
+    """
     spec = load_spec(target, overrides.profile, registry)
     apply_overrides(spec, overrides)
     with naming_options(spec):
-        return _bind(spec, overrides, registry)
+        plans = plan_launches(spec)
+        most_actions = plans[0].context.budget.limits["actions"]
+        cores = [plan.cores() for plan in plans]
+        require_room_for_cores(plans[0].scope().ranks, sum(cores), max(cores), most_actions)
+        pieces = plans[0].scope().lookup("pieces") - 1  # the last may be short
+        if count_actions and pieces >= _MANY_PIECES:
+            actions = count_actions(_bind(spec, [first_piece_alone(spec)], overrides, registry))
+            require_room(f"{pieces:,} pieces like the first", pieces * actions, most_actions)
+        binding = _bind(spec, plans, overrides, registry)
+        refuse_unused(spec)
+        return binding
 
 
-def _bind(spec: CaseSpec, overrides: Overrides, registry: Registry) -> Binding:
-    plans = plan_launches(spec)
+def _bind(spec: CaseSpec, plans: Sequence[LaunchPlan], overrides: Overrides, registry: Registry) -> Binding:
     named = named_dialect(spec, plans[0].scope(), registry)
     module = load_module(spec, plans, overrides, named, registry)
     try:
@@ -65,9 +84,7 @@ def _bind(spec: CaseSpec, overrides: Overrides, registry: Registry) -> Binding:
         raise module.host_error()
     dialect = choose_dialect(spec, named, [module.signatures[symbol] for symbol in symbols], registry)
     kernel = module.kernel(symbols, dialect.data_layout)
-    case = _Binder(spec, plans, kernel, dialect).case(entries, registry)
-    refuse_unused(spec)
-    return Binding(kernel, case, dialect)
+    return Binding(kernel, _Binder(spec, plans, kernel, dialect).case(entries, registry), dialect)
 
 
 def _entry(spec: CaseSpec, plan: LaunchPlan, rank: int, module: Module) -> str:
@@ -94,7 +111,7 @@ class _Binder:
     def __init__(self, spec: CaseSpec, plans: Sequence[LaunchPlan], kernel: StaticKernelIR, dialect: Dialect) -> None:
         self._spec = spec
         self._plans = plans
-        self._kernel = kernel
+        self._fitters = {name: Fitter(spec, each, dialect.local_space) for name, each in kernel.signatures.items()}
         self._dialect = dialect
         self._scope = plans[0].scope()
         self._system_base = self._read_system_base()
@@ -156,13 +173,10 @@ class _Binder:
 
     def _call(self, plan: LaunchPlan, rank: int, entry: str) -> RankLaunch:
         scope, args = plan.scope(rank), plan.keys.get("args")
-        if scope.flag(plan.keys.get("idle")):
+        blocks, sub_blocks = plan.shape(rank)
+        if not blocks:
             return RankLaunch(entry, 0, ())
-        blocks, sub_blocks = plan.count("blocks", rank), plan.count("sub_blocks", rank)
-        if counted := plan.keys.get("blocks") or plan.keys.get("sub_blocks"):
-            plan.context.budget.check("blocks", blocks * sub_blocks, counted)
-        given = evaluate_arguments(args, scope)
-        arguments = fit_arguments(self._spec, args, given, self._kernel.signatures[entry], self._dialect.local_space)
+        arguments = self._fitters[entry].fit(args, evaluate_arguments(args, scope))
         table = _parameter_table(plan.keys["parameter_table"], scope) if "parameter_table" in plan.keys else None
         notifies = scope.integer(plan.keys["wait_for_notifies"]) if "wait_for_notifies" in plan.keys else 0
         return RankLaunch(entry, blocks, arguments, sub_blocks, table, notifies=notifies)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
@@ -39,6 +40,24 @@ class LaunchPlan:
         """`blocks` or `sub_blocks`."""
         return int(self.scope(rank).guarded(self.keys.get(name, _ONE), lambda: self.scope(rank).lookup(name)))
 
+    def shape(self, rank: int) -> tuple[int, int]:
+        """A rank's blocks, and the cores of each. An idle rank has no blocks."""
+
+        def shape() -> tuple[int, int]:
+            if self.scope(rank).flag(self.keys.get("idle")):
+                return 0, 1
+            blocks, sub_blocks = self.count("blocks", rank), self.count("sub_blocks", rank)
+            if counted := self.keys.get("blocks") or self.keys.get("sub_blocks"):
+                self.context.budget.check("blocks", blocks * sub_blocks, counted)
+            return blocks, sub_blocks
+
+        return self.scope(rank).once(("shape",), shape)
+
+    def cores(self) -> int:
+        """Of all ranks together."""
+        scope = self.scope()
+        return scope.once(("cores",), lambda: sum(math.prod(self.shape(rank)) for rank in range(scope.ranks)))
+
 
 def plan_launches(spec: CaseSpec) -> list[LaunchPlan]:
     budget = Budget()
@@ -69,6 +88,14 @@ def plan_launches(spec: CaseSpec) -> list[LaunchPlan]:
             for plan in pieces
         ]
     return plans
+
+
+def first_piece_alone(spec: CaseSpec) -> LaunchPlan:
+    """The first kernel launch as a case of its own, with nothing to prove. It shares no value with other plans."""
+    plan = plan_launches(spec)[0]
+    return attrs.evolve(
+        plan, keys={key: item for key, item in plan.keys.items() if key != "expect"}, is_last_piece=True
+    )
 
 
 def _variables(spec: CaseSpec, parameters: Mapping[str, Variable], keys: Mapping[str, Item]) -> dict[str, Variable]:
@@ -109,10 +136,10 @@ def _pieces(
         keys["artifact"] = spec.keys["artifact"]  # --artifact replaces every module of the case
     variables = earlier[0].context.variables if earlier else _variables(spec, {**spec.parameters, **own}, keys)
 
-    def context_of(piece: int) -> Context:
+    def context_of(piece: int, first: Context | None = None) -> Context:
         place = {**numbers, "launch": numbers["launch"] + piece, "piece": piece}
         repeated = earlier[piece].context if piece < len(earlier) else None
-        return Context(variables, place, budget, spec.functions, repeated)
+        return Context(variables, place, budget, spec.functions, repeated=repeated, first_piece=first)
 
     first = context_of(0)
     _apply_refusals(spec, first)
@@ -120,7 +147,7 @@ def _pieces(
     pieces = int(Scope(first).guarded(split, lambda: Scope(first).lookup("pieces")))
     budget.check("launches", numbers["launch"] - 1 + pieces, split)
     return [
-        LaunchPlan(context_of(piece) if piece else first, keys, piece == 0, piece == pieces - 1)
+        LaunchPlan(context_of(piece, first) if piece else first, keys, piece == 0, piece == pieces - 1)
         for piece in range(pieces)
     ]
 

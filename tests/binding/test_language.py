@@ -217,3 +217,16 @@ def test_bad_targets(workspace, monkeypatch, target, message):
     monkeypatch.chdir(workspace.folder)
     with pytest.raises(InputError, match=message):
         bind(target, Overrides(), installed())
+
+
+def test_values_are_shared_only_by_the_ranks_pieces_and_launches_that_they_hold_for(workspace):
+    case = workspace.bind(
+        "launches: 2\npieces: 3\nderived: {base: 10 * piece, own: base + rank}\n"
+        "args: [{pointer: base}, {pointer: own}, 100 * operation + base, launch + own]",
+        "copy",
+    )
+    for launch in range(1, 7):
+        operation, piece = divmod(launch + 2, 3)
+        for rank in range(2):
+            own = 10 * piece + rank
+            assert arguments(case, rank, launch) == [10 * piece, own, 100 * operation + 10 * piece, launch + own]

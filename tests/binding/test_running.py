@@ -30,3 +30,22 @@ def test_c220_alltoall_from_512_kib_is_wrong_and_says_why():
 def test_a_case_of_version_1_delivers_every_kind_of_argument():
     summary = clt_core.run(Path(__file__).parent / "saved/version-1.yaml").summary
     assert (summary.status, summary.returned) == ("complete", 654321)
+
+
+@pytest.mark.parametrize(
+    ("keys", "cause"),
+    [
+        ("launches: 600", "2 ranks with 1,200 cores"),
+        ("pieces: 201", "200 pieces like the first"),
+    ],
+)
+def test_a_run_that_cannot_fit_is_refused_before_its_launches_are_bound(workspace, keys, cause):
+    """Binding the second launch would divide by zero."""
+    case = workspace.write(f"{keys}\nargs: [2 // (2 - launch) % 2]\nlimits: {{actions: 1000}}", "number")
+    with pytest.raises(clt_core.InputError, match=f"cannot fit: {cause}"):
+        clt_core.run(case)
+
+
+def test_an_operation_in_many_pieces_that_fits_is_run_whole(workspace):
+    summary = clt_core.run(workspace.write("pieces: 150\nargs: [piece]", "number")).summary
+    assert (summary.status, summary.launches) == ("complete", 150)
