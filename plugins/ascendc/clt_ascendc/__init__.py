@@ -3,20 +3,25 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 from clt_ascendc.auto_sync import advise
 from clt_ascendc.case_compiler import SUFFIXES, compile_for_case
 from clt_ascendc.compiler import compile_source
-from clt_core.plugin import Check, Compiler, hookimpl
+from clt_core import plugin
+from clt_core.plugin import hookimpl
+
+if TYPE_CHECKING:
+    from clt_core.plugin import Check, Compiler
 
 __all__ = ["compile_source"]
 
 
 @hookimpl
 def clt_compilers() -> Iterable[Compiler]:
-    return [Compiler("ascendc", SUFFIXES, compile_for_case, takes_entries=True)]
+    return [plugin.Compiler("ascendc", SUFFIXES, compile_for_case, takes_entries=True)]
 
 
 @hookimpl
 def clt_checks() -> Iterable[Check]:
-    return [Check("ascendc", lambda run: (), advise=advise)]
+    return [plugin.Check("ascendc", lambda run: (), advise=advise)]

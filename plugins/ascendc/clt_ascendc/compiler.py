@@ -24,6 +24,7 @@ from clt_ascendc.ir_text import quoted
 from clt_ascendc.local_arrays import place_local_arrays
 from clt_ascendc.operator_tree import kernel_folder
 from clt_ascendc.options import Options
+from clt_ascendc.precompiled import compile_text
 from clt_ascendc.preprocess import preprocess
 from clt_ascendc.retarget import retarget
 from clt_core.plugin import InputError, cache_fetch, cache_keep
@@ -31,16 +32,17 @@ from clt_core.plugin import InputError, cache_fetch, cache_keep
 __all__ = ["HEADERS", "Compiled", "Options", "build", "compile_source"]
 
 HEADERS = Path(__file__).resolve().parent / "include"
+_OWN_PREFIX = os.path.join(HEADERS, "")
 _OWN_FOLDERS = (HEADERS, HEADERS / "std")
 
 # Stock clang does not know the vendor's triple. This stand-in has the same sizes and alignments, and marks a struct
 # that is passed by value with `byval`, which tells CLT its size.
 _LANGUAGE = shlex.split(
-    "-x c++ -std=c++17 --target=x86_64-unknown-none-elf -ffreestanding -nostdinc -fno-exceptions -fno-rtti "
+    "-std=c++17 --target=x86_64-unknown-none-elf -ffreestanding -nostdinc -fno-exceptions -fno-rtti "
     "-fno-color-diagnostics -Wno-unknown-warning-option"
 )
 _CODE = shlex.split(
-    "-S -emit-llvm -o - -fno-threadsafe-statics -fno-stack-protector -fno-strict-aliasing -fno-pic -fno-ident "
+    "-fno-threadsafe-statics -fno-stack-protector -fno-strict-aliasing -fno-pic -fno-ident "
     "-fno-asynchronous-unwind-tables -fno-unwind-tables -fno-discard-value-names -flax-vector-conversions=none "
     # The scalar unit has no vectors. Unrolling would only turn one source line into many sites.
     "-fno-vectorize -fno-slp-vectorize -fno-unroll-loops -fno-jump-tables "
@@ -91,7 +93,7 @@ def build(source: Path, chip: str, options: Options, clang: Clang | None = None)
     options.check(source)
     job = _Job(source, target, options, clang or find_clang())
     expanded = job.preprocess()
-    facts = [_own_digest(), job.clang.version, job.compile_flags(), repr(options), expanded.messages, expanded.text]
+    facts = [_own_digest(), job.clang.version, job.folder_flags(), repr(options), expanded.messages, expanded.text]
     key = hashlib.sha256("\0".join(map(str, facts)).encode(errors="replace")).hexdigest()
     if kept := cache_fetch(key):
         ir, warnings = json.loads(kept)
@@ -124,8 +126,9 @@ class _Job:
         folders = [*options.include, *_OWN_FOLDERS, *([operator] if operator else [])]
         arguments = [
             *_LANGUAGE,
+            "-xc++",
             f"-O{options.optimize}",
-            *self._folder_flags(),
+            *self.folder_flags(),
             *(f"-D{macro}" for macro in (*self.chip.macros, *options.macros())),
             *(f"-I{os.path.abspath(folder)}" for folder in folders),
             *(word for header in forced for word in ("-include", header)),
@@ -136,20 +139,18 @@ class _Job:
             raise self._failure(expanded)
         return expanded
 
-    def compile_flags(self) -> list[str]:
+    def _compile_flags(self) -> list[str]:
         return [
             *_LANGUAGE,
             *_CODE,
             f"-O{self.options.optimize}",
             *(["-gdwarf-4", "-gline-tables-only"] if self.options.debug else []),
-            *self._folder_flags(),
-            *("-include", str(HEADERS / "basic" / "qualifiers.h")),
         ]
 
     def compile(self, expanded: Output) -> Compiled:
         options = self.options
         device = DeviceSource(expanded.text, HEADERS, self.source, options)
-        flags = [*self.compile_flags(), *(f"-D{macro}" for macro in device.macros()), "-"]
+        flags = [*self._compile_flags(), *(f"-D{macro}" for macro in device.macros())]
         result = self._compile_device_code(device, flags)
         if not result.ok:
             return self._compile_in_another_order(device, result)
@@ -166,7 +167,7 @@ class _Job:
 
     def _compile_device_code(self, device: DeviceSource, flags: Sequence[str]) -> Output:
         blamed_in: dict[str, Output] = {}
-        while not (result := self.clang.run(flags, device.text())).ok:
+        while not (result := compile_text(self.clang, flags, self.folder_flags(), device.text(), _OWN_PREFIX)).ok:
             errors = messages.errors(result.messages)
             if not device.leave_out_more(errors):
                 # If what was taken for host code turns out to be needed, its own error is the one to show.
@@ -193,14 +194,14 @@ class _Job:
     def _failure(self, result: Output) -> InputError:
         return InputError(messages.failure(self.source, self.chip.name, result.messages, HEADERS))
 
-    def _folder_flags(self) -> list[str]:
+    def folder_flags(self) -> list[str]:
         """Flags that name each file from the outermost given folder that holds it, and CLT's as `ascendc/...`."""
         files = (self.source, *self.options.force_include)
         own, *beside = (os.path.dirname(os.path.abspath(file)) for file in files)
         folders = {own, *beside, *map(os.path.abspath, self.options.include)}
         prefixes = sorted((os.path.join(folder, "") for folder in folders), key=lambda prefix: (len(prefix), prefix))
         outermost = [prefix for index, prefix in enumerate(prefixes) if not prefix.startswith(tuple(prefixes[:index]))]
-        names = {**dict.fromkeys([*outermost, os.path.join(own, "")], ""), os.path.join(HEADERS, ""): "ascendc/"}
+        names = {**dict.fromkeys([*outermost, os.path.join(own, "")], ""), _OWN_PREFIX: "ascendc/"}
         # Old versions of clang prefer the longest prefix and new ones the last, so the longest goes last.
         maps = [f"-ffile-prefix-map={prefix}={names[prefix]}" for prefix in sorted(names, key=len)]
         return ["-fdebug-compilation-dir=.", *maps]

@@ -27,6 +27,7 @@ class DeviceSource:
 
     def __init__(self, expanded: str, headers: Path, source: Path, options: Options) -> None:
         self._source = source
+        self._qualifiers = (headers / "basic" / "qualifiers.h").read_text(encoding="utf-8")
         self._tokens = tokens = Tokens(_BRACKETED_MARK.sub(" __aicore__ ", expanded), os.path.join(headers, ""))
         found = list(declarations(tokens, 0, tokens.count))
         self.entries = Entries(options.entries, found, template_arguments(tokens, found, options.tiling_key))
@@ -50,7 +51,7 @@ class DeviceSource:
     def text(self) -> str:
         pointers = self.entries.pointers()
         edits = [*self._edits, *self._gaps.edits(), *(self._host.edits(pointers) if self._host else ())]
-        return self._tokens.edited(edits) + pointers
+        return self._qualifiers + self._tokens.edited(edits) + pointers
 
     def leave_out_more(self, errors: Sequence[Error]) -> bool:
         """Finds host code, or a gap in CLT's API, that caused some of these errors. Returns whether there was any."""

@@ -6,7 +6,8 @@ import codecs
 import functools
 import re
 from bisect import bisect_right
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 _LINE_MARKER = re.compile(r'^# (\d+) "(.*)".*\n', re.MULTILINE)
 _TOKEN = re.compile(
@@ -20,6 +21,22 @@ _NOT_LAYOUT = re.compile(r"^(#.*)|.+", re.MULTILINE)
 _CLOSER = {"(": ")", "[": "]", "{": "}"}
 
 
+class Passage(NamedTuple):
+    """The characters `start` to `end`, which follow one line marker."""
+
+    marker: str
+    file: str
+    line: int
+    start: int
+    end: int
+
+
+def passages(text: str) -> Iterator[Passage]:
+    markers = list(_LINE_MARKER.finditer(text))
+    for marker, end in zip(markers, [*(marker.start() for marker in markers[1:]), len(text)]):
+        yield Passage(marker[0], _unescaped(marker[2]), int(marker[1]), marker.end(), end)
+
+
 class Tokens:
     """`words[i]` is a token, and an empty one follows the last. CLT's own headers, under `skipped`, have none."""
 
@@ -27,15 +44,14 @@ class Tokens:
         self.text = text
         self.words: list[str] = []
         self._offsets: list[int] = []
-        self._markers = list(_LINE_MARKER.finditer(text))
-        self._marker_ends = [marker.end() for marker in self._markers]
+        self._passages = list(passages(text))
+        self._starts = [passage.start for passage in self._passages]
         own = []
-        ends = [*(marker.start() for marker in self._markers[1:]), len(text)]
-        for marker, end in zip(self._markers, ends):
-            if _unescaped(marker[2]).startswith(skipped):
-                own.append(text[marker.end() : end])
+        for passage in self._passages:
+            if passage.file.startswith(skipped):
+                own.append(text[passage.start : passage.end])
                 continue
-            for token in _TOKEN.finditer(text, marker.end(), end):
+            for token in _TOKEN.finditer(text, passage.start, passage.end):
                 if token[0][0] != "#":
                     self.words.append(token[0])
                     self._offsets.append(token.start())
@@ -82,8 +98,8 @@ class Tokens:
     def place(self, index: int) -> tuple[str, int]:
         """The file and line of a token."""
         offset = self._offsets[index]
-        marker = self._markers[bisect_right(self._marker_ends, offset) - 1]
-        return _unescaped(marker[2]), int(marker[1]) + self.text.count("\n", marker.end(), offset)
+        passage = self._passages[bisect_right(self._starts, offset) - 1]
+        return passage.file, passage.line + self.text.count("\n", passage.start, offset)
 
     def find(self, word: str, file: str, line: int) -> list[int]:
         return [at for at, each in enumerate(self.words) if each == word and self.place(at) == (file, line)]

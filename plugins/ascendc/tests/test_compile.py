@@ -162,7 +162,7 @@ def test_the_cache_is_used_until_a_header_changes(tmp_path, monkeypatch):
     monkeypatch.delenv("CLT_NO_CACHE", raising=False)
     compilations = []
     run = clang.Clang.run
-    monkeypatch.setattr(clang.Clang, "run", lambda *given: compilations.append("-E" not in given[1]) or run(*given))
+    monkeypatch.setattr(clang.Clang, "run", lambda *given: compilations.append("-S" in given[1]) or run(*given))
 
     def compiled(value):
         (tmp_path / "value.h").write_text(f"#define VALUE {value}\n")
@@ -196,3 +196,12 @@ def test_the_choice_of_clang(tmp_path, monkeypatch):
         monkeypatch.setenv("CLT_CLANG", chosen)
         with pytest.raises(InputError, match=said):
             clang.find_clang()
+
+
+def test_precompiled_headers_change_nothing(tmp_path, monkeypatch):
+    source = tmp_path / "k.cpp"
+    source.write_text('#include "kernel_operator.h"\n__global__ long k() { return AscendC::GetBlockIdx(); }')
+    monkeypatch.setenv("CLT_NO_CACHE", "1")
+    precompiled = compile_source(source, "c220", debug=True)
+    monkeypatch.setattr("clt_ascendc.precompiled._WORTHWHILE", 1 << 40)
+    assert compile_source(source, "c220", debug=True) == precompiled
