@@ -175,3 +175,17 @@ def test_a_load_that_decides_a_branch_can_be_stale(tmp_path, flush, expected):
         k.lines += [f"br i1 {is_set}, label %$set, label %$end", "$set:", "br label %$end", "$end:"]
 
     assert codes(tmp_path, script) == expected
+
+
+@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize(("storing", "expected"), [((0, 1), set()), ((0,), {"cache_hazard"})])
+def test_a_core_that_stored_the_same_value_needs_no_flush_to_load_it(tmp_path, storing, expected, seed):
+    def script(k):
+        k.peek(WORD)
+        k.sync_all()
+        if k.block in storing:
+            k.put(WORD, 1)
+        k.sync_all()
+        k.peek(WORD)
+
+    assert set(codes(tmp_path, script, blocks=2, seed=seed)) == expected

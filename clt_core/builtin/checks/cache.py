@@ -45,6 +45,11 @@ class _Stay:
         later = [span for each in self.stores if each.action > store.action for span in spans_of(each)]
         return not without(spans_of(store), joined(sorted(later)))
 
+    def serves_own_store(self, load: Access, since: int) -> bool:
+        """Whether the load's bytes were all stored here after that action, so that the fill no longer matters."""
+        own = [span for each in self.stores if since < each.action < load.action for span in spans_of(each)]
+        return not without(spans_of(load), joined(sorted(own)))
+
 
 @attrs.frozen
 class _Hazard:
@@ -158,6 +163,10 @@ class _Cache:
             one_cache = analysis.instance[earlier.action] == analysis.instance[later.action]
             if earlier.mode == "read" or (one_cache and first in stays_of and second in stays_of):
                 continue
+            if later.mode == "read" and any(
+                stay.serves_own_store(later, earlier.action) for stay in stays_of.get(second, ())
+            ):
+                continue  # its core has stored the same value, as each core of a barrier does with its count
             if later.mode == "read" and earlier.detail != "unchanged":
                 for stay in stays_of.get(second, ()):
                     if stay.fill != later.action and self._touches(earlier, stay.line):
@@ -180,7 +189,9 @@ class _Cache:
                     is_in_this_cache = analysis.instance[writer] == analysis.instance[test] and any(
                         self._cached(writer)
                     )
-                    if not is_in_this_cache and all(each.detail != "unchanged" for each in analysis.accesses(writer)):
+                    if is_in_this_cache or stay.serves_own_store(load, writer):
+                        continue
+                    if all(each.detail != "unchanged" for each in analysis.accesses(writer)):
                         found.append((_Hazard("stale", load, writer, stay), (writer, test)))
         for (hazard, _), landed in zip(found, analysis.landed_before_waits([pair for _, pair in found])):
             if landed:
