@@ -106,7 +106,7 @@ def with_hccl_contexts(module: str, groups: int, cross_core_base: bool) -> str:
 
     def extend(kernel: re.Match[str]) -> str:
         before, _, rest = kernel[0].partition(f"{kernel[1]}(")
-        own = rest if rest.startswith(")") else f", {rest}"
+        own = rest if rest.startswith(")") or not parameters else f", {rest}"
         return f"{before}{kernel[1]}({', '.join(parameters)}{own}" + "".join(f"  {line}\n" for line in prologue)
 
     return KERNEL.sub(extend, module)

@@ -185,6 +185,25 @@ def test_an_operator_gets_its_contexts_and_tiling(run, chip, base):
     assert summary.returned == 215
 
 
+def test_an_operator_with_no_group_keeps_its_own_parameters(run):
+    source = 'extern "C" __global__ __aicore__ uint64_t op(uint64_t number) { return number + 1; }'
+    assert run(source, chip="c310", args=[4], compile={"hccl_groups": 0}).returned == 5
+
+
+def test_a_float_sum_by_count_is_ready_for_the_scalar_pipe(run):
+    source = """extern "C" __global__ __aicore__ uint64_t sum() {
+      LocalMemAllocator<> memory;
+      const LocalTensor<float> terms = memory.Alloc<float>(8), total = memory.Alloc<float>(8);
+      Duplicate(terms, 2.0f, 8);
+      PipeBarrier<PIPE_V>();
+      ReduceSum(total, terms, total, 8);
+      return int32_t(total.GetValue(0));
+    }"""
+    summary = run(source, chip="c310")
+    assert summary.returned == 16
+    assert not summary.diagnostics
+
+
 @pytest.mark.parametrize(("options", "named"), [({}, "tiling_key"), ({"tiling_key": 7}, "hccl_groups")])
 def test_an_operator_without_them_says_which_option(run, options, named):
     (found,) = run(BY_KEY, regions=TABLES, args=[{"address": "tiling"}], compile=options).diagnostics

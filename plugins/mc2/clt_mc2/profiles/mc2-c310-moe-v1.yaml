@@ -12,6 +12,11 @@ regions:
   null_window_size: {when: reads_null_context, address: 24, size: 8, init: zeros}
 
 assumptions:
+  workspace_starts_zero:
+    when: polls_workspace
+    text: >
+      The cores of a fullmesh_v2 dispatch wait for one another's flags in the workspace, which neither the host nor the
+      kernel clears first. It is taken to hold zeros; a word that looks like a flag would end such a wait too early.
   null_context_is_readable:
     when: reads_null_context
     text: >

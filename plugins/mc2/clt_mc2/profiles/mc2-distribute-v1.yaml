@@ -20,6 +20,7 @@ derived:
   is_int8: quantize == 'int8'
   is_framed: algorithm == 'fullmesh_v2'
   is_layered: algorithm == 'hierarchy'
+  polls_workspace: is_framed and chip_key == 2 and operator != 'combine'
   row_bytes: hidden if is_int8 else token_bytes
   record_room: align_up(token_bytes, 32) + 44
   dispatch_slot: 512 * ceil_div(record_room, 480 if is_framed else 512)
@@ -78,7 +79,9 @@ regions:
     size: 4 * (own_experts * ranks + (2 * most_tokens * ranks * choices * ranks // 8 if is_layered else 0))
     rewrite: true
     init: {when: operator == 'combine', bytes: "${moe_tensor(table, 'counts', rank)}"}
-  workspace: {size: 16MiB + 512 * blocks * blocks}
+  workspace:
+    size: 16MiB + 512 * blocks * blocks + (32KiB + 1KiB * blocks if chip_key == 2 else 0)
+    init: {match: polls_workspace, cases: {true: zeros, false: undefined}}
   tiling:
     rewrite: true
     init:

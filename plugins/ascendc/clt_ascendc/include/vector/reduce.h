@@ -93,6 +93,8 @@ template <class T, bool isSetMask = true> inline void ReduceSum(ASCENDC_TENSORS,
     Hivm::CLT_SCALAR_BEFORE_MTE3();
   } else {
     Hivm::CLT_REDUCE_ADD(to.Pointer(), from.Pointer(), Hivm::ReduceAll(1, 8), scratch.Pointer(), 0ul, 0ul);
+    // The library waits for a floating-point sum, and so the scalar pipe may read it at once.
+    if constexpr (__is_same(T, float) || __is_same(T, half)) Hivm::CLT_AWAIT();
   }
 }
 template <class T> inline void ReduceSum(ASCENDC_TENSORS, Detail::Mask mask, int32_t repeats, int32_t fromRepeat) {
