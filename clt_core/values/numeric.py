@@ -55,9 +55,29 @@ def _multiply_add(a: Array, b: Array, c: Array) -> Any:
     return np.where(inexact, np.nextafter(total, np.copysign(np.inf, error)), total).astype(c.dtype)
 
 
+def _saturating(function: Function) -> Function:
+    """For integers. A result that does not fit becomes the least or the greatest value."""
+
+    def saturating(a: Array, b: Array) -> Any:
+        limits = np.iinfo(a.dtype)
+        return np.clip(function(a.astype(object), b.astype(object)), limits.min, limits.max).astype(a.dtype)
+
+    return saturating
+
+
 def _multiply_high(a: Array, b: Array) -> Any:
     wide = object if a.itemsize == 8 else np.dtype(f"{a.dtype.kind}8")
     return (a.astype(wide) * b.astype(wide) >> 8 * a.itemsize).astype(a.dtype)
+
+
+def _shift_by_signed(direction: int) -> Function:
+    """A shift whose count has a sign whatever the type is. A negative count shifts the other way."""
+
+    def shift(a: Array, count: Array) -> Any:
+        leftwards = direction * count.view(f"i{count.itemsize}").clip(-64, 64)
+        return a << leftwards.clip(0).astype(a.dtype) >> (-leftwards).clip(0).astype(a.dtype)
+
+    return shift
 
 
 def _shift_right_rounded(a: Array, count: Array) -> Any:
@@ -74,15 +94,20 @@ OPERATIONS: dict[str, Function] = {
     "min": _extreme(np.minimum, np.bitwise_or),
     "multiply_add": _multiply_add,
     "multiply_high": _multiply_high,
+    "saturating_sum": _saturating(np.add),
+    "saturating_subtract": _saturating(np.subtract),
+    "saturating_multiply": _saturating(np.multiply),
     "carry": lambda a, b: _bits(a + b) < _bits(a),
     "borrow": lambda a, b: _bits(a) < _bits(b),
     "shift_left": np.left_shift,
     "shift_right": np.right_shift,
+    "shift_left_signed": _shift_by_signed(1),
+    "shift_right_signed": _shift_by_signed(-1),
     "shift_right_rounded": _shift_right_rounded,
     "abs": np.abs,
     "negate": np.negative,
     "relu": lambda a: np.where(a <= 0, np.zeros_like(a), a),
-    "leaky_relu": lambda a, slope: np.where(a < 0, a * slope, a),
+    "leaky_relu": lambda a, slope: np.where(np.signbit(a), a * slope, a),
     "saturate": np.nan_to_num,
     "exp": _precisely(np.exp),
     "ln": _precisely(np.log),

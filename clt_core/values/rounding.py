@@ -15,6 +15,8 @@ Array: TypeAlias = NDArray[Any]
 
 ROUNDINGS = ("even", "away", "floor", "ceiling", "zero", "odd")
 """`even` and `away` round to the nearest value and say where a tie goes."""
+HYBRID = "hybrid"
+"""The rounding that belongs to `hifloat8`, from a wider float. See `_goes_up_hybrid`."""
 
 _NUMPY_NAMES = {
     "bfloat16": ml_dtypes.bfloat16,
@@ -67,7 +69,7 @@ def converted(bits: Array, source: DType, result: DType, rounding: str, saturate
         if source == result:
             wide = _whole(wide, rounding)
         if result.size == 1:
-            return _to_small_float(wide, result, rounding, bool(saturate))
+            return _to_small_float(wide, source, result, rounding, bool(saturate))
         return _to_float(wide, result, rounding, bool(saturate))
 
 
@@ -148,7 +150,7 @@ def _overflows(negative: Array, rounding: str) -> Array:
     return _goes_up(np.ones(negative.shape), np.ones(negative.shape, bool), negative, rounding)
 
 
-def _to_small_float(numbers: Array, result: DType, rounding: str, saturate: bool) -> Array:
+def _to_small_float(numbers: Array, source: DType, result: DType, rounding: str, saturate: bool) -> Array:
     """By a search among all the format's values, since some of these formats have no fixed number of digits."""
     table = _table(result)
     codes, magnitudes = _ascending(result)
@@ -156,17 +158,33 @@ def _to_small_float(numbers: Array, result: DType, rounding: str, saturate: bool
     size, negative = np.abs(numbers), np.signbit(numbers)
     below = np.clip(np.searchsorted(magnitudes, size, "right") - 1, 0, len(codes) - 1)
     excess = (size - magnitudes[below]) / (magnitudes[below + 1] - magnitudes[below])
-    chosen = below + _goes_up(excess, codes[below] % 2 == 1, negative, rounding)
+    if rounding == HYBRID:
+        chosen = below + _goes_up_hybrid(excess, size, source)
+    else:
+        chosen = below + _goes_up(excess, codes[below] % 2 == 1, negative, rounding)
     bits = codes[np.minimum(chosen, len(codes) - 1)]
     infinities, nans = np.flatnonzero(table == np.inf), np.flatnonzero(np.isnan(table))
     if len(nans) and not saturate:
-        overflow = (chosen == len(codes)) & _overflows(negative, rounding) | np.isinf(numbers)
+        may_overflow = rounding == HYBRID or _overflows(negative, rounding)
+        overflow = (chosen == len(codes)) & may_overflow | np.isinf(numbers)
         bits[overflow] = infinities[0] if len(infinities) else nans[0]
     has_negative_zero = table[sign] == 0
     bits |= (negative & ((bits != 0) | has_negative_zero)) * np.uint8(sign)
     quiet_nans = nans[nans < 0x80]
     bits[np.isnan(numbers)] = 0 if saturate or not len(nans) else quiet_nans[-1] if len(quiet_nans) else nans[0]
     return bits
+
+
+def _goes_up_hybrid(excess: Array, magnitudes: Array, source: DType) -> Array:
+    """From 1/8 to 16 this is `away`. Elsewhere the excess must reach a threshold, which is the number's own last digits.
+
+    So it seems random, but the same number always gives the same result. What is far too small becomes 0.
+    """
+    halved, exponent = np.frexp(np.where(np.isfinite(magnitudes), magnitudes, 0.0))
+    digits = np.ldexp(halved, _FLOAT_LIMITS(numpy_type(source)).nmant + 1).astype(np.int64)
+    threshold = digits % 2**14 / 2**14 if source.size == 4 else digits % 2 / 2 + 1 / 4
+    is_near_one = np.abs(exponent - 1) < 4
+    return np.asarray(np.where(is_near_one, excess >= 0.5, excess >= threshold) & (magnitudes >= 2.0**-23))
 
 
 @functools.cache

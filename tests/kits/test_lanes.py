@@ -7,7 +7,9 @@ import ml_dtypes
 import numpy as np
 import pytest
 from hypothesis import given, settings, strategies as st
+from support import hifloat8
 
+from clt_core.errors import IntrinsicFault
 from clt_core.kits import lanes
 from clt_core.machine.waits.evaluation import Evaluation
 from clt_core.plugin import Underdetermined, from_content, known_bytes, to_content
@@ -99,6 +101,26 @@ def test_hifloat8_has_its_published_range_and_every_value_survives():
     positive = values[np.isfinite(values) & (values > 0)]
     assert (positive.min(), positive.max(), len(set(positive))) == (2.0**-22, 2.0**15, 126)
     assert array(lanes.convert(F32, T["hifloat8"], wide, "away"), np.uint8).tolist() == codes.tolist()
+
+
+@pytest.mark.parametrize("name", ["float16", "float32"])
+def test_hybrid_rounding_follows_the_documented_bits(name):
+    random = np.random.default_rng(0)
+    scattered = random.normal(size=4000) * np.exp2(random.integers(-26, 18, 4000))
+    with np.errstate(over="ignore"):
+        numbers = np.append(scattered, [0, np.inf, -np.inf, np.nan, *np.exp2(np.arange(-24.0, 17))]).astype(name)
+    found = lanes.convert(T[name], T["hifloat8"], lanes.of_array(numbers), "hybrid")
+    assert array(found, np.uint8).tolist() == hifloat8.hybrid(numbers).tolist()
+
+
+def test_hybrid_rounding_is_for_hifloat8_alone():
+    with pytest.raises(IntrinsicFault, match="hybrid rounding"):
+        lanes.convert(F32, T["float16"], of([1]), "hybrid")
+
+
+def test_the_slope_of_a_leaky_relu_applies_to_minus_zero_too():
+    found = array(lanes.apply("leaky_relu", F32, of([0.0, -0.0, -2.0]), of([np.inf, np.inf, 0.5])))
+    np.testing.assert_array_equal(found, [0, np.nan, -1])
 
 
 def test_saturation_keeps_floats_finite():

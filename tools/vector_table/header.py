@@ -23,7 +23,7 @@ def text() -> str:
         lines += [*_conversions(chip), "}  // namespace AscendC::Hivm"]
         lines.append("#endif")
     names = [name for chip in TABLE["chips"] for family in families(chip) for name in _identifiers(family)]
-    names += ["VCONV", *(f"VCONV_{mode}" for mode in "rafczo")]
+    names += ["VCONV", *(f"VCONV_{mode}" for mode in "rafczoh")]
     absent = _wrapped(f"ASCENDC_ELSE({name})" for name in dict.fromkeys(names))
     lines += ["", "namespace AscendC::Hivm {", *absent, "}  // namespace AscendC::Hivm"]
     for chip, own in TABLE["chips"].items():

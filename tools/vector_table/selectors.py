@@ -21,7 +21,7 @@ def text(chip: str) -> str:
     registers: dict[str, Any] = {"DEQSCALE": {}} | {
         f"VA{number}.{pair}": {} for number in range(8) for pair in range(4)
     }
-    unit = TABLE["unit"] | {"layouts": layouts(chip), "modes": own["modes"]}
+    unit = TABLE["unit"] | {"layouts": layouts(chip)}
     if "count" in own:
         unit["count"], registers[own["count"]] = own["count"], {"known": _ALL_BITS}
     if own["prefix"]:
@@ -80,7 +80,7 @@ def _conversion(chip: str) -> dict[str, Any]:
     pairs = [types for types, _ in conversions(chip)]
     types = _group(name for each in pairs for name in (each.source, each.result))
     return {
-        "match": symbol(f"VCONV.{types}2{types}{{,r,a,f,c,z,o}}{{,.1}}{{,.v220}}", chip),
+        "match": symbol(f"VCONV.{types}2{types}{{,r,a,f,c,z,o,h}}{{,.1}}{{,.v220}}", chip),
         "handler": "vector_elementwise",
         "signature": "void (local, local, i64)",
         "options": {"operands": "dac", "layout": "Unary", "formula": ["result", "a"]}

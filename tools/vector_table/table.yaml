@@ -32,7 +32,7 @@ types:
 # Other parts of a name that stand for an option's value.
 spellings: {
   ADD: sum, MAX: max, MIN: min, MUL: multiply, EQ: eq, NE: ne, LT: lt, LE: le, GT: gt, GE: ge,
-  r: even, a: away, f: floor, c: ceiling, z: zero, o: odd,
+  r: even, a: away, f: floor, c: ceiling, z: zero, o: odd, h: hybrid,
 }
 
 # The types of a family on each chip. `source>result` is a pair, and `name=` gives a pair another spelling.
@@ -53,6 +53,11 @@ unit:
   blocks: 8
   mask: [MASK0, MASK1]
   count_mode: [CTRL, 56]
+  # A mode is on if the kernel has given these bits of a register this value.
+  modes:
+    saturate_floats: [CTRL, 0x1000000000000, 0]
+    saturate_integers: [CTRL, 0x20000000000000, 0x20000000000000]
+    wrap_conversions: [CTRL, 0x800000000000000, 0x800000000000000]
   # A field is one or more [highest bit, lowest bit], its low part first. A builtin takes the fields in this order.
   layouts:
     Unary:
@@ -81,13 +86,11 @@ unit:
     Sort: {repeats: *repeats}
     Merge: {repeats: [[7, 0]], lists: [[11, 8]], stops_early: [[12, 12]]}
 
-# A mode is on if the kernel has given these bits of a register this value.
 chips:
   c220:
     npu_arch: 2201
     selectors: plugins/dav_c220/clt_dav_c220/memory_vectors.yaml
     prefix: ""
-    modes: {saturate_floats: &saturate [CTRL, 0x1000000000000, 0]}
   c310:
     npu_arch: 3510
     selectors: plugins/dav_c310/clt_dav_c310/memory_vectors.yaml
@@ -95,15 +98,11 @@ chips:
     # A call with a count leaves the mask alone on this chip, so the count, plus 1, has a register of its own.
     count: CLT.COUNT
     fields: {Binary: {scalar_source: [[51, 50]]}}
-    modes:
-      saturate_floats: *saturate
-      saturate_integers: [CTRL, 0x20000000000000, 0x20000000000000]
-      wrap_conversions: [CTRL, 0x800000000000000, 0x800000000000000]
 
 assumptions:
   plain_vector_arithmetic: >-
     Unless a kernel sets the saturation bits of CTRL, integer vector arithmetic wraps, floats follow IEEE 754 with
-    subnormals, and a conversion to an integer saturates.
+    subnormals, and a conversion to an integer saturates. A left shift may change the sign.
   rounded_vector_functions: >-
     Division, roots, exponentials and other functions give the correctly rounded result. The chip's own may differ in
     the last digits, or more for the library's functions, and may flush subnormals.
@@ -183,8 +182,8 @@ families:
   - {<<: *unary, name: VNEG, types: {c310: *all}, formula: [negate, a]}
   - {<<: *binary, name: VPRELU, types: {c310: f16 f32}, formula: [leaky_relu, a, b]}
   - {<<: *binary, name: VMULHIGH, types: {c310: s32 u32}, formula: [multiply_high, a, b]}
-  - {<<: *binary, name: VSHLV, types: {c310: *integers}, formula: [shift_left, a, b]}
-  - {<<: *binary, name: VSHRV, types: {c310: *integers}, formula: [shift_right, a, b]}
+  - {<<: *binary, name: VSHLV, types: {c310: *integers}, formula: [shift_left_signed, a, b]}
+  - {<<: *binary, name: VSHRV, types: {c310: *integers}, formula: [shift_right_signed, a, b]}
 
   # Compound operations
   - {<<: *scalar, name: VAXPY, builtin: vaxpy, types: products,
@@ -331,7 +330,7 @@ conversions:
     s16>u32: "-"
     u16>u8: "-"
     u16>u32: "-"
-    f16>hif8: a
+    f16>hif8: ah
     f16>f16: rafcz
     f16>bf16: rafcz
     bf16>e2m1: rafcz
@@ -343,7 +342,7 @@ conversions:
     u32>u8: "-"
     u32>s16: "-"
     u32>u16: "-"
-    f32>hif8: a
+    f32>hif8: ah
     f32>e5m2: r
     f32>e4m3: r
     s64>f64: rafcz

@@ -15,7 +15,7 @@ from clt_core.values.content import Content, has_bytes, is_traced, size_of
 from clt_core.values.dtypes import DTYPES, DType
 from clt_core.values.lanes import REDUCTIONS, reduce_lanes
 from clt_core.values.numeric import COMPARISONS, OPERATIONS, Function
-from clt_core.values.rounding import ROUNDINGS, bits_type, converted, numbers_of, numpy_type
+from clt_core.values.rounding import HYBRID, ROUNDINGS, bits_type, converted, numbers_of, numpy_type
 from clt_core.values.splat import repeated
 
 _FLAG = DTYPES["uint8"]
@@ -55,7 +55,7 @@ def compare(relation: str, dtype: DType, left: Content, right: Content) -> Conte
 def convert(
     source: DType, result: DType, content: Content, rounding: str = "even", saturate: bool | None = None
 ) -> Content:
-    """`rounding` is `even`, `away`, `floor`, `ceiling`, `zero` or `odd`. See `rounding.converted` for the rest."""
+    """`rounding` is `even`, `away`, `floor`, `ceiling`, `zero`, `odd` or `hybrid`. See `rounding.converted` for the rest."""
     return _conversion(source, result, rounding, saturate)(content)
 
 
@@ -84,7 +84,9 @@ def _comparison(relation: str, dtype: DType) -> Operation:
 
 @functools.cache
 def _conversion(source: DType, result: DType, rounding: str, saturate: bool | None) -> Operation:
-    if rounding not in ROUNDINGS:
+    if rounding == HYBRID and (result.name != "hifloat8" or source.name not in ("float16", "bfloat16", "float32")):
+        raise IntrinsicFault(f"hybrid rounding leads from a float to hifloat8, not from {source.name} to {result.name}")
+    if rounding not in (*ROUNDINGS, HYBRID):
         raise IntrinsicFault(f"CLT cannot convert with the rounding {rounding!r}; it has {', '.join(ROUNDINGS)}")
 
     def kernel(lanes: Lanes) -> Lanes:

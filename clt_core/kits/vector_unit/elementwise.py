@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from clt_core.errors import IntrinsicFault
 from clt_core.kits import lanes
 from clt_core.kits.vector_unit.formulas import Rules, Value, evaluate, words_of
@@ -13,7 +15,16 @@ from clt_core.values.lanes import REDUCTIONS
 from clt_core.values.scalars import known, to_content
 from clt_core.values.watched import Scalar
 
-_CAN_OVERFLOW = {"sum", "subtract", "multiply", "abs", "negate"}
+_CAN_SATURATE = ("sum", "subtract", "multiply")
+_CAN_OVERFLOW = {*_CAN_SATURATE, "abs", "negate"}
+
+
+def _saturating(formula: Any) -> list[Any]:
+    """What the saturating mode of integers does is documented only for plain sums, differences and products."""
+    op, *items = formula
+    if op not in _CAN_SATURATE or any(isinstance(item, list) for item in items):
+        raise IntrinsicFault("CLT implements saturating integers only for sums, differences and products")
+    return [f"saturating_{op}", *items]
 
 
 def bind_elementwise(site: CallSite) -> Function:
@@ -48,8 +59,6 @@ def bind_elementwise(site: CallSite) -> Function:
         sweep = sweep.in_pairs() if pair == 2 else sweep
         if not sweep.total:
             return
-        if integer_arithmetic and unit.mode(core, "saturate_integers"):
-            raise IntrinsicFault("CLT does not implement the saturating mode of integer arithmetic")
         rules = Rules(
             result,
             options.get("rounding") or "even",
@@ -57,6 +66,8 @@ def bind_elementwise(site: CallSite) -> Function:
             converts and unit.mode(core, "wrap_conversions"),
         )
         chosen = options["alternative"] if known(arguments.get("x", 0), "the operation's switch") else formula
+        if integer_arithmetic and unit.mode(core, "saturate_integers"):
+            chosen = _saturating(chosen)
         scale = to_content(core.registers[options["scale"]], 2) if "q" in words else []
         steps = sweep.steps(to, (*sources.operands.values(), *[to] * ("d" in words)))
 

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import functools
+from collections.abc import Callable
+
 import numpy as np
 
 from clt_core.errors import IntrinsicFault
@@ -23,6 +26,15 @@ _SCRATCH = Undefined("the scratch buffer of a reduction")
 
 def _padded(content: Content, size: int, to: int) -> Content:
     return [*content, (ZEROS, 0, to - size)] if to > size else content
+
+
+def _overflow_rule(unit: Unit, core: Core, op: str, dtype: DType) -> Callable[[Content], Content]:
+    """What becomes of a reduction's results in the modes that the kernel has set."""
+    if op == "sum" and dtype.kind != "float" and unit.mode(core, "saturate_integers"):
+        raise IntrinsicFault("CLT does not implement saturating integers for reductions")
+    if dtype.name == "float16" and unit.mode(core, "saturate_floats"):
+        return functools.partial(lanes.apply, "saturate", dtype)
+    return list
 
 
 def _all_lanes(buffer: LocalBuffer, sweep: Sweep, source: Operand) -> Content:
@@ -47,19 +59,19 @@ def bind_reduce(site: CallSite) -> Function:
         size = (2 * dtype.size, 2 * dtype.size, dtype.size, _INDEX_SIZE)[mode] if finds_index else result.size
         address = unit.address(core, to, min(groups * size, unit.block)) if finds_index or not mode else 0
         operand = unit.operand(core, source, dtype.size, fields, "a")
-        sweep = unit.sweep(core, dtype.size, fields["repeats"])
+        sweep, limited = unit.sweep(core, dtype.size, fields["repeats"]), _overflow_rule(unit, core, op, result)
 
         def effect(buffer: LocalBuffer) -> None:
             content, active = _all_lanes(buffer, sweep, operand), sweep.active()
             wide = content if result == dtype else lanes.convert(dtype, result, content)
-            found = lanes.fold(op, result, wide, group, active)
+            found = limited(lanes.fold(op, result, wide, group, active))
             if finds_index:
                 value, index = _extreme_of_all(op, dtype, content, sweep)
-                buffer.write_result(EXTREME, [*_padded(value, dtype.size, 4), *_padded(index, dtype.size, 4)])
+                buffer.write_result(EXTREME, [*_padded(limited(value), dtype.size, 4), *_padded(index, dtype.size, 4)])
                 found = _with_indices(op, dtype, content, sweep, found, mode)
             elif mode:
                 total = cut(lanes.accumulate(op, result, found, 1), (sweep.repeats - 1) * size, size)
-                buffer.write_result(SUM, _padded(total, size, 8))
+                buffer.write_result(SUM, _padded(limited(total), size, 8))
                 return
             is_written = active.reshape(-1, group).any(axis=1) | options.get("writes_empty_groups", False)
             places = np.flatnonzero(is_written)
@@ -97,16 +109,18 @@ def bind_reduce_all(site: CallSite) -> Function:
         fields, (used, with_index) = unit.fields(config), unit.numbers(*shape)
         address, scratch_at = unit.address(core, to, dtype.size), unit.address(core, scratch, 1)
         operand = unit.operand(core, source, dtype.size, fields, "a")
-        sweep = unit.sweep(core, dtype.size, fields["repeats"])
+        sweep, limited = unit.sweep(core, dtype.size, fields["repeats"]), _overflow_rule(unit, core, op, dtype)
 
         def effect(buffer: LocalBuffer) -> None:
             content = _all_lanes(buffer, sweep, operand)
             if used:
                 buffer.write(scratch_at, [(_SCRATCH, 0, used)])
             if op == "sum":
-                buffer.write(address, lanes.fold(op, dtype, content, sweep.repeats * sweep.lanes, sweep.active()))
+                total = lanes.fold(op, dtype, content, sweep.repeats * sweep.lanes, sweep.active())
+                buffer.write(address, limited(total))
                 return
             value, index = _extreme_of_all(op, dtype, content, sweep)
+            value = limited(value)
             buffer.write(address, [*value, *index] if with_index else value)
             buffer.write_result(EXTREME, value)
 
@@ -131,13 +145,12 @@ def bind_reduce_axis(site: CallSite) -> Function:
         rows, columns, stride, axis = unit.numbers(*shape)
         address, start = unit.address(core, to, dtype.size), unit.address(core, source)
         unit.require_room(rows * columns, dtype.size)
+        limited = _overflow_rule(unit, core, op, dtype)
 
         def effect(buffer: LocalBuffer) -> None:
             content = _matrix(start, rows, columns, stride, dtype.size).read(buffer)
-            if axis:
-                buffer.write(address, lanes.fold(op, dtype, content, columns))
-            else:
-                buffer.write(address, lanes.fold_rows(op, dtype, content, columns))
+            fold = lanes.fold if axis else lanes.fold_rows
+            buffer.write(address, limited(fold(op, dtype, content, columns)))
 
         if rows and columns:
             unit.issue(core, effect, reduces=not axis)
@@ -154,6 +167,7 @@ def bind_scan(site: CallSite) -> Function:
         rows, columns, axis = unit.numbers(*shape)
         address, start, size = unit.address(core, to), unit.address(core, source), dtype.size
         unit.require_room(rows * columns, size)
+        limited = _overflow_rule(unit, core, "sum", dtype)
 
         def transposed(content: Content, width: int) -> Content:
             return lanes.take(content, size, np.arange(rows * columns).reshape(-1, width).T)
@@ -164,7 +178,7 @@ def bind_scan(site: CallSite) -> Function:
                 sums = transposed(lanes.accumulate("sum", dtype, transposed(content, columns), rows), rows)
             else:
                 sums = lanes.accumulate("sum", dtype, content, columns)
-            buffer.write(address, sums)
+            buffer.write(address, limited(sums))
 
         if rows and columns:
             unit.issue(core, effect)

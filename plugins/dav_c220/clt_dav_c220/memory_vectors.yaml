@@ -1,22 +1,23 @@
 # Generated from tools/vector_table/table.yaml by `python -m tools.vector_table`. Do not edit.
 part: true
 vector_unit:
-  {pipe: V, block: 32, blocks: 8, mask: [MASK0, MASK1], count_mode: [CTRL, 56], layouts: {Unary: {repeats: [
-   [63, 56]], d_block: [[15, 0]], a_block: [[31, 16]], d_repeat: [[39, 32], [55, 52]], a_repeat: [[51, 40]]},
-  Binary: {repeats: [[63, 56]], d_block: [[7, 0]], a_block: [[15, 8]], b_block: [[23, 16]], d_repeat: [
-   [31, 24]], a_repeat: [[39, 32]], b_repeat: [[47, 40]], mode: [[49, 48]]}, Reduce: {repeats: [[63, 56]],
-  d_repeat: [[15, 0]], a_block: [[31, 16]], a_repeat: [[47, 32]]}, ReduceAll: {repeats: [[63, 32]], a_repeat: [
-   [15, 0]]}, Keep: {repeats: [[7, 0], [63, 56]], a_block: [[15, 8]], pattern: [[23, 16]], a_repeat: [[
-  39, 24]], bits_repeat: [[55, 40]]}, Spread: {d_block: [[15, 0]], d_repeat: [[39, 32], [55, 52]], repeats: [
-   [63, 56]]}, Gather: {base: [[31, 0]], d_repeat: [[39, 32], [55, 52]], repeats: [[63, 56]]}, GatherBlocks: {
-  base: [[31, 0]], d_repeat: [[39, 32], [55, 52]], d_block: [[47, 40]], repeats: [[63, 56]]}, Rows: {repeats: [
-   [63, 56]], d_repeat: [[15, 0]], a_repeat: [[31, 16]]}, Sort: {repeats: [[63, 56]]}, Merge: {repeats: [
-   [7, 0]], lists: [[11, 8]], stops_early: [[12, 12]]}}, modes: {saturate_floats: [CTRL, 281474976710656,
-  0]}}
+  {pipe: V, block: 32, blocks: 8, mask: [MASK0, MASK1], count_mode: [CTRL, 56], modes: {saturate_floats: [
+  CTRL, 281474976710656, 0], saturate_integers: [CTRL, 9007199254740992, 9007199254740992], wrap_conversions: [
+  CTRL, 576460752303423488, 576460752303423488]}, layouts: {Unary: {repeats: [[63, 56]], d_block: [[15,
+  0]], a_block: [[31, 16]], d_repeat: [[39, 32], [55, 52]], a_repeat: [[51, 40]]}, Binary: {repeats: [[
+  63, 56]], d_block: [[7, 0]], a_block: [[15, 8]], b_block: [[23, 16]], d_repeat: [[31, 24]], a_repeat: [
+   [39, 32]], b_repeat: [[47, 40]], mode: [[49, 48]]}, Reduce: {repeats: [[63, 56]], d_repeat: [[15, 0]],
+  a_block: [[31, 16]], a_repeat: [[47, 32]]}, ReduceAll: {repeats: [[63, 32]], a_repeat: [[15, 0]]}, Keep: {
+  repeats: [[7, 0], [63, 56]], a_block: [[15, 8]], pattern: [[23, 16]], a_repeat: [[39, 24]], bits_repeat: [
+   [55, 40]]}, Spread: {d_block: [[15, 0]], d_repeat: [[39, 32], [55, 52]], repeats: [[63, 56]]}, Gather: {
+  base: [[31, 0]], d_repeat: [[39, 32], [55, 52]], repeats: [[63, 56]]}, GatherBlocks: {base: [[31, 0]],
+  d_repeat: [[39, 32], [55, 52]], d_block: [[47, 40]], repeats: [[63, 56]]}, Rows: {repeats: [[63, 56]],
+  d_repeat: [[15, 0]], a_repeat: [[31, 16]]}, Sort: {repeats: [[63, 56]]}, Merge: {repeats: [[7, 0]], lists: [
+   [11, 8]], stops_early: [[12, 12]]}}}
 assumptions:
   plain_vector_arithmetic: Unless a kernel sets the saturation bits of CTRL, integer vector
     arithmetic wraps, floats follow IEEE 754 with subnormals, and a conversion to an integer
-    saturates.
+    saturates. A left shift may change the sign.
   rounded_vector_functions: Division, roots, exponentials and other functions give the correctly
     rounded result. The chip's own may differ in the last digits, or more for the library's
     functions, and may flush subnormals.
@@ -42,7 +43,7 @@ spellings:
   b32: uint32, s64: int64, u64: uint64, b64: uint64, f16: float16, bf16: bfloat16, f32: float32, f64: float64,
   e4m3: float8_e4m3, e5m2: float8_e5m2, hif8: hifloat8, e2m1: float4_e2m1, e1m2: float4_e1m2, ADD: sum,
   MAX: max, MIN: min, MUL: multiply, EQ: eq, NE: ne, LT: lt, LE: le, GT: gt, GE: ge, r: even, a: away, f: floor,
-  c: ceiling, z: zero, o: odd}
+  c: ceiling, z: zero, o: odd, h: hybrid}
 selectors:
 - {match: 'MOVEV.{s16,u16,s32,u32,f16,bf16,f32}', handler: vector_elementwise, signature: 'void (local,
   scalar, i64)', options: {operands: dsc, layout: Unary, formula: s, type: $1}}
@@ -234,6 +235,6 @@ selectors:
   event: 9}}
 - {match: CLT.VECTOR.BEFORE.MTE3, handler: vector_order, signature: void (), options: {from: V, to: MTE3,
   event: 9}}
-- {match: 'VCONV.{s4,f16,s8,u8,s16,f32,s32,bf16,s64}2{s4,f16,s8,u8,s16,f32,s32,bf16,s64}{,r,a,f,c,z,o}{,.1}{,.v220}',
+- {match: 'VCONV.{s4,f16,s8,u8,s16,f32,s32,bf16,s64}2{s4,f16,s8,u8,s16,f32,s32,bf16,s64}{,r,a,f,c,z,o,h}{,.1}{,.v220}',
   handler: vector_elementwise, signature: 'void (local, local, i64)', options: {operands: dac, layout: Unary,
   formula: [result, a], type: $1, result: $2, rounding: $3}, assumes: [plain_vector_arithmetic]}

@@ -21,8 +21,9 @@ def count_mode(count):
     return core_of("c220", CTRL=1 << 56, MASK0=count)
 
 
-def test_the_dialect_conforms():
-    check_dialect(core_of("c220").dialect)
+@pytest.mark.parametrize("examples", [1, pytest.param(20, marks=pytest.mark.matrix)])
+def test_the_dialect_conforms(examples):
+    check_dialect(core_of("c220").dialect, examples=examples)
 
 
 def test_the_high_bits_of_a_repeat_stride_stand_apart():

@@ -34,7 +34,8 @@ spellings: {
   b8: uint8, b16: uint16, b32: uint32,
   u8: uint8, u16: uint16, u32: uint32, s8: int8, s16: int16, s32: int32, s64: int64,
   f16: float16, bf16: bfloat16, f32: float32,
-  add: sum, sub: subtract, mul: multiply, div: divide, shl: shift_left, shr: shift_right, neg: negate, rec: reciprocal,
+  add: sum, sub: subtract, mul: multiply, div: divide, neg: negate, rec: reciprocal,
+  shl: shift_left_signed, shr: shift_right_signed,
   lrelu: leaky_relu, prelu: leaky_relu, absdif: absolute_difference, mula: add_product, madd: multiply_add,
   dup: lowest, dupm: highest, dhist: false, chist: true,
 }

@@ -20,8 +20,9 @@ def store(core, vector, address, predicate=None):
     core.call("vstsx1.v64i32", vector, address, 0, 2, 0, predicate or core.call("pset.b32", 0))
 
 
-def test_the_dialect_conforms():
-    check_dialect(core_of("c310").dialect)
+@pytest.mark.parametrize("examples", [1, pytest.param(20, marks=pytest.mark.matrix)])
+def test_the_dialect_conforms(examples):
+    check_dialect(core_of("c310").dialect, examples=examples)
 
 
 @pytest.mark.parametrize(

@@ -114,6 +114,7 @@ LOGIC = [
             "Not(r, x, m)": lambda v: v.zeroed(~v.x),
             "ShiftLefts(r, x, 3, m)": lambda v: v.zeroed(v.x << 3),
             "ShiftRights(r, x, 5, m)": lambda v: v.zeroed(v.x >> 5),
+            "ShiftLefts(r, x, -2, m)": lambda v: v.zeroed(v.x >> 2),
             "Duplicate(r, 7); And(r, r, y, all); ShiftLeft(r, x, r, m)": lambda v: v.zeroed(v.x << (v.y & 7)),
             "Duplicate(r, 7); And(r, r, y, all); ShiftRight(r, x, r, m)": lambda v: v.zeroed(v.x >> (v.y & 7)),
         },

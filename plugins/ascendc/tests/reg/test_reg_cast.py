@@ -6,6 +6,7 @@ import ml_dtypes
 import numpy as np
 import pytest
 from hypothesis import example, given
+from support import hifloat8
 from support.register_api import FLOATS, PAIRED, Call, Family, predicates
 from support.vector_api import TYPES, Calls, examples, seeds
 
@@ -58,7 +59,7 @@ def to_float(values, dtype, mode):
     takes_below = {"FLOOR": True, "CEIL": False, "TRUNC": exact > 0, "ROUND": is_nearer}.get(mode)
     if mode == "ODD":
         takes_below = below.astype(dtype).view(f"u{dtype.itemsize}") & 1 == 1
-    return np.where(takes_below, below, above).astype(dtype)
+    return np.copysign(np.where(takes_below, below, above), exact).astype(dtype)
 
 
 def converted(values, dtype, mode, saturates):
@@ -119,8 +120,33 @@ SPECIAL = [
     Call("int16_t", *there_and_back("int4x2_t", lambda v: v.x.clip(-8, 7))),
     Call("half", *there_and_back("int4x2_t", lambda v: np.rint(v.x).clip(-8, 7).astype(int))),
     Call("bfloat16_t", *there_and_back("fp4x2_e2m1_t", lambda v: v.x.astype(ml_dtypes.float4_e2m1fn).astype("f4"))),
+    Call("bfloat16_t", code("fp8_e8m0_t"), lambda v: v.m * (v.x.view("u2") >> 7 & 0xFF), "fp8_e8m0_t"),
+    Call(
+        "bfloat16_t",
+        f"RegTensor<fp8_e8m0_t> t; {code('fp8_e8m0_t', to='t')} {code('T', source='t')}",
+        lambda v: v.zeroed(np.exp2(np.floor(np.log2(abs(v.x.astype("f8")))))),
+    ),
+    Call("float", code("hifloat8_t", "HYBRID"), lambda v: v.m * hifloat8.hybrid(v.x).astype("u4"), "hifloat8_t"),
     Call("int32_t", code("int64_t"), lambda v: v.zeroed(v.x).astype("i8"), PAIRED),
     Call(PAIRED, code("int32_t"), lambda v: v.zeroed(v.x).clip(-(2**31), 2**31 - 1).astype("i4"), "int32_t"),
+]
+
+
+def clipped(v, exact):
+    limits = np.iinfo(v.dtype) if v.dtype.kind in "iu" else np.finfo(v.dtype)
+    return v.zeroed(np.nan_to_num(exact).clip(limits.min, limits.max))
+
+
+SATURATED_HALVES = [
+    Call("half", "Muls(r, x, 4096, m)", lambda v: clipped(v, v.x.astype("f4") * 4096)),
+    Call("half", "Sqrt(r, x, m)", lambda v: clipped(v, np.sqrt(v.x))),
+    Call("half", "Duplicate(r, 0); Ln(r, r, m)", lambda v: v.zeroed(-65504)),
+    Call("half", "Duplicate(r, 60000); Reduce(r, r, all)", lambda v: np.array([65504, 0], "f2")),
+]
+SATURATED_INTEGERS = [
+    Call("int16_t", "Add(r, x, y, m)", lambda v: clipped(v, v.x.astype("i8") + v.y)),
+    Call("uint8_t", "Sub(r, x, y, m)", lambda v: clipped(v, v.x.astype("i8") - v.y)),
+    Call("int32_t", "Muls(r, x, s, m)", lambda v: clipped(v, v.x.astype("i8") * v.s)),
 ]
 NARROWED = functools.partial(cast, dtype=TYPES["uint8_t"], mode="RINT", part=0)
 
@@ -134,11 +160,8 @@ FAMILIES = {
     "wrapped by the control register": Family(
         KERNELS, [Call("int32_t", code("uint8_t"), lambda v: NARROWED(v, saturates=False), "uint8_t")], 3 << 59
     ),
-    "halves saturated by the control register": Family(
-        KERNELS,
-        [Call("half", "Muls(r, x, 4096, m)", lambda v: v.zeroed((v.x.astype("f4") * 4096).clip(-65504, 65504)))],
-        1 << 60,
-    ),
+    "halves saturated by the control register": Family(KERNELS, SATURATED_HALVES, 1 << 60),
+    "integers saturated by the control register": Family(KERNELS, SATURATED_INTEGERS, 1 << 53),
 }
 
 

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from hypothesis import given, strategies as st
+from support import hifloat8
 from support.vector_api import (
     BINARY_SHAPE,
     CHIPS,
@@ -87,11 +88,37 @@ FUNCTIONS = [
     (C310, "Cast(d, a, RoundMode::CAST_RINT", "float fp8_e4m3fn_t", lambda d, a, b: a),
     (C310, "Cast(d, a, RoundMode::CAST_NONE", "fp8_e5m2_t float", lambda d, a, b: a),
 ]
+SATURATE, OVERFLOW = (f"SetSaturationFlag<SaturationMode::{{}}>({on}); " for on in ("true", "false"))
+# As above, for calls that take only a count.
+COUNTED_FUNCTIONS = [
+    (CHIPS, "Exp<T, 0>(d, a", "float", precisely(np.exp)),
+    (C310, "ShiftLeft(d, a, b", "int32_t", lambda d, a, b: np.where(b < 0, a >> -b, a << b)),
+    (C310, "MulsCast<D, T>(d, a, 2.0f", "float half", lambda d, a, b: 2 * a),
+    (C310, "Cast(At<hifloat8_t>(0), a, RoundMode::CAST_HYBRID", "half uint8_t", lambda d, a, b: hifloat8.hybrid(a)),
+    (
+        CHIPS,
+        SATURATE.format("FLOAT") + "Muls(d, a, 16384",
+        "half",
+        lambda d, a, b: np.clip(a.astype(float) * 16384, -65504, 65504),
+    ),
+    (
+        CHIPS,
+        SATURATE.format("INT") + "Muls(d, a, 1000",
+        "int16_t",
+        lambda d, a, b: np.clip(a.astype(int) * 1000, -32768, 32767),
+    ),
+    (
+        CHIPS,
+        OVERFLOW.format("CAST") + "Cast(d, a, RoundMode::CAST_TRUNC",
+        "half uint8_t",
+        lambda d, a, b: a.astype(int) % 256,
+    ),
+]
 
 
-def cases(ending):
+def cases(functions, ending):
     found = []
-    for chips, call, types, function in FUNCTIONS:
+    for chips, call, types, function in functions:
         source, *result = types.split()
         statement = f"{call}, {ending(call)})".replace(", s,", ", As<T>(n[11]),")
         found += [(key, function) for key in CALLS.add(chips, source, statement, *result)]
@@ -113,7 +140,9 @@ def apply(function, key, image, scalar, to, left, right):
         results[to] = np.asarray(function(results[to], sources[left], second)).astype(TYPES[key[2]])
 
 
-@pytest.mark.parametrize(("key", "function"), cases(lambda call: "int32_t(n[0])"), ids=ids)
+@pytest.mark.parametrize(
+    ("key", "function"), cases(FUNCTIONS + COUNTED_FUNCTIONS, lambda call: "int32_t(n[0])"), ids=ids
+)
 @examples(max_examples=4)
 @given(seed=seeds, count=counts)
 def test_by_count(key, function, seed, count):
@@ -124,7 +153,7 @@ def test_by_count(key, function, seed, count):
 
 
 @pytest.mark.parametrize(
-    ("key", "function"), cases(lambda call: BINARY_SHAPE if call.endswith("b") else UNARY_SHAPE), ids=ids
+    ("key", "function"), cases(FUNCTIONS, lambda call: BINARY_SHAPE if call.endswith("b") else UNARY_SHAPE), ids=ids
 )
 @examples(max_examples=5)
 @given(seed=seeds, shape=shapes)
@@ -151,6 +180,14 @@ def test_a_kernel_may_set_the_count_itself(key, seed, count):
     found = CALLS.run(key, image, count)
     view(image, "float")[:count] = view(image, "float", A)[:count] + 2
     assert_same(found, image)
+
+
+SATURATED_SUM = SATURATE.format("FLOAT") + "Duplicate(a, 60000, 128); WholeReduceSum(d, a, 128, 1, 1, 1, 8)"
+
+
+@pytest.mark.parametrize("key", CALLS.add(CHIPS, "half", SATURATED_SUM), ids=ids)
+def test_a_reduction_saturates_too(key):
+    assert view(CALLS.run(key, image_of(0, "half")).data, "half")[0] == 65504
 
 
 FIRST_ELEMENT = "static constexpr BinaryConfig left{0}; Subs<BinaryDefaultType, true, left>(d, b[3], a, n[0])"

@@ -1,10 +1,16 @@
-"""The register-vector intrinsics, which the vendor calls RegBase, and the check of their memory barriers."""
+"""The register-vector intrinsics, which the vendor calls RegBase, and the check of their memory barriers.
+
+Each module named below has the handlers of one family, and `regbase.yaml` says which intrinsic goes to which handler.
+They build on `operations` (work on registers), `vector_functions` (loads and stores), `masks` and `lineage`.
+"""
 
 from clt_dav_c310.regbase import (
     accesses,
     arithmetic,
+    blocks,
     carry,
     conversions,
+    fills,
     gathers,
     predicates,
     reductions,
@@ -13,5 +19,17 @@ from clt_dav_c310.regbase import (
     vector_functions,
 )
 
-_FAMILIES = accesses, arithmetic, carry, conversions, gathers, predicates, reductions, shuffles, streams
-HANDLERS = tuple(handler for family in (*_FAMILIES, vector_functions) for handler in family.HANDLERS)
+HANDLERS = (
+    *accesses.HANDLERS,
+    *arithmetic.HANDLERS,
+    *blocks.HANDLERS,
+    *carry.HANDLERS,
+    *conversions.HANDLERS,
+    *fills.HANDLERS,
+    *gathers.HANDLERS,
+    *predicates.HANDLERS,
+    *reductions.HANDLERS,
+    *shuffles.HANDLERS,
+    *streams.HANDLERS,
+    *vector_functions.HANDLERS,
+)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Callable, Sequence
 from typing import Any
 
 from clt_core.plugin import (
@@ -13,167 +12,184 @@ from clt_core.plugin import (
     Core,
     DType,
     Handler,
+    IntrinsicFault,
     Register,
     Scalar,
     known,
-    known_bytes,
     lanes,
     size_of,
     splat,
     to_content,
 )
-from clt_dav_c310.regbase.control import arithmetic_saturates
-from clt_dav_c310.regbase.masks import Mask, predicate_of, under_mask
-from clt_dav_c310.regbase.registers import Function, integers, lane_type, on_lanes, with_registers
-from clt_dav_c310.regbase.shuffles import spaced
+from clt_dav_c310.regbase.arrangements import every, spaced
+from clt_dav_c310.regbase.control import float_overflow_rule, integers_saturate
+from clt_dav_c310.regbase.masks import MERGING, UNDEFINED, ZEROING, Mask
+from clt_dav_c310.regbase.operations import Compute, compute_lanewise, compute_masked, split_inactive
+from clt_dav_c310.regbase.registers import Function, integers, lane_type, with_any_lanes, with_registers
 
-Compute = Callable[..., Content]
-
-_HALF, _FLOAT = DTYPES["float16"], DTYPES["float32"]
+_HALF, _FLOAT, _SHIFT_COUNT = DTYPES["float16"], DTYPES["float32"], DTYPES["int16"]
 _REDUCTIONS = ("sum", "max", "min", "add_product", "multiply_add")
-_MAY_OVERFLOW = ("sum", "subtract", "multiply", "add_product", "multiply_add", "divide", "exp")
-_SHIFTS = ("shift_left", "shift_right")
+_LOGIC = ("and", "or", "xor", "not")
+_CAN_SATURATE = ("sum", "subtract", "multiply")
+_CAN_OVERFLOW = (*_CAN_SATURATE, "add_product", "multiply_add", "divide", "abs", "negate", "absolute_difference")
+_SHIFTS = ("shift_left_signed", "shift_right_signed")
 _FLUSH_SUBNORMALS = ("divide", "exp", "ln", "sqrt", "rsqrt", "reciprocal")
 _EXPONENT_BITS = {"float16": 0x7C00, "bfloat16": 0x7F80, "float32": 0x7F800000}
 
 
 def _flushed(dtype: DType, content: Content) -> Content:
-    exponent, sign = _EXPONENT_BITS[dtype.name], 1 << 8 * dtype.size - 1
-    return lanes.apply_function(
-        "a flush to zero", lambda bits: bits * (bits & exponent != 0) | bits & sign, integers(dtype.size), [content]
-    )
+    """A subnormal number becomes the zero of its sign."""
+    exponent, sign = _EXPONENT_BITS[dtype.name], 1 << (8 * dtype.size - 1)
+
+    def flush(bits: Any) -> Any:
+        is_normal = (bits & exponent) != 0
+        return (bits * is_normal) | (bits & sign)
+
+    return lanes.apply_function("a flush to zero", flush, integers(dtype.size), [content])
 
 
-def _saturated(content: Content) -> Content:
-    """Of halves: infinity becomes the largest value, and NaN zero. What does not change keeps its symbolic form."""
-
-    def clamp(bits: Any) -> Any:
-        return (bits - (bits & 0x7FFF == 0x7C00)) * (bits & 0x7FFF <= 0x7C00)
-
-    result: Content = []
-    for piece in content:
-        clamped = lanes.apply_function("a saturation", clamp, integers(2), [[piece]])
-        result += [piece] if known_bytes(clamped) == known_bytes([piece]) else clamped
-    return result
+def _saturating(op: str, dtype: DType) -> str:
+    """What the saturating mode of integers does is documented only for some operations."""
+    if op not in _CAN_SATURATE or dtype.size == 8:
+        raise IntrinsicFault("CLT implements saturating integers only for sums, differences and products up to 32 bits")
+    return f"saturating_{op}"
 
 
-def _shifted(op: str, dtype: DType, content: Content, counts: Content) -> Content:
-    """A negative count shifts the other way. The documentation leaves that open, but the vendor's library needs it."""
+@functools.cache
+def _on_vectors(op: str, dtype: DType, *, keeps_subnormals: bool = False) -> Compute:
+    """The function on contents for one of the lane kit's operations, `add_product` or `absolute_difference`."""
 
-    def shift(numbers: Any, signed_counts: Any) -> Any:
-        leftwards = signed_counts.astype(int).clip(-64, 64) * (1 if op == "shift_left" else -1)
-        return numbers << leftwards.clip(0).astype(numbers.dtype) >> (-leftwards).clip(0).astype(numbers.dtype)
+    def apply(name: str, *operands: Content) -> Content:
+        return lanes.apply(name, dtype, *operands)
 
-    count_type = integers(size_of(counts) * dtype.size // size_of(content), signed=True)
-    return lanes.apply_function("a shift", shift, [dtype, count_type], [content, counts])
+    def add_product(total: Content, left: Content, right: Content) -> Content:
+        return apply("multiply_add", left, right, total)
 
-
-def _computation(op: str, dtype: DType, *, subnormals: bool) -> Compute:
-    def plain(*operands: Content) -> Content:
-        return lanes.apply(op, dtype, *operands)
-
-    if op in _SHIFTS:
-        return functools.partial(_shifted, op, dtype)
-    if op == "add_product":
-        return lambda total, left, right: lanes.apply("multiply_add", dtype, left, right, total)
-    if op == "absolute_difference":
+    def absolute_difference(left: Content, right: Content) -> Content:
         if dtype.kind == "float":
-            return lambda left, right: lanes.apply("abs", dtype, lanes.apply("subtract", dtype, left, right))
-        return lambda *pair: lanes.apply("subtract", dtype, *[lanes.apply(end, dtype, *pair) for end in ("max", "min")])
-    if op in _FLUSH_SUBNORMALS and dtype.name in _EXPONENT_BITS and not subnormals:
-        return lambda *operands: _flushed(dtype, plain(*[_flushed(dtype, operand) for operand in operands]))
-    return plain
+            return apply("abs", apply("subtract", left, right))
+        return apply("subtract", apply("max", left, right), apply("min", left, right))
+
+    def flushing(*operands: Content) -> Content:
+        return _flushed(dtype, apply(op, *[_flushed(dtype, operand) for operand in operands]))
+
+    if op == "add_product":
+        return add_product
+    if op == "absolute_difference":
+        return absolute_difference
+    if op in _FLUSH_SUBNORMALS and dtype.name in _EXPONENT_BITS and not keeps_subnormals:
+        return flushing
+    return functools.partial(apply, op)
 
 
-def _with_scalar(contents: Sequence[Content], scalars: Sequence[Scalar], size: int, own: int = 0) -> list[Content]:
-    """A scalar is repeated for each lane of `size` bytes. It has that size too, unless it has its `own`."""
-    return [*contents, *[splat(scalar, own or size, size_of(contents[0]) // size) for scalar in scalars]]
+def _with_scalar(function: Compute, op: str, dtype: DType, scalar: Scalar) -> Compute:
+    """`function` with `scalar` in every lane of its last operand."""
+
+    def on_vectors(*vectors: Content) -> Content:
+        if op == "multiply":
+            return lanes.scale(dtype, vectors[0], to_content(scalar, dtype.size))
+        count = size_of(vectors[0]) // dtype.size
+        if op in _SHIFTS:  # the count has 16 bits whatever the lanes have
+            counts = splat(scalar, _SHIFT_COUNT.size, count)
+            return function(*vectors, lanes.convert(_SHIFT_COUNT, integers(dtype.size, signed=True), counts))
+        return function(*vectors, splat(scalar, dtype.size, count))
+
+    return on_vectors
 
 
-def _bind_lanewise(site: CallSite) -> Function:
-    """The operands are registers, then perhaps a scalar, then the predicate.
+def _has_scalar(site: CallSite) -> bool:
+    """It stands last before the predicate."""
+    return site.parameters[-2].kind != "vector"
 
-    In mode `m` a first register gives the inactive lanes. It is an operand too if the operation `accumulates`.
+
+def _bind_arithmetic(site: CallSite) -> Function:
+    """The arguments are vectors, then perhaps a scalar, then the predicate.
+
+    In mode `m` a first vector gives the inactive lanes. It is an operand too if the operation `accumulates`.
     """
-    op, dtype, mode = site.options["op"], lane_type(site), site.options.get("mode", "x")
-    compute = _computation(op, dtype, subnormals=site.options.get("subnormals", False))
-    merges, size = mode == "m", dtype.size
-    first = merges and not site.options.get("accumulates")
-    end = sum(parameter.kind == "vector" for parameter in site.parameters[:-1])
+    options, dtype, has_scalar = site.options, lane_type(site), _has_scalar(site)
+    mode, keeps_subnormals = options.get("mode", UNDEFINED), options.get("subnormals", False)
 
-    def lanewise(core: Core, *arguments: Any) -> Any:
-        scalars = arguments[end:-1]
-        saturates = op in _MAY_OVERFLOW and arithmetic_saturates(core, dtype)
+    def arithmetic(core: Core, *arguments: Any) -> Register:
+        inactive, (*operands, predicate) = split_inactive(mode, arguments)
+        if mode == MERGING and options.get("accumulates"):
+            operands.insert(0, inactive)
+        op = options["op"]
+        if op in _CAN_OVERFLOW and integers_saturate(core, dtype):
+            op = _saturating(op, dtype)
+        function = _on_vectors(op, dtype, keeps_subnormals=keeps_subnormals)
+        if has_scalar:
+            function = _with_scalar(function, op, dtype, operands.pop())
+        limited = list if op in _LOGIC else float_overflow_rule(core, dtype)
 
-        def made(mask: Mask, *contents: Content) -> list[Content]:
-            operands, active = contents[merges:], []
-            if mask.extent and scalars and op == "multiply":
-                active = lanes.scale(dtype, operands[0], to_content(scalars[0], size))
-            elif mask.extent:
-                active = compute(*_with_scalar(operands, scalars, size, 2 * (op in _SHIFTS)))
-            return [mask.over(_saturated(active) if saturates else active, contents[0] if merges else mode)]
+        def active(*contents: Content) -> Content:
+            return limited(function(*contents))
 
-        registers, kept = arguments[first:end], arguments[:merges]
-        return under_mask(core, registers, arguments[-1], size, made, kept=kept, reduces=op in _REDUCTIONS)
+        return compute_lanewise(core, active, operands, predicate, dtype.size, inactive, reduces=op in _REDUCTIONS)
 
-    return on_lanes(site, lanewise)
+    return with_any_lanes(site, arithmetic)
 
 
 def _bind_compare(site: CallSite) -> Function:
-    relation, dtype = site.options["relation"], lane_type(site)
-    end = 2 if site.parameters[1].kind == "vector" else 1
+    relation, dtype, has_scalar = site.options["relation"], lane_type(site), _has_scalar(site)
+    on_vectors = functools.partial(lanes.compare, relation, dtype)
 
-    def compare(core: Core, *arguments: Any) -> Any:
-        def made(mask: Mask, *contents: Content) -> list[Content]:
-            operands = _with_scalar(contents, arguments[end:-1], dtype.size)
-            flags = lanes.compare(relation, dtype, *operands) if mask.extent else []
-            return [predicate_of(mask.over(flags, "z", 1), dtype.size)]
+    def compare(core: Core, left: Register, right: Any, predicate: Register) -> Register:
+        function = _with_scalar(on_vectors, relation, dtype, right) if has_scalar else on_vectors
 
-        return under_mask(core, arguments[:end], arguments[-1], dtype.size, made)
+        def compared(mask: Mask, *contents: Content) -> list[Content]:
+            return [mask.predicate_where(function(*contents) if mask.extent else [])]
 
-    return on_lanes(site, compare)
+        (result,) = compute_masked(core, 1, compared, [left] if has_scalar else [left, right], predicate, dtype.size)
+        return result
+
+    return with_any_lanes(site, compare)
 
 
 def _bind_wide_product(site: CallSite) -> Function:
+    """Gives the low halves of the products, and their high halves."""
     dtype = lane_type(site)
 
-    def made(mask: Mask, *pair: Content) -> list[Content]:
-        return [mask.over(lanes.apply(op, dtype, *pair), "z") for op in ("multiply", "multiply_high")]
+    def halves(mask: Mask, left: Content, right: Content) -> list[Content]:
+        return [mask.blend(lanes.apply(op, dtype, left, right), ZEROING) for op in ("multiply", "multiply_high")]
 
-    return on_lanes(site, lambda core, left, right, on: under_mask(core, (left, right), on, dtype.size, made, count=2))
+    def multiply(core: Core, left: Register, right: Register, predicate: Register) -> tuple[Register, ...]:
+        return compute_masked(core, 2, halves, (left, right), predicate, dtype.size)
+
+    return with_any_lanes(site, multiply)
 
 
 def _bind_exponential_of_difference(site: CallSite) -> Function:
-    dtype, exponential = lane_type(site), _computation("exp", _FLOAT, subnormals=False)
+    """The result has floats. Of halves it takes the even lanes or the odd ones."""
+    has_halves, exponential = lane_type(site) == _HALF, _on_vectors("exp", _FLOAT)
 
-    def widened(part: int, content: Content) -> Content:
-        if dtype != _HALF:
-            return content
-        return lanes.convert(_HALF, _FLOAT, lanes.take(content, 2, range(part, size_of(content) // 2, 2)))
+    def function(core: Core, left: Register, right: Register, predicate: Register, which: Scalar) -> Register:
+        part = known(which, "the part of the vector")
 
-    def function(core: Core, left: Register, right: Register, predicate: Register, argument: Scalar) -> Any:
-        as_floats = functools.partial(widened, known(argument, "the part of the vector"))
+        def as_floats(content: Content) -> Content:
+            return lanes.convert(_HALF, _FLOAT, every(content, _HALF.size, 2, part)) if has_halves else content
 
-        def made(mask: Mask, *pair: Content) -> list[Content]:
-            return [mask.over(exponential(lanes.apply("subtract", _FLOAT, *map(as_floats, pair))), "z")]
+        def active(first: Content, second: Content) -> Content:
+            return exponential(lanes.apply("subtract", _FLOAT, as_floats(first), as_floats(second)))
 
-        return under_mask(core, (left, right), predicate, 4, made)
+        return compute_lanewise(core, active, (left, right), predicate, _FLOAT.size, ZEROING)
 
     return with_registers(site, function)
 
 
-def _scale_to_halves(core: Core, vector: Register, factor: Scalar, predicate: Register, argument: Scalar) -> Any:
-    part = known(argument, "the part of the vector")
+def _scale_to_halves(core: Core, vector: Register, factor: Scalar, predicate: Register, which: Scalar) -> Register:
+    """The products of floats go to the even lanes of halves, or to the odd ones."""
+    part, limited = known(which, "the part of the vector"), float_overflow_rule(core, _HALF)
 
-    def made(mask: Mask, source: Content) -> list[Content]:
-        products = lanes.apply("multiply", _FLOAT, *_with_scalar([source], [factor], 4))
-        return [mask.over(spaced(lanes.convert(_FLOAT, _HALF, products, "away"), 2, 2, part), "z")]
+    def active(source: Content) -> Content:
+        products = lanes.scale(_FLOAT, source, to_content(factor, _FLOAT.size))
+        return spaced(limited(lanes.convert(_FLOAT, _HALF, products, "away")), _HALF.size, 2, part)
 
-    return under_mask(core, [vector], predicate, 4, made)
+    return compute_lanewise(core, active, [vector], predicate, _FLOAT.size, ZEROING)
 
 
 HANDLERS = (
-    Handler("c310_vector_binary", _bind_lanewise),
+    Handler("c310_vector_binary", _bind_arithmetic),
     Handler("c310_vector_compare", _bind_compare),
     Handler("c310_vector_wide_product", _bind_wide_product),
     Handler("c310_vector_exponential_of_difference", _bind_exponential_of_difference),

@@ -1,102 +1,78 @@
-"""Loads and stores whose addresses come from a vector."""
+"""Loads and stores of single elements, whose indices come from a vector."""
 
 from __future__ import annotations
 
-from clt_core.plugin import (
-    CallSite,
-    Content,
-    Core,
-    Handler,
-    LocalBuffer,
-    Register,
-    Scalar,
-    cut,
-    known_bytes,
-    lanes,
-)
-from clt_dav_c310.decoders import BLOCK
-from clt_dav_c310.regbase.accesses import read_blocks
-from clt_dav_c310.regbase.lineage import VECTOR_BYTES, descended, held, unused
+from clt_core.plugin import CallSite, Content, Core, Handler, LocalBuffer, Register, Scalar, cut, known_bytes, lanes
+from clt_dav_c310.regbase.lineage import contents_of, fill, peek
 from clt_dav_c310.regbase.masks import Mask
-from clt_dav_c310.regbase.registers import Function, integers, lane_type, on_lanes, undefined, with_registers, zeros
-from clt_dav_c310.regbase.vector_functions import access, address_of
+from clt_dav_c310.regbase.registers import VECTOR_BYTES, Function, integers, lane_type, undefined, with_any_lanes, zeros
+from clt_dav_c310.regbase.vector_functions import address_of, issue_load, issue_store
 
 
-def _indices(register: Register, size: int, chosen: list[int]) -> dict[int, int]:
-    """By lane. Stops the core if one is not known."""
+def indices_in(register: Register, size: int, chosen: list[int]) -> dict[int, int]:
+    """The number in each of the `chosen` lanes, which ascend. Stops the core if one is not known."""
     if not chosen:
         return {}
-    content = lanes.take(cut(held(register), 0, (chosen[-1] + 1) * size), size, chosen)
+    content = lanes.take(cut(contents_of(register), 0, (chosen[-1] + 1) * size), size, chosen)
     return dict(zip(chosen, lanes.numbers(content, integers(size), "the index of a gather or scatter").tolist()))
+
+
+def _active_indices(core: Core, register: Register, predicate: Register, size: int) -> dict[int, int]:
+    return indices_in(register, size, Mask.of_access(core, predicate, size).active)
 
 
 def _bind_gather(site: CallSite) -> Function:
     """An element is zero-extended to the size of its index, and inactive lanes are zero."""
     size = lane_type(site).size
-    wide = max(size, site.options["index_size"])
+    lane_size = max(size, site.options["index_size"])
 
-    def gather(core: Core, pointer: Scalar, index: Register, predicate: Register) -> Register:
+    def gather(core: Core, pointer: Scalar, indices: Register, predicate: Register) -> Register:
         base, result = address_of(core, pointer, 0, size), Register()
 
-        def effect(buffer: LocalBuffer, made: tuple[int]) -> None:
-            indices = _indices(index, wide, Mask(core, list(held(predicate)), wide).active)
-            places = {index: place for place, index in enumerate(sorted(set(indices.values())))}
-            read = [piece for index in places for piece in unused(buffer.read(base + index * size, size))]
-            chosen = [len(places)] * (VECTOR_BYTES // size)
-            for lane, element in indices.items():
-                chosen[lane * wide // size] = places[element]
-            result.content = descended(lanes.take(read + zeros(size), size, chosen), made, ())
+        def effect(buffer: LocalBuffer, action: int) -> None:
+            by_lane = _active_indices(core, indices, predicate, lane_size)
+            # Each element is read once into a pool, which starts with a zero for all other places.
+            pool, place_in_pool = zeros(size), {}
+            for place, index in enumerate(sorted(set(by_lane.values())), start=1):
+                pool += peek(buffer.read(base + index * size, size))
+                place_in_pool[index] = place
+            chosen = [0] * (VECTOR_BYTES // size)
+            for lane, index in by_lane.items():
+                chosen[lane * lane_size // size] = place_in_pool[index]
+            fill(result, lanes.take(pool, size, chosen), (action,))
 
-        access(core, (index, predicate), effect)
+        issue_load(core, (indices, predicate), effect)
         return result
 
-    return on_lanes(site, gather)
+    return with_any_lanes(site, gather)
 
 
-def _bind_gather_blocks(site: CallSite) -> Function:
-    size = min(lane_type(site).size, 4)
-
-    def gather(core: Core, pointer: Scalar, index: Register, predicate: Register) -> Register:
-        base, result = address_of(core, pointer, 0, BLOCK), Register()
-
-        def effect(buffer: LocalBuffer, made: tuple[int]) -> None:
-            active = sorted({lane * size // BLOCK for lane in Mask(core, list(held(predicate)), size).active})
-            offsets = _indices(index, 4, active)
-            blocks = range(VECTOR_BYTES // BLOCK)
-            addresses = [address_of(core, base, offsets[at], BLOCK) if at in offsets else None for at in blocks]
-            result.content = descended(read_blocks(buffer, addresses), made, ())
-
-        access(core, (index, predicate), effect)
-        return result
-
-    return with_registers(site, gather)
+def _are_known_equal(first: Content, second: Content) -> bool:
+    data = known_bytes(first)
+    return data is not None and data == known_bytes(second)
 
 
 def _bind_scatter(site: CallSite) -> Function:
     """Bytes come from the even lanes. Which of two different values for one element is stored is not defined."""
     size = lane_type(site).size
-    wide = max(size, 2)
+    lane_size = max(size, 2)
 
-    def scatter(core: Core, vector: Register, pointer: Scalar, index: Register, predicate: Register) -> None:
+    def scatter(core: Core, vector: Register, pointer: Scalar, indices: Register, predicate: Register) -> None:
         base = address_of(core, pointer, 0, size)
 
-        def effect(buffer: LocalBuffer, made: tuple[int]) -> None:
-            elements: dict[int, Content] = {}
-            for lane, element in _indices(index, wide, Mask(core, list(held(predicate)), wide).active).items():
-                value = cut(held(vector), lane * wide, size)
-                if element in elements and (known_bytes(value) or b"") != known_bytes(elements[element]):
+        def effect(buffer: LocalBuffer) -> None:
+            values: dict[int, Content] = {}
+            for lane, index in _active_indices(core, indices, predicate, lane_size).items():
+                value = cut(contents_of(vector), lane * lane_size, size)
+                if index in values and not _are_known_equal(value, values[index]):
                     value = undefined(size, "an element that one scatter stored twice")
-                elements[element] = value
-            for element in sorted(elements):
-                buffer.write(base + element * size, elements[element])
+                values[index] = value
+            for index in sorted(values):
+                buffer.write(base + index * size, values[index])
 
-        access(core, (vector, index, predicate), effect)
+        issue_store(core, (vector, indices, predicate), effect)
 
-    return on_lanes(site, scatter)
+    return with_any_lanes(site, scatter)
 
 
-HANDLERS = (
-    Handler("c310_vector_gather", _bind_gather),
-    Handler("c310_vector_gather_blocks", _bind_gather_blocks),
-    Handler("c310_vector_scatter", _bind_scatter),
-)
+HANDLERS = (Handler("c310_vector_gather", _bind_gather), Handler("c310_vector_scatter", _bind_scatter))

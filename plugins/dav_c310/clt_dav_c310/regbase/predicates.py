@@ -2,29 +2,30 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 from clt_core.plugin import CallSite, Content, Core, Handler, Register, Scalar, cut, known, lanes
-from clt_dav_c310.regbase.lineage import VECTOR_BYTES, same, whole
-from clt_dav_c310.regbase.masks import first_lanes, predicate_content
+from clt_dav_c310.regbase.arrangements import deinterleave, each_bit_repeated, every_bit, interleave
+from clt_dav_c310.regbase.lineage import all_lanes, same_lanes
+from clt_dav_c310.regbase.masks import first_lanes, predicate_of_bits
+from clt_dav_c310.regbase.operations import compute, compute_several
 from clt_dav_c310.regbase.registers import (
     PREDICATE_BYTES,
+    VECTOR_BYTES,
     Function,
     integers,
     lane_type,
-    produce,
     with_registers,
     zeros,
 )
-from clt_dav_c310.regbase.shuffles import deinterleave, interleave
 
-_LANES_BY_PATTERN = {0: VECTOR_BYTES, 1: 1, 2: 2, 3: 3, 4: 4, 5: 8, 6: 16, 7: 32, 8: 64, 9: 128, 15: 0}
+# By a pattern's code: the first so many lanes, every third or fourth lane, or the first half or quarter.
+_COUNT_BY_PATTERN = {0: VECTOR_BYTES, 1: 1, 2: 2, 3: 3, 4: 4, 5: 8, 6: 16, 7: 32, 8: 64, 9: 128, 15: 0}
 _STEP_BY_PATTERN = {10: 3, 11: 4}
 _SHARE_BY_PATTERN = {12: 2, 13: 4}
+_MASK_REGISTER_BITS = 64
 
 
 def _first(size: int, count: int) -> Register:
-    return Register(predicate_content(first_lanes(size, count)))
+    return Register(predicate_of_bits(first_lanes(size, count)))
 
 
 def _bind_pattern(site: CallSite) -> Function:
@@ -33,27 +34,29 @@ def _bind_pattern(site: CallSite) -> Function:
     def pattern(core: Core, argument: Scalar, *unused: Scalar) -> Register:
         code = known(argument, "the predicate's pattern")
         if code in _STEP_BY_PATTERN:
-            return Register(
-                predicate_content(sum(1 << at for at in range(0, VECTOR_BYTES, size * _STEP_BY_PATTERN[code])))
-            )
+            offsets = range(0, VECTOR_BYTES, size * _STEP_BY_PATTERN[code])
+            return Register(predicate_of_bits(sum(1 << offset for offset in offsets)))
         if code in _SHARE_BY_PATTERN:
             return _first(size, VECTOR_BYTES // size // _SHARE_BY_PATTERN[code])
-        return _first(size, _LANES_BY_PATTERN[code])
+        return _first(size, _COUNT_BY_PATTERN[code])
 
     return pattern
 
 
 def _bind_first(site: CallSite) -> Function:
+    """The first `count` lanes. One form also gives what is left of the count after this vector."""
     size, counts_down = lane_type(site).size, site.result.kind == "struct"
 
-    def first(core: Core, argument: Scalar) -> Any:
+    def first(core: Core, argument: Scalar) -> Register | tuple[Register, int]:
         count = known(argument, "the predicate's lane count")
-        return (_first(size, count), max(count - VECTOR_BYTES // size, 0)) if counts_down else _first(size, count)
+        predicate = _first(size, count)
+        return (predicate, max(count - VECTOR_BYTES // size, 0)) if counts_down else predicate
 
     return first
 
 
 def _bind_first_in_pass(site: CallSite) -> Function:
+    """The lanes that pass `index` of a loop over `total` lanes works on."""
     size = lane_type(site).size
 
     def first(core: Core, index: Scalar, total: Scalar) -> Register:
@@ -64,78 +67,88 @@ def _bind_first_in_pass(site: CallSite) -> Function:
 
 
 def _bind_from_mask_registers(site: CallSite) -> Function:
+    """The mask of the classic API has one bit a lane, which goes to each byte of that lane."""
     size = lane_type(site).size
+    count, whole_lane = VECTOR_BYTES // size, (1 << size) - 1
 
     def predicate(core: Core) -> Register:
-        words = [known(core.registers[f"MASK{half}"], "the vector mask") for half in range(4 // size)]
-        bits = [word >> bit & 1 for word in words for bit in range(64)]
-        return Register(predicate_content(sum(bit * ((1 << size) - 1) << lane * size for lane, bit in enumerate(bits))))
+        mask = 0
+        for word in range(count // _MASK_REGISTER_BITS):
+            mask |= known(core.registers[f"MASK{word}"], "the vector mask") << word * _MASK_REGISTER_BITS
+        return Register(predicate_of_bits(sum(whole_lane << lane * size for lane in range(count) if mask >> lane & 1)))
 
     return predicate
 
 
-def stretched(bits: Content, times: int) -> Content:
-    """Each bit repeated, to fill a predicate."""
-    return lanes.pack(lanes.take(lanes.unpack(bits), 1, [at // times for at in range(VECTOR_BYTES)]))
-
-
-def thinned(bits: Content, total: int, step: int) -> Content:
-    """Every `step`th of `total` bits."""
-    return lanes.pack(lanes.take(lanes.unpack(bits), 1, range(0, total, step)))
-
-
 def _bind_from_vector(site: CallSite) -> Function:
+    """One part of a vector holds a bit for each lane."""
     size = lane_type(site).size
     length = PREDICATE_BYTES // size
 
-    def predicate(core: Core, vector: Register, part: Scalar) -> Any:
+    def predicate(core: Core, vector: Register, part: Scalar) -> Register:
         start = known(part, "the part of the vector") * length % VECTOR_BYTES
-        return produce(
-            core, [vector], lambda bits: [stretched(cut(bits, start, length), size)], lambda _: start + length
-        )
+
+        def stretched(content: Content) -> Content:
+            return each_bit_repeated(cut(content, start, length), size)
+
+        return compute(core, stretched, (vector, lambda used: start + length))
 
     return with_registers(site, predicate)
 
 
-def _bind_logic(site: CallSite) -> Function:
-    op, words = site.options["op"], integers(8)
+def _bitwise(op: str, *operands: Content) -> Content:
+    return lanes.apply(op, integers(8), *operands)
 
-    def made(*predicates: Content) -> list[Content]:
+
+def _bind_logic(site: CallSite) -> Function:
+    """The last predicate chooses between the other two for `select`, and otherwise masks the result."""
+    op = site.options["op"]
+
+    def combined(*predicates: Content) -> Content:
         *operands, mask = predicates
         if op == "select":
-            passed_over = lanes.apply("and", words, operands[1], lanes.apply("not", words, mask))
-            return [lanes.apply("or", words, lanes.apply("and", words, operands[0], mask), passed_over)]
-        return [lanes.apply("and", words, operands[0] if op == "move" else lanes.apply(op, words, *operands), mask)]
+            chosen, otherwise = operands
+            return _bitwise("or", _bitwise("and", chosen, mask), _bitwise("and", otherwise, _bitwise("not", mask)))
+        return _bitwise("and", operands[0] if op == "move" else _bitwise(op, *operands), mask)
 
-    return with_registers(site, lambda core, *predicates: produce(core, predicates, made, same))
+    def logic(core: Core, *predicates: Register) -> Register:
+        return compute(core, combined, *[(predicate, same_lanes) for predicate in predicates])
 
-
-def _bind_shuffle(site: CallSite) -> Function:
-    size, shuffle = lane_type(site).size, interleave if site.options["shuffle"] == "intlv" else deinterleave
-
-    def made(left: Content, right: Content) -> list[Content]:
-        return [lanes.pack(half) for half in shuffle(lanes.unpack(left), lanes.unpack(right), size)]
-
-    return with_registers(site, lambda core, left, right: produce(core, (left, right), made, whole, count=2))
+    return with_registers(site, logic)
 
 
-def _pack(core: Core, predicate: Register, half: Scalar) -> Any:
-    order = -1 if known(half, "the half of the predicate") else 1
+def _bind_interleaving(site: CallSite) -> Function:
+    size = lane_type(site).size
+    arrange = interleave if site.options["shuffle"] == "intlv" else deinterleave
 
-    def made(bits: Content) -> list[Content]:
-        first, second = (thinned(bits, VECTOR_BYTES, 2), zeros(PREDICATE_BYTES // 2))[::order]
-        return [first + second]
+    def arranged(left: Content, right: Content) -> list[Content]:
+        return [lanes.pack(flags) for flags in arrange(lanes.unpack(left), lanes.unpack(right), size)]
 
-    return produce(core, [predicate], made, whole)
+    def shuffle(core: Core, left: Register, right: Register) -> tuple[Register, ...]:
+        return compute_several(core, 2, arranged, (left, all_lanes), (right, all_lanes))
+
+    return with_registers(site, shuffle)
 
 
-def _unpack(core: Core, predicate: Register, half: Scalar) -> Any:
+def _pack(core: Core, predicate: Register, half: Scalar) -> Register:
+    """The even bits go to the low or the high half of the result, whose other half is zero."""
+    is_high = known(half, "the half of the predicate")
+
+    def packed(bits: Content) -> Content:
+        even, rest = every_bit(bits, 2), zeros(PREDICATE_BYTES // 2)
+        return rest + even if is_high else even + rest
+
+    return compute(core, packed, (predicate, all_lanes))
+
+
+def _unpack(core: Core, predicate: Register, half: Scalar) -> Register:
+    """The bits of the low or the high half go to the even places of the result."""
     which = known(half, "the half of the predicate")
 
-    def made(bits: Content) -> list[Content]:
-        return [lanes.pack(interleave(lanes.unpack(bits), zeros(VECTOR_BYTES), 1)[which])]
+    def unpacked(bits: Content) -> Content:
+        return lanes.pack(interleave(lanes.unpack(bits), zeros(VECTOR_BYTES), 1)[which])
 
-    return produce(core, [predicate], made, whole)
+    return compute(core, unpacked, (predicate, all_lanes))
 
 
 HANDLERS = (
@@ -145,7 +158,7 @@ HANDLERS = (
     Handler("c310_predicate_from_mask_registers", _bind_from_mask_registers),
     Handler("c310_predicate_from_vector", _bind_from_vector),
     Handler("c310_predicate_logic", _bind_logic),
-    Handler("c310_predicate_shuffle", _bind_shuffle),
+    Handler("c310_predicate_shuffle", _bind_interleaving),
     Handler("c310_predicate_pack", lambda site: with_registers(site, _pack)),
     Handler("c310_predicate_unpack", lambda site: with_registers(site, _unpack)),
 )

@@ -11,6 +11,7 @@ from clt_core.plugin import (
     Core,
     DType,
     Handler,
+    IntrinsicFault,
     Register,
     Scalar,
     concrete,
@@ -21,71 +22,92 @@ from clt_core.plugin import (
     splat,
 )
 from clt_dav_c310.decoders import BLOCK
-from clt_dav_c310.regbase.lineage import VECTOR_BYTES
-from clt_dav_c310.regbase.masks import Mask, under_mask
+from clt_dav_c310.regbase.control import float_overflow_rule, integers_saturate
+from clt_dav_c310.regbase.masks import Mask
+from clt_dav_c310.regbase.operations import compute_masked
 from clt_dav_c310.regbase.registers import (
+    VECTOR_BYTES,
     Function,
     integers,
     lane_type,
     not_known,
-    on_lanes,
+    with_any_lanes,
     with_registers,
     zeros,
 )
 
-_BINS = VECTOR_BYTES // 2
+_BINS = VECTOR_BYTES // 2  # of 16 bits, for half of the values that a byte can have
 
 
 def _identity(op: str, dtype: DType) -> int:
+    """The bits that an inactive lane counts as."""
     if op == "sum":
         return 0
     if dtype.kind == "float":
         return dtype.encode(float("-inf" if op == "max" else "inf"))
-    lowest = -(1 << 8 * dtype.size - 1) if dtype.kind == "signed" else 0
-    return dtype.encode(lowest if op == "max" else lowest - 1)
+    lowest = -(1 << (8 * dtype.size - 1)) if dtype.kind == "signed" else 0
+    highest = lowest + (1 << 8 * dtype.size) - 1
+    return dtype.encode(lowest if op == "max" else highest)
+
+
+def _source_type(site: CallSite) -> DType:
+    """The name of a sum that widens its lanes may give only the result's type."""
+    dtype = lane_type(site)
+    if site.parameters[0].elements[0].bits == 16 and dtype.size == 4:
+        return integers(2, signed=dtype.kind == "signed")
+    return dtype
+
+
+def _index_of_extreme(op: str, dtype: DType, content: Content, mask: Mask) -> Content:
+    flags = known_bytes(mask.flags)
+    active: Any = None if flags is None else [bool(flag) for flag in flags]
+    return lanes.find_extreme(op, dtype, content, VECTOR_BYTES // dtype.size, active)
 
 
 def _bind_reduce(site: CallSite) -> Function:
     """The results stand in the first lanes, with zeros above. A whole vector's extreme is followed by its index."""
-    op, dtype, over = site.options["op"], lane_type(site), site.options["over"]
-    if site.parameters[0].elements[0].bits == 16 and dtype.size == 4:  # some names give only the result's type
-        dtype = integers(2, signed=dtype.kind == "signed")
+    op, over, dtype = site.options["op"], site.options["over"], _source_type(site)
     size, count = dtype.size, VECTOR_BYTES // dtype.size
     group = {"vector": count, "block": BLOCK // size, "pair": 2}[over]
     widens = op == "sum" and over != "pair" and dtype.kind != "float" and size < 4
     result = integers(2 * size, signed=dtype.kind == "signed") if widens else dtype
 
-    def made(mask: Mask, source: Content) -> list[Content]:
-        content = mask.over(source, splat(_identity(op, dtype), size, count))
-        values = lanes.fold(op, result, lanes.convert(dtype, result, content) if widens else content, group)
-        if over == "vector" and op != "sum":
-            flags = known_bytes(mask.flags)
-            active = None if flags is None else [bool(flag) for flag in flags]
-            values = [*values, *lanes.find_extreme(op, dtype, content, group, active)]  # type: ignore[arg-type]
-        return [values + zeros(VECTOR_BYTES - size_of(values))]
+    def reduce(core: Core, vector: Register, predicate: Register) -> Register:
+        if op == "sum" and not widens and integers_saturate(core, dtype):
+            raise IntrinsicFault("CLT does not implement saturating integers for reductions")
+        limited = float_overflow_rule(core, dtype)
 
-    def reduce(core: Core, vector: Register, predicate: Register) -> Any:
-        return under_mask(core, [vector], predicate, size, made, across=True, reduces=True)
+        def reduced(mask: Mask, source: Content) -> list[Content]:
+            content = mask.blend(source, splat(_identity(op, dtype), size, count))
+            terms = lanes.convert(dtype, result, content) if widens else content
+            values = limited(lanes.fold(op, result, terms, group))
+            if over == "vector" and op != "sum":
+                values += _index_of_extreme(op, dtype, content, mask)
+            return [values + zeros(VECTOR_BYTES - size_of(values))]
 
-    return on_lanes(site, reduce)
+        return compute_masked(core, 1, reduced, [vector], predicate, size, across_lanes=True, reduces=True)[0]
+
+    return with_any_lanes(site, reduce)
 
 
 def _bind_histogram(site: CallSite) -> Function:
-    cumulative = site.options["cumulative"]
+    """Adds to the counts of the byte values below 128, or to those of the others."""
+    is_cumulative = site.options["cumulative"]
 
-    def histogram(core: Core, counts: Register, vector: Register, predicate: Register, half: Scalar) -> Any:
+    def histogram(core: Core, counts: Register, vector: Register, predicate: Register, half: Scalar) -> Register:
         first = _BINS * known(half, "the half of the histogram")
 
-        def made(mask: Mask, earlier: Content, source: Content) -> list[Content]:
-            counted = lanes.take(source, 1, mask.active)
-            if (data := known_bytes(counted)) is None:
-                return [not_known(counted, VECTOR_BYTES)]
+        def counted(mask: Mask, source: Content, earlier: Content) -> list[Content]:
+            active = lanes.take(source, 1, mask.active)
+            if (data := known_bytes(active)) is None:
+                return [not_known(active, VECTOR_BYTES)]
             bins = [data.count(value) for value in range(2 * _BINS)]
-            bins = list(itertools.accumulate(bins)) if cumulative else bins
+            if is_cumulative:
+                bins = list(itertools.accumulate(bins))
             added = concrete(b"".join(count.to_bytes(2, "little") for count in bins[first : first + _BINS]))
             return [lanes.apply("sum", integers(2), earlier, added)]
 
-        return under_mask(core, [vector], predicate, 1, made, kept=[counts], across=True)
+        return compute_masked(core, 1, counted, [vector], predicate, 1, uncut=[counts], across_lanes=True)[0]
 
     return with_registers(site, histogram)
 

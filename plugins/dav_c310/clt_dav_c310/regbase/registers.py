@@ -1,9 +1,12 @@
-"""C310 vector and predicate registers, held as ranges so that symbolic data stays provable."""
+"""The sizes and lane types of vector and predicate registers, and how a handler receives them.
+
+A register holds ranges, as memory does, so that symbolic data stays provable.
+"""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any
 
 from clt_core.plugin import (
@@ -12,8 +15,6 @@ from clt_core.plugin import (
     Content,
     Core,
     DType,
-    Loaded,
-    LocalBuffer,
     Register,
     Scalar,
     concrete,
@@ -25,9 +26,9 @@ from clt_core.plugin import (
     to_content,
     unknown,
 )
-from clt_dav_c310.regbase.lineage import VECTOR_BYTES, Reach, descended, held, makers_of, unused
 
 PIPE = "V"
+VECTOR_BYTES = 256
 PREDICATE_BYTES = VECTOR_BYTES // 8
 
 Function = Callable[..., Any]
@@ -36,34 +37,39 @@ _SUFFIX = re.compile(r"\.v\d+(bf|[isufb])(8|16|32|64)(?=\.|$)")
 _KINDS = {"i": "int", "s": "int", "u": "uint", "b": "uint", "f": "float", "bf": "bfloat"}
 
 
+def integers(size: int, *, signed: bool = False) -> DType:
+    return DTYPES[f"int{8 * size}" if signed else f"uint{8 * size}"]
+
+
 def lane_type(site: CallSite) -> DType:
-    """From the option `dtype`, else from the name's last suffix, such as `v64f32`. The option `sign` comes first."""
-    if "dtype" in site.options:
-        dtype = DTYPES[site.options["dtype"]]
-    else:
-        kind, bits = (_SUFFIX.findall(site.name) or [("u", "8")])[-1]  # 8-bit floats are only ever moved
-        dtype = DTYPES.get(_KINDS[kind] + bits, DTYPES["uint8"])
+    """From the option `dtype`, else from the name's last suffix, such as `v64f32`. The option `sign` overrides both."""
+    dtype = DTYPES[site.options["dtype"]] if "dtype" in site.options else _type_in_name(site.name)
     if dtype.kind == "float" or "sign" not in site.options:
         return dtype
     return integers(dtype.size, signed=site.options["sign"] == "s")
 
 
-def integers(size: int, *, signed: bool = False) -> DType:
-    return DTYPES[f"{'' if signed else 'u'}int{8 * size}"]
+def _type_in_name(name: str) -> DType:
+    """8-bit floats count as bytes, since an intrinsic that has them in its suffix only moves them."""
+    if not (suffixes := _SUFFIX.findall(name)):
+        return integers(1)
+    kind, bits = suffixes[-1]
+    return DTYPES.get(_KINDS[kind] + bits, integers(1))
 
 
 def with_registers(site: CallSite, function: Function) -> Function:
-    """`function`, given a Register wherever the call passes a plain tuple of lanes."""
-    widths = [parameter.elements[0].bits if parameter.kind == "vector" else 0 for parameter in site.parameters]
+    """`function`, given a Register wherever the call passes a plain tuple of lanes, as it does for a constant."""
+    lane_bits = [parameter.elements[0].bits if parameter.kind == "vector" else 0 for parameter in site.parameters]
 
     def call(core: Core, *arguments: Any) -> Any:
-        return function(core, *[_packed(v, width) if type(v) is tuple else v for v, width in zip(arguments, widths)])
+        given = [_register_of(each, bits) if type(each) is tuple else each for each, bits in zip(arguments, lane_bits)]
+        return function(core, *given)
 
     return call
 
 
-def on_lanes(site: CallSite, function: Function) -> Function:
-    """As `with_registers`, for an intrinsic that the hardware has only for lanes of up to 32 bits."""
+def with_any_lanes(site: CallSite, function: Function) -> Function:
+    """As `with_registers`, for an intrinsic that CLT also offers for 64-bit lanes although the hardware does not."""
 
     def on_wide_lanes(core: Core, *arguments: Any) -> Any:
         core.assume("native_64_bit_lanes")
@@ -72,47 +78,16 @@ def on_lanes(site: CallSite, function: Function) -> Function:
     return with_registers(site, on_wide_lanes if lane_type(site).size == 8 else function)
 
 
-def _packed(values: tuple[Scalar, ...], width: int) -> Register:
+def _register_of(values: tuple[Scalar, ...], lane_bits: int) -> Register:
     if all(type(value) is int for value in values):
-        bits = sum(known(value, "a lane") << index * width for index, value in enumerate(values))
-        return Register(concrete(bits.to_bytes(len(values) * width // 8, "little")))
-    size = -(-width // 8)
+        bits = sum(known(value, "a lane") << lane * lane_bits for lane, value in enumerate(values))
+        return Register(concrete(bits.to_bytes(len(values) * lane_bits // 8, "little")))
+    size = round_up(lane_bits, 8) // 8
     if all(value is values[0] for value in values):
         content = splat(values[0], size, len(values))
     else:
         content = merged(piece for value in values for piece in to_content(value, size))
-    return Register(lanes.pack(content, width) if width < 8 else content)
-
-
-def produce(
-    core: Core,
-    operands: Sequence[Register],
-    make: Callable[..., Sequence[Content]],
-    reach: Reach | Sequence[Reach],
-    *,
-    count: int = 1,
-    reduces: bool = False,
-) -> Any:
-    """`count` registers that `make` computes from the operands' contents, without touching memory.
-
-    `reach` serves every operand, or has one entry for each. Registers that come from scalars alone are made at once,
-    and leave no action.
-    """
-    results = tuple(Register() for _ in range(count))
-    reaches = [reach] * len(operands) if callable(reach) else reach
-
-    def effect(buffer: LocalBuffer) -> None:
-        action = buffer.describe(makers=makers_of(operands))
-        sources = list(map(held, operands))
-        for register, content in zip(results, make(*map(unused, sources)), strict=True):
-            register.content = descended(content, (action,), zip(sources, reaches))
-
-    if reduces or any(operand.content is None or type(operand.content) is Loaded for operand in operands):
-        core.compute(PIPE, effect, reduces=reduces)
-    else:
-        for register, content in zip(results, make(*map(held, operands)), strict=True):
-            register.content = content
-    return results if count > 1 else results[0]
+    return Register(lanes.pack(content, lane_bits) if lane_bits < 8 else content)
 
 
 def zeros(size: int) -> Content:
@@ -132,4 +107,10 @@ def not_known(content: Content, size: int) -> Content:
 
 
 def signed_word(value: Scalar, what: str) -> int:
-    return (known(value, what, 0xFFFFFFFF) ^ 1 << 31) - (1 << 31)
+    """An `i32` operand as a signed number."""
+    word = known(value, what, 0xFFFFFFFF)
+    return word - (1 << 32) if word >> 31 else word
+
+
+def round_up(number: int, step: int) -> int:
+    return -(-number // step) * step

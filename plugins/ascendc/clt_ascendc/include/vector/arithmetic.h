@@ -5,9 +5,9 @@
 
 // The template parameters are spelt out by each user, since functions with one type and with two differ in them.
 #define ASCENDC_UNARY_FORMS(name, intrinsic, To, From, ...)                                                    \
-  template <__VA_ARGS__, bool isSetMask = true>                                                                \
+  template <__VA_ARGS__>                                                                                       \
   inline void name(const LocalTensor<To> &to, const LocalTensor<From> &a, int32_t count) {                     \
-    const Detail::Counted<isSetMask> counted(count);                                                           \
+    const Detail::Counted<> counted(count);                                                                    \
     Hivm::intrinsic(to.Pointer(), a.Pointer(), Detail::denseUnary<To, From>);                                  \
   }                                                                                                            \
   template <__VA_ARGS__, bool isSetMask = true, const auto &config = DEFAULT_BINARY_CONFIG>                    \
@@ -36,7 +36,7 @@
   ASCENDC_UNARY(name, intrinsic)                                                       \
   template <class T, const name##Config &>                                             \
   inline void name(const LocalTensor<T> &to, const LocalTensor<T> &a, int32_t count) { \
-    name<T, true>(to, a, count);                                                       \
+    name<T>(to, a, count);                                                             \
   }
 
 namespace AscendC {

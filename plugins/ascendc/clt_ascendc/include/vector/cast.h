@@ -23,8 +23,10 @@ ASCENDC_BUILTIN void Convert(__ubuf__ To *to, __ubuf__ From *from, RoundMode mod
     Hivm::VCONV_z(to, from, config);
   } else if (mode == RoundMode::CAST_ODD) {
     Hivm::VCONV_o(to, from, config);
+  } else if (mode == RoundMode::CAST_HYBRID) {
+    Hivm::VCONV_h(to, from, config);
   } else {
-    ASCENDC_UNSUPPORTED("Cast with CAST_HYBRID, which rounds at random");
+    ASCENDC_UNSUPPORTED("Cast with an unknown RoundMode");
   }
 }
 }  // namespace Detail

@@ -1,9 +1,11 @@
 // The mathematical library, element by element. Each function is one operation, and needs no scratch memory.
 #pragma once
 
+#include "arithmetic.h"
 #include "basic/data_copy.h"
 #include "basic/pipe.h"
 #include "move.h"
+#include "scalars.h"
 
 namespace AscendC {
 namespace Detail {
@@ -91,6 +93,20 @@ ASCENDC_TYPE_FIRST Power(const LocalTensor<T> &to, Detail::Given<T> a, const Loc
 template <class T, bool = false, bool = false, class... Rest>
 inline void Gelu(const LocalTensor<T> &to, const LocalTensor<T> &a, const Rest &...rest) {
   ASCENDC_MAP(T, gelu, to, Detail::CountIn(a, rest...), ASCENDC_OF(a));
+}
+// The library's own forms of two basic functions. The number is that of the terms of a series.
+template <class T, uint8_t, bool = false>
+inline void Exp(const LocalTensor<T> &to, const LocalTensor<T> &a, uint32_t count) {
+  Exp<T>(to, a, count);
+}
+template <class T, uint8_t, bool = false>
+inline void Exp(const LocalTensor<T> &to, const LocalTensor<T> &a, const LocalTensor<uint8_t> &, uint32_t count) {
+  Exp<T>(to, a, count);
+}
+template <class T, class U, bool = false>
+inline void Axpy(const LocalTensor<T> &to, const LocalTensor<U> &a, Detail::Given<U> factor,
+                 const LocalTensor<uint8_t> &, uint32_t count) {
+  Axpy(to, a, factor, count);
 }
 template <class T, class U> inline void IsFinite(const LocalTensor<U> &to, const LocalTensor<T> &a, uint32_t count) {
   ASCENDC_MAP(T, isfinite, to, count, ASCENDC_OF(a));

@@ -92,6 +92,16 @@ template <class T, MaskMode mode = MaskMode::NORMAL> inline void SetVectorMask(i
   mode == MaskMode::COUNTER ? set_vector_mask(0, count) : Detail::Mask(count).Set<true>();
 }
 
+// Whether narrow floats, NaNs that become 8-bit floats, integer arithmetic or conversions to integers saturate.
+// The values are bits of the control register.
+enum class SaturationMode : uint8_t { FLOAT = 48, FLOAT8 = 50, INT = 53, CAST = 59 };
+template <SaturationMode mode> inline void SetSaturationFlag(bool saturates) {
+  Detail::SetControlField(saturates == (mode == SaturationMode::INT), int(mode), 1);
+}
+template <SaturationMode mode> inline bool GetSaturationFlag() {
+  return bool(get_ctrl() >> int(mode) & 1) == (mode == SaturationMode::INT);
+}
+
 struct AscendCUtils {
   template <class T, bool isSetMask = true> static void SetMask(int32_t leading) {
     Detail::Mask(leading).Set<isSetMask>();
@@ -100,7 +110,7 @@ struct AscendCUtils {
     if constexpr (isSetMask) set_vector_mask(high, low);
   }
   // With 1, narrow floats overflow to infinity; with 0 they saturate.
-  static void SetOverflow(uint64_t overflows) { Detail::SetControlField(overflows, 48, 1); }
+  static void SetOverflow(uint64_t overflows) { SetSaturationFlag<SaturationMode::FLOAT>(overflows != 1); }
   static void ResetMask() { AscendC::ResetMask(); }
 };
 }  // namespace AscendC

@@ -78,6 +78,11 @@ ASCENDC_WITH_SCALAR(Ors, false, VOR, VOR)
 ASCENDC_WITH_SCALAR(MulsCast, false, VMULSCAST, VMULSCAST)
 #undef ASCENDC_WITH_SCALAR
 
+template <class To, class From, const BinaryConfig &config = DEFAULT_BINARY_CONFIG, class A, class B>
+inline void MulsCast(const LocalTensor<Detail::Given<To>> &to, const A &a, const B &b, int32_t count) {
+  MulsCast<BinaryDefaultType, true, config>(to, a, b, count);
+}
+
 #define ASCENDC_SCALAR_LAST(name, intrinsic, To, From, ...)                                                           \
   template <__VA_ARGS__, bool isSetMask = true>                                                                       \
   inline void name(const LocalTensor<To> &to, const LocalTensor<From> &a, Detail::Given<From> value, int32_t count) { \

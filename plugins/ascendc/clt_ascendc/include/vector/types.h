@@ -4,7 +4,7 @@
 #include "basic/tensor.h"
 
 namespace AscendC {
-// Nearest even (also NONE, where digits are lost), down, up, nearest away from zero, towards zero, to odd, at random.
+// Nearest even (also NONE, where digits are lost), down, up, nearest away from zero, towards zero, to odd, and hybrid.
 enum class RoundMode : uint8_t {
   CAST_NONE, CAST_RINT, CAST_FLOOR, CAST_CEIL, CAST_ROUND, CAST_TRUNC, CAST_ODD, CAST_HYBRID, UNKNOWN = 0xFF
 };
