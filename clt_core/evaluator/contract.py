@@ -57,12 +57,14 @@ class Site(dict[Point, "Site"]):
 class Intrinsic:
     """A call that the module does not define: `function(machine, *arguments)`. A pure one cannot stall.
 
-    If it has no result, it may offer `prepared[site, *arguments](machine)`, which does the same in less time.
+    If it has no result, it may offer `prepared[site, *arguments](machine)`, which does the same in less time. If it has
+    one, `results` may hold it for the arguments, and then the call is not needed.
     """
 
     function: Callable[..., Any]
     pure: bool = False
     prepared: Mapping[tuple[Any, ...], Callable[[Any], Any]] | None = None
+    results: Mapping[tuple[Any, ...], int] | None = None
 
 
 @attrs.frozen

@@ -56,7 +56,10 @@ class FunctionWriter:
         if statements.has_frame:
             point = scope.publish(scope.point(first), "p")
             start.append(f"frame = t.enter(context, {point}, {scope.publish(statements.layout)})")
-        header = f"def run({', '.join(['t', 'm', 'context', 'depth', *map(scope.variable, names)])}):"
+        parameters = list(map(scope.variable, names))
+        if signature.name in linker.generators:  # a snapshot reads the frame, and that is slow for unbound variables
+            start.append(" = ".join(["y", *(each for each in scope.variables() if each not in parameters), "None"]))
+        header = f"def run({', '.join(['t', 'm', 'context', 'depth', *parameters])}):"
         # What makes a function a generator may lie in a block that cannot be reached.
         end = [" return", " yield"] if signature.name in linker.generators else []
         return [header, *(f" {line}" for line in start + copies), *body, *end]
@@ -124,7 +127,7 @@ class FunctionWriter:
         branch = body.blocks[source].terminator
         lines = self._phi_moves(source, target)
         if branch.is_branch:
-            lines.append(f"trail.append({self._linker.first_block[body.signature.name] + target})")
+            lines.append(f"trail.append({scope.first_block + target})")
         if steps := self._owed[source] + body.blocks[source].steps - self._owed[target]:
             lines.append(f"m.steps += {steps}")
         if body.forest.repeats(source, target):

@@ -17,6 +17,7 @@ from clt_core.values.watched import Scalar, Unknown, derive
 
 Operation = Callable[..., Any]  # (machine, *operands); constants are folded without a machine
 DIVISIONS = ("udiv", "sdiv", "urem", "srem")
+_MOST_REMEMBERED = 16  # results of one instruction
 
 
 @functools.cache
@@ -35,10 +36,12 @@ def lift(spec: Spec, where: str) -> Operation:
         )
         return lambda machine, *operands: result
 
+    results: dict[object, Scalar] = {}
+
     def on_plain(*operands: Any) -> Scalar:
         for operand in operands:
             if type(operand) is Unknown:
-                return _partly_known(spec, operands)
+                return _remembered(spec, operands, results)
         try:
             return exact(*operands)
         except Poison as reason:
@@ -50,9 +53,24 @@ def lift(spec: Spec, where: str) -> Operation:
         for operand in operands:
             if type(operand) is not int:
                 return derive(on_plain, *operands)
-        return on_plain(*operands)
+        try:
+            return exact(*operands)
+        except ArithmeticError:
+            return on_plain(*operands)
 
     return apply
+
+
+def _remembered(spec: Spec, operands: Sequence[Scalar], results: dict[object, Scalar]) -> Scalar:
+    """`_partly_known`, worked out once, since every core does the same to its control registers."""
+    key = []
+    for each in operands:
+        if type(each) is Unknown and (each.payload or each.content or len(results) > _MOST_REMEMBERED):
+            return _partly_known(spec, operands)
+        key.append((each.bits, each.mask, each.origin, each.poison) if type(each) is Unknown else each)
+    if tuple(key) not in results:
+        results[tuple(key)] = _partly_known(spec, operands)
+    return results[tuple(key)]
 
 
 def _partly_known(spec: Spec, operands: Sequence[Scalar]) -> Scalar:

@@ -93,7 +93,8 @@ class Program:
                 raise KernelFault("unsupported_type", f"{name} cannot be executed: {function.unsupported}")
 
             return refuse
-        scope = Scope(promote(Body(function)) if self._promotes else Body(function), self._statics)
+        body = promote(Body(function)) if self._promotes else Body(function)
+        scope = Scope(body, self._statics, self._linker.first_block[name], self._kernel.functions)
         return FunctionWriter(scope, self._linker, record_values=self._records).compile()
 
 

@@ -53,6 +53,8 @@ class RunWriter:
         outputs = [name for name in results if self._keep_all or scope.uses[name] > inner[name]]
         lines = self._inline(ops, branch, outputs) if not ops or self._is_inline(ops[0]) else []
         if not lines or not self._cannot_raise(users):
+            # A watched value that has settled comes back plain, so that the loop's later passes run inline.
+            outputs = [*(name for name in inputs if scope.is_fixed_around(name, users[0])), *outputs]
             region = scope.publish(Region(scope, ops, inputs, outputs, branch), "r")
             targets = [*map(scope.variable, outputs), *["c"] * bool(branch)]
             arguments = ", ".join(["t", "context", *map(scope.variable, inputs)])

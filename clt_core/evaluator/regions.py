@@ -24,7 +24,7 @@ class Region:
     If it ends in a `branch`, the plain value that decides it follows.
     """
 
-    __slots__ = ("_branch", "_constants", "_inputs", "_ops", "_outputs", "_scope", "_slots", "_steps")
+    __slots__ = ("_branch", "_constants", "_inputs", "_ops", "_outputs", "_point", "_scope", "_slots", "_steps")
 
     def __init__(
         self,
@@ -39,6 +39,7 @@ class Region:
         self._inputs = inputs
         self._outputs = outputs
         self._branch = branch
+        self._point: Point | None = None  # the branch's
         self._steps: list[tuple[Operation, list[int], Point | None]] | None = None
         self._constants: list[Any] = []
         self._slots: list[int] = []
@@ -67,6 +68,7 @@ class Region:
         self._slots = [slots[name] for name in self._outputs]
         if self._branch is not None:
             self._slots.append(slot_of(self._branch.operands[0], self._branch))
+            self._point = scope.point(self._branch)
         self._constants = [None] * len(steps) + constants[::-1]
         self._steps = steps
         return steps
@@ -88,10 +90,10 @@ class Region:
                 else:
                     values[position] = operation(machine, *map(values.__getitem__, slots))
             results = list(map(values.__getitem__, self._slots))
-            if self._branch is not None:
+            if self._point is not None:
                 condition = results[-1]
                 if type(condition) is not int:
-                    results[-1] = self._decide(machine, context[self._scope.point(self._branch)], condition)
+                    results[-1] = self._decide(machine, context[self._point], condition)
         except KernelFault as fault:
             raise fault from None  # the exception that led here is no part of it
         return results

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from typing import Any
 
 import attrs
@@ -14,6 +14,7 @@ from clt_core.evaluator.contract import Point
 from clt_core.evaluator.inline import literal
 from clt_core.evaluator.liveness import Liveness
 from clt_core.evaluator.pass_counters import PassCounter, pass_counters
+from clt_core.evaluator.plain_loops import PlainLoop, plain_loop
 from clt_core.evaluator.roles import Roles
 from clt_core.evaluator.statics import Statics
 from clt_core.ir.static_kernel import Value
@@ -25,13 +26,15 @@ class FrameLayout:
     """The Python variables that hold a function's live values at one instruction.
 
     For each, `counters` has the pass counter that it belongs to, if any, and `bounds` that counter's bounds, as numbers
-    or as the names of variables.
+    or as the names of variables. `names` are the values' own names, and `loop` is the innermost loop, if it is plain.
     """
 
     variables: tuple[str, ...]
     counters: tuple[PassCounter | None, ...]
     bounds: tuple[tuple[int | str, ...], ...]
     has_bounds: bool
+    names: list[str]
+    loop: PlainLoop | None
 
     def bounds_in(self, variables: Mapping[str, Any]) -> Sequence[Any]:
         return [bounds and _numbers(bounds, variables) for bounds in self.bounds] if self.has_bounds else self.bounds
@@ -45,8 +48,9 @@ def _numbers(bounds: tuple[int | str, ...], variables: Mapping[str, Any]) -> lis
 class Scope:
     """A value that is used only in its own block borrows a variable, so that suspended frames stay small."""
 
-    def __init__(self, body: Body, statics: Statics) -> None:
-        self.body = body
+    def __init__(self, body: Body, statics: Statics, first_block: int, defined: Container[str]) -> None:
+        """`first_block` is the number of its first block in a path, and `defined` are the module's functions."""
+        self.body, self.first_block, self._defined = body, first_block, defined
         self._roles = Roles(body)
         self.counters = list(pass_counters(body, self._roles.guards_trap))
         self.statics = statics
@@ -93,6 +97,14 @@ class Scope:
             self._variables[name] = variable
         return variable
 
+    def variables(self) -> list[str]:
+        return list(dict.fromkeys(self._variables.values()))
+
+    def is_fixed_around(self, name: str, op: Op) -> bool:
+        """Whether `op` is in a loop, and the value comes from before that loop."""
+        cycles, definition = self.body.forest.around(op.block), self.body.definitions.get(name)
+        return bool(cycles) and (definition is None or definition.block not in cycles[-1].blocks)
+
     def done_with(self, op: Op) -> None:
         """The variables of operands that nothing else reads may be lent again."""
         for operand in op.operands:
@@ -136,7 +148,9 @@ class Scope:
             else ()
             for counter in counters
         ]
-        return FrameLayout(tuple(map(self.variable, names)), tuple(counters), tuple(bounds), any(bounds))
+        if loop := plain_loop(self.body, self._roles, op, self._defined):
+            loop = loop._replace(trail=[self.first_block + block for block in loop.trail])
+        return FrameLayout(tuple(map(self.variable, names)), tuple(counters), tuple(bounds), any(bounds), names, loop)
 
     def site(self, op: Op) -> str:
         return f"context[{self.publish(self.point(op), 'p')}]"

@@ -2,21 +2,24 @@
 
 from __future__ import annotations
 
+import functools
 import operator
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from types import FrameType
 from typing import Any
 
+from clt_core.evaluator.access import is_settled
 from clt_core.evaluator.contract import Recurrence, Site
 from clt_core.evaluator.function import FILE_PREFIX
+from clt_core.evaluator.plain_loops import PlainLoop
 from clt_core.evaluator.private import PrivateMemory
 from clt_core.evaluator.scope import FrameLayout
 from clt_core.evaluator.segments import COPIED, FRESH, KNOWN
 from clt_core.values.content import Traced, untraced
 from clt_core.values.lanes import same_content
 from clt_core.values.scalars import Register, from_content
-from clt_core.values.watched import Unknown, Watched, plain
+from clt_core.values.watched import Unknown, Watched, can_be_retested, plain
 
 _Frame = tuple[FrameLayout, list[Any], Sequence[Any]]  # the live values, and the bounds of each pass counter
 
@@ -29,6 +32,36 @@ class ThreadSnapshot:
     def __init__(self, frames: list[_Frame], memory: PrivateMemory) -> None:
         self._frames = frames
         self._memory = memory.clone()
+
+    @property
+    def loop(self) -> PlainLoop | None:
+        """The innermost loop around the instruction, if it is plain."""
+        return self._frames[0][0].loop
+
+    def loop_test(self) -> Callable[[int], bool] | None:
+        """Whether that loop repeats on a value. None if its test could tell the machine more than that."""
+        layout, values, _ = self._frames[0]
+        if layout.loop is None:
+            return None
+        inputs, addresses = {}, self._memory.statics.addresses
+        for name in layout.loop.reloaded:
+            pointer = values[layout.names.index(name)]
+            if type(pointer) is not int or not addresses.private_start <= pointer < addresses.private_end:
+                return None
+        for name in layout.loop.inputs:
+            value = values[layout.names.index(name)]
+            if type(value) is not int and not (type(value) is Watched and can_be_retested(value, 2 * len(layout.loop.inputs))):
+                return None
+            inputs[name] = plain(value)
+        return functools.partial(layout.loop.repeats, inputs)
+
+    def count_loop_test(self) -> None:
+        """The test's watched inputs become what they would be after it."""
+        layout, values, _ = self._frames[0]
+        for name in layout.loop.inputs if layout.loop else ():
+            value = values[layout.names.index(name)]
+            if type(value) is Watched and not is_settled(value):
+                value.uses += 1
 
     def recurrence(self, earlier: ThreadSnapshot) -> Recurrence | None:
         """How this state repeats an earlier one at the same site; None if it differs in a way that may matter."""

@@ -200,6 +200,9 @@ class StatementWriter:
             mend = f"{result} = {scope.publish(conform)}({result}, {scope.publish(op.type)}, {origin})"
             is_scalar = op.type.kind in SCALAR_KINDS
             lines.append(f"if type({result}) is not int or {result} >> {op.type.bits:d}: {mend}" if is_scalar else mend)
+        if op.result is not None and intrinsic.results is not None:
+            known = f"y = {scope.publish(intrinsic.results)}.get(({', '.join(operands)},))"
+            lines = [known, "if y is None:", *(f" {line}" for line in lines), f"else: {result} = y"]
         return lines if intrinsic.pure else [*lines, "if m.stalled: yield"]
 
     def _direct_call(self, op: Op, name: str, result: str, operands: list[str], types: list[Type]) -> list[str]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from typing import Any
 
 import attrs
@@ -62,6 +62,18 @@ class Thread:
     def restore(self, snapshot: ThreadSnapshot) -> None:
         """It is back in that state; forget what the passes in between left in uninitialised memory."""
         snapshot.restore(self._access)
+
+    def loop_test(self, now: ThreadSnapshot) -> Callable[[int], bool] | None:
+        """Whether a pass from `now` repeats on a value, if that can be told and the pass would end within the turn."""
+        loop, machine = now.loop, self._access.machine
+        return now.loop_test() if loop is not None and machine.steps + loop.steps <= machine.step_limit else None
+
+    def count_pass(self, now: ThreadSnapshot) -> None:
+        """Its instructions and its path become what they would be after that pass."""
+        assert now.loop is not None
+        self._access.machine.steps += now.loop.steps
+        self._access.trail += now.loop.trail
+        now.count_loop_test()
 
     def release(self) -> None:
         """Frees the frames and private memory. The path and the values stay."""

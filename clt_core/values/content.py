@@ -127,7 +127,10 @@ def concrete(data: bytes) -> Content:
 
 
 def size_of(content: Iterable[Piece]) -> int:
-    return sum(piece[2] for piece in content)
+    size = 0
+    for piece in content:
+        size += piece[2]
+    return size
 
 
 class Loaded(list[Piece]):
@@ -204,7 +207,7 @@ def has_bytes(source: Source) -> bool:
     if type(source) is Input:
         return bool(source.data)
     if type(source) is Reduction:
-        return all(has_bytes(term) for term, _ in source.terms)
+        return has_bytes(source.terms[0][0]) and all(has_bytes(term) for term, _ in source.terms[1:])
     if type(source) is Converted:
         return has_bytes(source.source)
     if type(source) is Scaled:

@@ -92,10 +92,10 @@ def same_piece(first: Piece, second: Piece) -> bool:
     if type(source) is Fill and type(other) is Fill:
         size = min(size, len(source.pattern) * len(other.pattern))
     elif type(source) is Concrete and type(other) is Concrete:
-        return all(
-            mine[offset : offset + size].rstrip(b"\0") == theirs[second[1] : second[1] + size].rstrip(b"\0")
-            for mine, theirs in ((source.data, other.data), (source.unknown, other.unknown))
-        )
+        mine, theirs = slice(offset, offset + size), slice(second[1], second[1] + size)
+        if source.data[mine].rstrip(b"\0") != other.data[theirs].rstrip(b"\0"):
+            return False
+        return source.unknown[mine].rstrip(b"\0") == other.unknown[theirs].rstrip(b"\0")
     elif type(other) is not Fill and type(other) is not Concrete:
         return False
     return _piece_bytes(source, offset, size) == _piece_bytes(other, second[1], size)

@@ -53,7 +53,9 @@ def known(value: Scalar, what: str, mask: int = -1) -> int:
 
 def to_content(value: Scalar, size: int) -> Content:
     """The `size` bytes that a store of `value` writes, little-endian. They keep its provenance."""
-    if type(value) is not int and (formula := formula_of(value)):
+    if type(value) is int:
+        return concrete((value & (1 << 8 * size) - 1).to_bytes(size, "little"))
+    if formula := formula_of(value):
         return _Stored(value, size, formula.depth).content()
     value = plain(value)
     if not isinstance(value, Unknown):

@@ -139,24 +139,32 @@ def pin(value: Any, *, close: bool = True) -> None:
     pending = [formula] if formula else []
     while pending:
         node = pending.pop()
-        if node.closed or (node.pinned and not close):
+        if type(node) is not Watched or node.closed or (node.pinned and not close):
             continue
         if node.observation is not None and not node.pinned:
             node.observation.pinned(node)
         node.pinned, node.closed = True, close
-        pending += [operand for operand in node.operands if type(operand) is Watched]
+        pending += node.operands
 
 
-def newly_steering(condition: Watched) -> Iterator[Watched]:
+def can_be_retested(value: Watched, uses: int) -> bool:
+    """Whether so many more uses of it in a test change nothing: they do not pin it, and its leaves steer already."""
+    return (value.closed or value.uses + uses <= _MOST_USES) and (
+        value.steers or all(leaf.steers for leaf in leaves_of(value))
+    )
+
+
+def newly_steering(condition: Watched) -> list[Watched]:
     """The leaves behind a branch's condition that have decided no branch before."""
-    pending = [condition]
+    pending, leaves = [condition], []
     while pending:
         node = pending.pop()
-        if not node.steers:
+        if type(node) is Watched and not node.steers:
             node.steers = True
             if node.observation is not None:
-                yield node
-            pending += [operand for operand in node.operands if type(operand) is Watched]
+                leaves.append(node)
+            pending += node.operands
+    return leaves
 
 
 def leaves_of(*formulas: Watched) -> Iterator[Watched]:

@@ -6,7 +6,7 @@ from bisect import bisect_left
 from collections.abc import Callable, Collection, Iterable, Iterator
 from operator import attrgetter
 
-from clt_core.machine.memory.ranges import Ranges, clip, content_of
+from clt_core.machine.memory.ranges import Cell, Ranges, clip, content_of
 from clt_core.machine.memory.writes import Run, Stream, Write, stream_of
 from clt_core.values.content import cut
 
@@ -20,7 +20,7 @@ class History:
         "_atom_size",
         "_base",
         "_memory",
-        "_only_atom",
+        "only_atom",
         "_streams",
         "end",
         "sleepers",
@@ -34,7 +34,7 @@ class History:
         self._memory, self.start, self.end = memory, start, end
         self._base, self._atom_size = address % atom_size, atom_size
         atoms = self.atoms_in(start, end)
-        self._only_atom = atoms[0] if len(atoms) == 1 else None
+        self.only_atom = atoms[0] if len(atoms) == 1 else None
         self.writes: list[Write] = []
         self.spans: Collection[tuple[int, int]] = ()  # of those writes, without repeats
         self._streams: tuple[dict[Stream, int], int] | None = None  # and how many writes that index covers
@@ -84,12 +84,12 @@ class History:
         return range((self._base + start) // self._atom_size, (self._base + end - 1) // self._atom_size + 1)
 
     def atoms_of(self, write: Write) -> Iterable[int]:
-        if self._only_atom is not None:
-            return (self._only_atom,) if write.overlaps(self.start, self.end) else ()
+        if self.only_atom is not None:
+            return (self.only_atom,) if write.overlaps(self.start, self.end) else ()
         return dict.fromkeys(atom for span in self.spans_of(write) for atom in self.atoms_in(*span))
 
     def bytes_of(self, atom: int) -> tuple[int, int]:
-        if atom == self._only_atom:
+        if atom == self.only_atom:
             return self.start, self.end
         start = atom * self._atom_size - self._base
         return max(start, self.start), min(start + self._atom_size, self.end)
@@ -109,6 +109,15 @@ class History:
         for write in reversed(later):
             held.put(clip(write.before or (), start, end))
         return held
+
+    def cells_before(self, index: int, start: int, end: int) -> list[Cell[Write]]:
+        """The cells of `before`. Most writes of a flag replace all of it, and have kept what it held."""
+        if index == len(self.writes):
+            return self._memory.read(start, end - start)
+        write = self.writes[index]
+        if write.before is not None and len(write.runs) == 1 and write.covers(start, end):
+            return clip(write.before, start, end)
+        return self.before(index, start, end).read(start, end - start)
 
     def without(self, index: int, missing: Callable[[Write, int], bool]) -> Ranges[Write]:
         """What the bytes hold if, of the writes from `index` on, the `missing` atoms have not landed."""

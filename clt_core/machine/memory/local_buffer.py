@@ -12,7 +12,7 @@ from clt_core.machine.record.edges import Edge, data_from
 from clt_core.machine.record.recorder import LOCAL, Recorder
 from clt_core.plugin.device import RESULT_SIZE
 from clt_core.values.content import Content, Fill, Loaded, Undefined, cut, size_of, untraced
-from clt_core.values.lanes import same_content
+from clt_core.values.lanes import same_content, same_piece
 
 _LONGEST_PASS = 1 << 16
 _NEVER_WRITTEN = Undefined("bytes of the local buffer that nothing wrote")
@@ -62,7 +62,8 @@ class LocalMemory(Ranges[int]):
         return self.size + self._results[name] * RESULT_SIZE
 
     def holds(self, offset: int, content: Content) -> bool:
-        return same_content(untraced(content), untraced(content_of(self.read(offset, size_of(content)))))
+        content, held = untraced(content), untraced(content_of(self.read(offset, size_of(content))))
+        return same_piece(content[0], held[0]) if len(content) == len(held) == 1 else same_content(content, held)
 
 
 def as_result(content: Content) -> Content:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
+from operator import itemgetter
 from typing import Generic, TypeAlias, TypeVar
 
 from clt_core.values.content import Content, Source
@@ -11,6 +12,8 @@ from clt_core.values.content import Content, Source
 Writer = TypeVar("Writer")
 Cell: TypeAlias = tuple[int, int, Source, int, Writer]
 """(start, end, source, shift, writer): the byte at `offset` is the source's byte at `offset + shift`."""
+
+_START = itemgetter(0)
 
 
 def clip(cells: Iterable[Cell[Writer]], start: int, end: int) -> list[Cell[Writer]]:
@@ -79,7 +82,7 @@ class Ranges(Generic[Writer]):
         if tail[1] > end:
             fresh.append((end, tail[1], tail[2], tail[3], tail[4]))
         cells[first:after] = fresh
-        starts[first:after] = [cell[0] for cell in fresh]
+        starts[first:after] = map(_START, fresh)
 
     def put(self, cells: Iterable[Cell[Writer]]) -> None:
         for start, end, source, shift, writer in cells:

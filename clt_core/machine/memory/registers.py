@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Callable, Iterator, MutableMapping
 from typing import NamedTuple
 
@@ -25,12 +26,14 @@ class Registers(MutableMapping[str, Scalar]):
     """Owns the values. A register takes its entry value when first read, and only then does the trace rely on it.
 
     While the core may be in a wait, `fetched` lists each read: the name, the value, and which write that was.
+    `version` is a new object whenever a value changes, so no two cores and no two states share one.
     """
 
     def __init__(self, dialect: Dialect, assume: Callable[[str], None]) -> None:
         self._dialect, self._assume = dialect, assume
         self._values: dict[str, tuple[Scalar, int]] = {}
         self._writes = 0
+        self.version = object()
         self._last_set: dict[str, Site] = {}
         self.fetched: list[tuple[str, Scalar, int]] | None = None
 
@@ -43,11 +46,16 @@ class Registers(MutableMapping[str, Scalar]):
         return value
 
     def __setitem__(self, name: str, value: Scalar) -> None:
-        pin(value)
+        if type(value) is not int:
+            pin(value)
+            value = plain(value)
+        if name not in self._values or self._values[name][0] != value:
+            self.version = object()
         self._writes += 1
-        self._values[name] = plain(value), self._writes
+        self._values[name] = value, self._writes
 
     def __delitem__(self, name: str) -> None:
+        self.version = object()
         del self._values[name]
 
     def __contains__(self, name: object) -> bool:
@@ -68,8 +76,7 @@ class Registers(MutableMapping[str, Scalar]):
         entry = self._dialect.registers[name]
         if entry.assumption:
             self._assume(entry.assumption)
-        unknown = _ALL_BITS & ~entry.known
-        self._values[name] = Unknown(entry.value, unknown, f"{name} at kernel entry") if unknown else entry.value, 0
+        self._values[name] = _entry_value(name, entry.value, _ALL_BITS & ~entry.known), 0
         return self._values[name]
 
     def write(self, name: str, value: Scalar, site: Site) -> None:
@@ -101,8 +108,13 @@ class Registers(MutableMapping[str, Scalar]):
         return True
 
     def restore(self, saved: SavedRegisters) -> None:
-        self._values = saved.values.copy()
+        self._values, self.version = saved.values.copy(), object()
         del saved.fetched[saved.fetches :]
+
+
+@functools.cache
+def _entry_value(name: str, value: int, unknown: int) -> Scalar:
+    return Unknown(value, unknown, f"{name} at kernel entry") if unknown else value
 
 
 def _bits(value: Scalar) -> tuple[int, int]:

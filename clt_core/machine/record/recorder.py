@@ -190,6 +190,9 @@ class Recorder:
     def stamp_of(self, action: int) -> Stamp:
         return self.stamps.by_number[self.actions[action * ACTION_WIDTH]]
 
+    def stamps_of(self, actions: Iterable[int]) -> list[int]:
+        return [self.actions[action * ACTION_WIDTH] for action in actions]
+
     def label_of(self, action: int) -> Label:
         return self.stamp_of(action).label
 

@@ -15,7 +15,7 @@ from clt_core.ir.collective_trace import Instance, Leftover
 from clt_core.ir.core_execution import PathRun, SsaValue
 from clt_core.machine.memory.global_memory import TABLE_WORD, GlobalMemory, TableWritten
 from clt_core.machine.memory.local_buffer import LocalMemory, VectorOperation
-from clt_core.machine.memory.register_versions import VersionedRegisters
+from clt_core.machine.memory.registers import Registers
 from clt_core.machine.memory.scalar_cache import CacheLines, ScalarCache
 from clt_core.machine.order.accessor_events import AccessorEvents
 from clt_core.machine.order.cross_core import CrossCoreFlags
@@ -110,7 +110,7 @@ class Core:
 
         self.log = log = CoreLog(chip.recorder, who)
         self.thread = chip.program.start(self, plan.entry, plan.arguments)
-        self.registers = VersionedRegisters(dialect, self.assume)
+        self.registers = Registers(dialect, self.assume)
         self.pipes = pipes = Pipes(dialect, log, chip.waits.ordering, learnt)
         self.local = local = LocalMemory(dialect.local_size, case.undefined_fill, self._window)
         self.local_offset = local.offset_of
@@ -224,7 +224,7 @@ class Core:
             self.scalar_port.write(address, content, "cached")
 
     def branch(self, site: Site, condition: Watched) -> None:
-        self.tracker.journal.tested(condition, site)
+        self.tracker.tested(condition, site)
 
     def unsupported(self, message: str) -> None:
         self.unknown_action("unsupported", "unsupported_side_effecting_opcode", message)

@@ -78,6 +78,8 @@ class Execution:
             recorder.assume("undefined_fill")
         self.memory = memory = GlobalMemory(case, dialect)
         self.waits = Shared(Ordering(case.ranks), Script(timing.decisions), lessons.data_reads, thorough)
+        if lessons.foresight and not (thorough or timing.decisions or case.protocols):  # these all follow idle passes
+            self.waits.polls = {}
         self.watches, lines = Watches(), CacheLines(dialect.cache_line)
         self.fabric = DeviceFabric(case, recorder, memory, self.waits.ordering, lines, self.watches)
         self.scheduler = Scheduler(case.ranks, timing.seed, case.limits.steps, lambda: memory.changes)
@@ -158,7 +160,7 @@ class Execution:
             self.stop = Stop(core.who, core.site, fault.code, is_trap, core.task.starved)
 
     def _between_turns(self, progress: Progress | None, task: Task) -> None:
-        actions, returned = self.recorder.count, len(self.records)
+        actions, returned = self.recorder.count + self.waits.foreseen_actions, len(self.records)
         if progress:
             progress(returned, self._budget.cores, actions)
         if task.state is not State.FINISHED:

@@ -17,6 +17,7 @@ class Lessons:
 
     written_tables: set[tuple[str, int]] = attrs.field(factory=set)  # (region, segment): host data that is no constant
     data_reads: set[Site] = attrs.field(factory=set)  # they race, and are no polls: they see memory as it is
+    foresight: bool = True  # it has not misjudged a wait
 
     def learn_data_reads(self, looks: Iterable[Look], steering: set[Site]) -> bool:
         """Whether any read that is no poll was shown older bytes than memory held."""

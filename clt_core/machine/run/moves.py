@@ -14,7 +14,7 @@ from clt_core.machine.memory.writes import Run, Update
 from clt_core.machine.order.pipes import Pipe, Pipes
 from clt_core.machine.record.geometry import bursts, extent, footprint, offsets, simplified
 from clt_core.machine.record.recorder import LOCAL, CoreLog, RequestKind
-from clt_core.machine.run.port import Port, view_of
+from clt_core.machine.run.port import Port, cells_seen, view_of
 from clt_core.plugin.device import Atomic, Move
 from clt_core.values.content import Content, Fill, Undefined, cut, is_payload, is_traced, merged
 from clt_core.values.lanes import known_bytes, reduce_lanes
@@ -61,7 +61,7 @@ class Mover:
         cells = buffer.read(offset, length)
         look = port.look(pipe, buffer, offset, length, cells)
         if look is not None:
-            cells = view_of(look).read(offset, length)
+            cells = cells_seen(look, offset, length)
         content = content_of(cells) if len(cells) == 1 else merged(content_of(cells))
         if look is not None:
             content = look.traced(offset, content)

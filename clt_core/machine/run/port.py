@@ -166,6 +166,14 @@ def view_of(look: Look) -> Ranges[Write]:
     return look.history.without(look.history.position_of(missing[0][0]), lambda write, atom: (write, atom) in absent)
 
 
+def cells_seen(look: Look, offset: int, length: int) -> list[Cell[Write]]:
+    """One run of `view_of`."""
+    history = look.history
+    if not look.shown and len(look.pending) == 1 and look.pending[0][0] is history.writes[-1] and history.only_atom is not None:
+        return history.cells_before(len(history.writes) - 1, offset, offset + length)
+    return view_of(look).read(offset, length)
+
+
 def data_edges(cells: list[Cell[Write]]) -> list[Edge]:
     if len(cells) == 1:
         action = cells[0][4].action

@@ -16,7 +16,7 @@ from clt_core.machine.order.pipes import Pipe, Pipes
 from clt_core.machine.record.recorder import LOCAL, WHOLE_CACHE, CoreLog, RequestKind
 from clt_core.machine.record.sites import site_info
 from clt_core.machine.run.moves import update_of
-from clt_core.machine.run.port import Port, view_of
+from clt_core.machine.run.port import Port, cells_seen
 from clt_core.machine.waits.footprint import GlobalAccess
 from clt_core.machine.waits.journal import Look
 from clt_core.machine.waits.tracker import Tracker
@@ -121,7 +121,7 @@ class ScalarPort:
                 self._tables.words[size][address] = known(from_content(content_of(cells)), "a table")
             return content_of(cells)
         look = self._port.look(self._pipes.scalar, buffer, offset, size, cells)
-        return self._read(buffer, offset, address, view_of(look).read(offset, size) if look else cells, path, look)
+        return self._read(buffer, offset, address, cells_seen(look, offset, size) if look else cells, path, look)
 
     def _read(
         self, buffer: Buffer, offset: int, address: int, cells: list[Cell[Write]], path: AccessPath, look: Look | None

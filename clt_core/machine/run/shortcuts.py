@@ -15,7 +15,7 @@ import attrs
 
 from clt_core.evaluator.contract import Intrinsic
 from clt_core.ir.llvm_types import Type
-from clt_core.machine.memory.register_versions import VersionedRegisters
+from clt_core.machine.memory.registers import Registers
 from clt_core.machine.order.pipes import Pipes
 from clt_core.machine.order.prepared import signalling, waiting
 from clt_core.machine.run.core import Core
@@ -46,7 +46,7 @@ class Shortcuts:
         if handlers <= _BIT_HANDLERS:
             results: dict[tuple[Scalar, ...], int] = {}
             self._tables.append(results)
-            return Intrinsic(_remembering(intrinsic.function, results), intrinsic.pure)
+            return Intrinsic(_remembering(intrinsic.function, results), intrinsic.pure, results=results)
         if result.kind != "void":
             return intrinsic
         if handlers <= _ORDERING_HANDLERS:
@@ -67,8 +67,6 @@ class Shortcuts:
 
 def _remembering(handler: Function, results: dict[tuple[Scalar, ...], int]) -> Function:
     def call(core: Core, *arguments: Scalar) -> Any:
-        if arguments in results:
-            return results[arguments]
         result = handler(core, *arguments)
         if type(result) is int and len(results) < _MOST_REMEMBERED and all(type(each) is int for each in arguments):
             results[arguments] = result
@@ -179,7 +177,7 @@ class _Decoded:
     payload: PayloadMove | None = None
     version: object = None
 
-    def holds_for(self, registers: VersionedRegisters) -> bool:
+    def holds_for(self, registers: Registers) -> bool:
         for name, then in self.reads:
             now = registers[name]
             if now is not then and now != then and not _same_bits(now, then):

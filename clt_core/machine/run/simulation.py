@@ -21,6 +21,7 @@ from clt_core.machine.run.fabric import DeviceFabric
 from clt_core.machine.run.lessons import Lessons
 from clt_core.machine.run.shortcuts import Shortcuts
 from clt_core.machine.waits.decisions import Timing
+from clt_core.machine.waits.foresight import Misjudged
 from clt_core.machine.waits.journal import looks_in
 from clt_core.plugin.dialect import Dialect
 from clt_core.plugin.registry import Registry
@@ -61,6 +62,9 @@ class Simulation:
                 execution.run(devices, self.registry.collectives, progress)
             except TableWritten as written:
                 lessons.written_tables.add(written.table)
+                continue
+            except Misjudged:
+                lessons.foresight = False
                 continue
             finally:
                 execution.recorder.forget_sites()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Protocol
 
 import attrs
@@ -25,6 +26,8 @@ class Rewindable(Protocol):
 
     def snapshot(self, site: Site) -> ThreadSnapshot | None: ...
     def restore(self, snapshot: ThreadSnapshot) -> None: ...
+    def loop_test(self, now: ThreadSnapshot) -> Callable[[int], bool] | None: ...
+    def count_pass(self, now: ThreadSnapshot) -> None: ...
 
 
 @attrs.define(eq=False)
@@ -49,7 +52,7 @@ class Checkpoints:
     def __init__(
         self, thread: Rewindable, log: CoreLog, pipes: Pipes, local: LocalMemory, registers: Registers
     ) -> None:
-        self._thread, self._log, self._pipes, self._local, self._registers = thread, log, pipes, local, registers
+        self.thread, self._log, self._pipes, self._local, self._registers = thread, log, pipes, local, registers
         self._by_read: dict[object, list[Checkpoint]] = {}
 
     def clear(self) -> None:
@@ -59,7 +62,7 @@ class Checkpoints:
 
     def take(self) -> Checkpoint | None:
         """None while an operation is queued, since the thread has then run ahead of the read."""
-        thread = None if self._pipes.held else self._thread.snapshot(self._log.site)
+        thread = None if self._pipes.held else self.thread.snapshot(self._log.site)
         if thread is None:
             return None
         if self._local.fetched is None:
@@ -90,8 +93,15 @@ class Checkpoints:
                 return earlier, found
         return None
 
+    def unchanged_since(self, earlier: Checkpoint) -> bool:
+        """Whether all but the thread is as it was, so far as a pass from there can tell."""
+        pipes = self._pipes
+        if pipes.held or earlier.fetched is not self._local.fetched or not pipes.has_same_events(earlier.order):
+            return False
+        return self._rewritten_inputs(earlier) == [] and self._registers.unchanged_since(earlier.registers)
+
     def rewind(self, checkpoint: Checkpoint) -> None:
-        self._thread.restore(checkpoint.thread)
+        self.thread.restore(checkpoint.thread)
         self._pipes.restore(checkpoint.order)
         self._local.restore(checkpoint.local)
         del checkpoint.fetched[checkpoint.fetches :]

@@ -75,6 +75,10 @@ class WordValues:
             value = self._after(value, part, effect)
         return self._narrowed(value)
 
+    def is_set_by(self, part: Part) -> bool:
+        """Whether the parts before this one make no difference once it has landed."""
+        return self._effect(part)[1]
+
     def _narrowed(self, value: Any) -> Any:
         start, size = self._word.start - self._start, self._word.end - self._word.start
         return value if size == self._size else comparable(plain_value(cut(to_content(value, self._size), start, size)))

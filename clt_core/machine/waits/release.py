@@ -32,6 +32,8 @@ class Release:
             if part not in self._tried:
                 self._tried[part] = None
                 if self._goes_another_way(set(self._tried)):
+                    if len(self._values) == 1 and all(values.is_set_by(part) for values in self._values.values()):
+                        return [part]
                     needed = set(self._tried)
                     for spare in list(self._tried)[-2::-1]:
                         if self._goes_another_way(needed - {spare}):

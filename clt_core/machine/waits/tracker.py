@@ -24,6 +24,7 @@ from clt_core.machine.record.sites import site_info
 from clt_core.machine.waits.checkpoints import Checkpoint, Checkpoints
 from clt_core.machine.waits.clock import Clock
 from clt_core.machine.waits.decisions import Decision, Script
+from clt_core.machine.waits.foresight import Forecast, Misjudged, Poll, poll_of
 from clt_core.machine.waits.journal import IdlePass, Journal, Look, Test, looks_in
 from clt_core.machine.waits.release import Release
 from clt_core.machine.waits.visibility import Part, undecided, with_implied
@@ -70,6 +71,8 @@ class Shared:
     script: Script
     newest: set[Site]
     keeps_idle_passes: bool = True  # only a search for other timings looks into them
+    polls: dict[Site, Poll | None] | None = None  # the first idle pass at each site; None if there is no foresight
+    foreseen_actions: int = 0  # of the passes that were left out
     steering: set[Site] = attrs.field(factory=set)
     tries: dict[Site, int] = attrs.field(factory=dict)
     advances: int = 0  # how often a core has gone beyond the part of a buffer that it had used
@@ -117,6 +120,8 @@ class Tracker:
         self._rehearsing = False  # decisions do not apply to this pass
         self._expiry: _Expiry | None = None
         self._has_looked = False  # since its last progress
+        self._last_site: Site | None = None  # of a look
+        self._forecast: Forecast | None = None  # that no pass has confirmed yet
 
     # What the core does
 
@@ -160,10 +165,17 @@ class Tracker:
 
     def finish(self, *, returned: bool) -> None:
         """Its rank's later launches know all that the core has seen. Noting that saves them long searches."""
+        if self._forecast is not None:
+            raise Misjudged
         for look in looks_in(self.journal.events) if returned else ():
-            for write, _ in (part for word in look.steering_words() for part in word.sources()):
+            for write, _ in [part for word in look.steering_words() for part in word.sources()] if look.shown else ():
                 if write.atoms == 1 and write.seen_by is None:
                     write.seen_by = self._log.who.rank, self._log.who.launch
+
+    def tested(self, condition: Watched, site: Site) -> None:
+        self.journal.tested(condition, site)
+        if self._forecast is not None:
+            self._confirm(self._forecast)
 
     def read_clock(self, steps: int) -> Watched:
         if self._scripted and (late := self._script.take(self.agent, self.clock.readings, "late")):
@@ -172,6 +184,8 @@ class Tracker:
 
     def look(self, pipe: Pipe, buffer: Buffer, offset: int, extent: int, atomic: str = "") -> Look:
         """The core's next action reads bytes that may be a flag. It may sleep first."""
+        if self._forecast is not None:
+            raise Misjudged
         site, self._has_looked = self._log.site, True
         self._reach(buffer, offset)
         look = Look(self.journal, site, buffer, offset, buffer.history(offset, offset + extent))
@@ -181,6 +195,9 @@ class Tracker:
             checkpoint = self._end_idle_pass(look, *recurrence) or checkpoint
         elif self._recent.get(place):
             self._repeat(look, *self._recent[place][-1])
+        elif checkpoint and self._shared.polls and (poll := self._shared.polls.get(site)):
+            self._leave_out_idle_pass(look, pipe, checkpoint, poll)
+        self._last_site = site
         decision = self._await_decision(look) if self._scripted else None
         if atomic:
             self.next_write(buffer, offset, offset + extent)
@@ -305,6 +322,8 @@ class Tracker:
             return None
         self._undo(checkpoint, idle, release.looks)
         look.repeats = anchor.repeats
+        if self._shared.polls is not None and look.site not in self._shared.polls and checkpoint.thread.loop:
+            self._shared.polls[look.site] = poll_of(events, actions, self._log.recorder, repeated=True)
         self._wait_idly(idle, release, recurrence)
         if not self._shared.keeps_idle_passes and all(type(value) is int for value in recurrence.carried):
             look.idle_passes = _FORGOTTEN_PASSES
@@ -388,6 +407,50 @@ class Tracker:
             if history.sleepers:
                 history.sleepers = tuple(other for other in history.sleepers if other is not wake)
         return passes
+
+    # Foresight
+
+    def _leave_out_idle_pass(self, look: Look, pipe: Pipe, checkpoint: Checkpoint, poll: Poll) -> None:
+        """If the pass that `look` begins would be idle, this does what would follow it."""
+        history, repeats = look.history, self._checkpoints.thread.loop_test(checkpoint.thread)
+        if repeats is None or not self._begins_afresh(look):
+            return
+        read, settled = self._pipes.next_operation(pipe, Operation), self._earlier_looks.get((history, pipe), [])
+        pending = undecided(history, read, len(history.writes), self._shared.ordering, _settled_by(settled))
+        forecast = Forecast(poll, look, checkpoint, repeats)
+        if not self._ready.isdisjoint(pending) or not forecast.first_pass_fails(pending):
+            return
+        self._forecast = forecast
+        self._shared.foreseen_actions += 1 + len(poll.stamps)
+        while forecast.must_sleep():
+            self._sleep([history], Blocked.FLAG)
+        if forecast.release is None:  # the pass is made after all
+            self._forecast = None
+            self._shared.foreseen_actions -= 1 + len(poll.stamps)
+            return
+        self._checkpoints.thread.count_pass(checkpoint.thread)
+        self._ready.add(forecast.release)
+        look.idle_passes = _FORGOTTEN_PASSES
+
+    def _begins_afresh(self, look: Look) -> bool:
+        """Whether the look is the first of a new wait, and sees the oldest values."""
+        last, site = self._last_site, look.site
+        if last is not None and last is not site and site_info(site).loops[0] in site_info(last).loops:
+            return False
+        if self._allowance or self._expiry or self._hurried or site in self._shared.newest:
+            return False
+        return (look.history, look.offset) not in self._streaks and all(each.steers for each, _ in self._untested)
+
+    def _confirm(self, forecast: Forecast) -> None:
+        """After the first test that follows a pass which was left out."""
+        checkpoint, self._forecast = forecast.checkpoint, None
+        look, events = checkpoint.look, self.journal.events[checkpoint.events :]
+        made = poll_of(events, self._log.actions[look.position :], self._log.recorder, repeated=False)
+        counts = self.reads - 1, self.effects, self.clock.readings
+        if made != forecast.poll or counts != (look.index, look.effects, checkpoint.readings):
+            raise Misjudged
+        if not self._checkpoints.unchanged_since(checkpoint) or not forecast.agrees_with(events):
+            raise Misjudged
 
 
 def _settled_by(earlier: list[Look]) -> int:
