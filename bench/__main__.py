@@ -1,8 +1,9 @@
 """Measures CLT against its speed and memory targets, and prints a Markdown table.
 
 Every figure comes from a fresh process, whose CPU time, wall time and peak memory stand beside it. Times are the best
-of --repeats. Scaling, move cost and recording are CPU time and allocated bytes of the engine alone. A missed target
-does not change the exit status; a command that fails does.
+of --repeats. Whole commands are compared with the release c822568, which is installed under build/ unless
+CLT_BENCH_RELEASE names an interpreter that has it. Scaling and move cost are CPU time and allocated bytes of the engine
+alone. A missed target does not change the exit status; a command that fails does.
 """
 
 from __future__ import annotations
@@ -14,8 +15,9 @@ import sys
 import tempfile
 from pathlib import Path
 
+from bench.figures import Figure, Setting
 from bench.processes import Failed
-from bench.rows import LARGE_ROWS, ROWS, Figure, Setting
+from bench.rows import LARGE_ROWS, ROWS
 
 
 def _line(figure: Figure, quick: bool) -> str:
@@ -28,7 +30,7 @@ def _line(figure: Figure, quick: bool) -> str:
 def _options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="python -m bench", description=__doc__)
     parser.add_argument("rows", nargs="*", metavar="ROW", help=f"only these: {', '.join(ROWS | LARGE_ROWS)}")
-    parser.add_argument("--large", action="store_true", help=f"allow {' and '.join(LARGE_ROWS)}, which take minutes")
+    parser.add_argument("--large", action="store_true", help=f"allow {', '.join(LARGE_ROWS)}, which take minutes")
     parser.add_argument("--quick", action="store_true", help="tiny runs, only to see that the rows work")
     parser.add_argument("--repeats", type=int, help="default 3, or 1 with --quick")
     options = parser.parse_args()

@@ -13,14 +13,13 @@ import tracemalloc
 
 from clt_core.binding.bind import Binding, Overrides, bind
 from clt_core.ir.run import Run
-from clt_core.machine.run.execution import Progress
 from clt_core.machine.waits.decisions import Timing
 from clt_core.pipeline import execute, simulation_of
 from clt_core.plugin.registry import installed
 
 
-def _execute(binding: Binding, progress: Progress | None = None) -> Run:
-    return execute(simulation_of(binding, installed()), Timing(), progress)
+def _execute(binding: Binding) -> Run:
+    return execute(simulation_of(binding, installed()), Timing())
 
 
 def _actions(run: Run) -> int:
@@ -30,25 +29,15 @@ def _actions(run: Run) -> int:
 
 
 def _time(binding: Binding) -> dict[str, float]:
-    started = cores_ended = time.process_time()
-
-    def note(finished: int, cores: int, actions: int) -> None:
-        nonlocal cores_ended
-        cores_ended = time.process_time()
-
-    run = _execute(binding, note)
-    return {"seconds": time.process_time() - started, "core_seconds": cores_ended - started, "actions": _actions(run)}
+    started = time.process_time()
+    actions = _actions(_execute(binding))
+    return {"seconds": time.process_time() - started, "actions": actions}
 
 
 def _memory(binding: Binding) -> dict[str, float]:
     tracemalloc.start()
-    run = _execute(binding)
-    actions, trace = _actions(run), run.trace
-    del run
-    gc.collect()
-    held, peak = tracemalloc.get_traced_memory()
-    del trace
-    return {"peak_bytes": peak, "trace_bytes": held, "actions": actions}
+    actions = _actions(_execute(binding))
+    return {"peak_bytes": tracemalloc.get_traced_memory()[1], "actions": actions}
 
 
 def main(mode: str, target: str, overrides: str) -> None:

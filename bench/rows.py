@@ -6,37 +6,19 @@ import json
 import os
 import shutil
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from pathlib import Path
+from functools import partial
 from typing import Any
 
+from bench.comparisons import Run, readers
+from bench.figures import Figure, Setting
 from bench.processes import ROOT, Cost, Failed, clt, measure, python
 
 MOVES = str(ROOT / "bench" / "cases" / "moves.yaml")
 ALLTOALL, ALLGATHER = "hccl-c310-alltoall", "hccl-c310-allgather"
+MOE = "mc2-c220-dispatch"
+TWO_SHOT = Run("hccl-c310-allreduce-twoshot", 8, "64MiB", target=3)
 NS3_VARIABLE = "CLT_NS3_UB"
 GIB = 1 << 30
-
-
-@dataclass(frozen=True)
-class Setting:
-    folder: Path  # empty, and removed after the row
-    repeats: int
-    quick: bool
-
-    def fastest(self, command: Callable[[], Cost]) -> Cost:
-        return min((command() for _ in range(self.repeats)), key=lambda cost: cost.wall_seconds)
-
-
-@dataclass(frozen=True)
-class Figure:
-    """`cost` is that of the whole process in which it was measured."""
-
-    work: str
-    measured: str
-    target: str = ""
-    met: bool | None = None
-    cost: Cost | None = None
 
 
 def _probe(mode: str, target: str, overrides: dict[str, Any]) -> tuple[dict[str, float], Cost]:
@@ -51,7 +33,7 @@ def _timed(setting: Setting, target: str, *variants: dict[str, Any]) -> list[tup
 
 
 def evaluator(setting: Setting) -> Iterator[Figure]:
-    target = "at least 0.6 x lli"
+    target = "at least 1 x lli"
     if missing := [tool for tool in ("lli-19", "clang-19") if shutil.which(tool) is None]:
         yield Figure("evaluator", f"skipped: install {' and '.join(missing)}", target)
         return
@@ -60,7 +42,7 @@ def evaluator(setting: Setting) -> Iterator[Figure]:
     for number, line in enumerate(cost.output.splitlines()[2:]):
         kernel, level, ours, theirs, ratio = (cell.strip() for cell in line.strip("|").split("|"))
         measured = f"{ratio} x ({ours} against {theirs} M instructions/s)"
-        yield Figure(f"evaluator, {kernel} {level}", measured, target, float(ratio) >= 0.6, None if number else cost)
+        yield Figure(f"evaluator, {kernel} {level}", measured, target, float(ratio) >= 1, None if number else cost)
 
 
 def alltoall(setting: Setting) -> Iterator[Figure]:
@@ -123,27 +105,19 @@ def move_cost(setting: Setting) -> Iterator[Figure]:
     yield Figure("a move of 128KiB against one of 32 bytes", measured, "within 20%", abs(ratio - 1) <= 0.2, cost)
 
 
-def recording(setting: Setting) -> Iterator[Figure]:
-    overrides = {"settings": {"rounds": 1_000 if setting.quick else 40_000}}
-    ((timed, cost),) = _timed(setting, MOVES, overrides)
-    for work, key in (("executed and recorded", "core_seconds"), ("with the trace built too", "seconds")):
-        rate = timed["actions"] / timed[key]
-        yield Figure(f"recording, {work}", f"{rate:,.0f} actions/s", "100,000", rate >= 100_000, cost)
-    weighed, cost = _probe("memory", MOVES, overrides)
-    for work, key in (("at the peak", "peak_bytes"), ("in the finished trace", "trace_bytes")):
-        each = weighed[key] / weighed["actions"]
-        yield Figure(f"recording, memory {work}", f"{each:.0f} bytes/action", "at most 200", each <= 200, cost)
-
-
-def _large(setting: Setting, workload: str, ranks: int, size: str, seconds: int, gibibytes: int) -> Iterator[Figure]:
-    ranks = 4 if setting.quick else ranks
-    cost = clt("run", workload, "--ranks", str(ranks), "--size", size, "--out", setting.folder / "run")
-    written = sum(path.stat().st_size for path in (setting.folder / "run").iterdir())
-    work = f"{workload.rpartition('-')[2]}, {ranks} ranks, {size}, all files"
-    measured = f"{cost.wall_seconds:.1f} s ({written / 2**20:,.0f} MiB written)"
-    yield Figure(f"{work}: time", measured, f"{seconds} s", cost.wall_seconds <= seconds, cost)
-    peak = cost.peak_bytes / GIB
-    yield Figure(f"{work}: memory", f"{peak:.2f} GiB", f"{gibibytes} GiB", peak <= gibibytes)
+def _moe(
+    setting: Setting, ranks: int, settings: dict[str, int], seconds: int, gibibytes: int | None
+) -> Iterator[Figure]:
+    """A dispatch, the experts and a combine, at the shape of a large model."""
+    ranks, settings = (4, {"tokens": 2, "cores": 2}) if setting.quick else (ranks, settings)
+    given = {"operator": "layer", "hidden": 7168, "topk": 8, "experts": 256, **settings}
+    cost = clt("run", MOE, "--ranks", str(ranks), *(word for key in given for word in ("--set", f"{key}={given[key]}")))
+    if " proved" not in cost.output:
+        raise Failed(f"the MoE layer on {ranks} ranks was not proved")
+    work, peak = f"MoE layer, {ranks} ranks, {given['tokens']} tokens", cost.peak_bytes / GIB
+    yield Figure(f"{work}: time", f"{cost.cpu_seconds:.1f} s", f"{seconds} s", cost.cpu_seconds <= seconds, cost)
+    if gibibytes is not None:
+        yield Figure(f"{work}: memory", f"{peak:.2f} GiB", f"{gibibytes} GiB", peak <= gibibytes)
 
 
 def start_up(setting: Setting) -> Iterator[Figure]:
@@ -154,15 +128,24 @@ def start_up(setting: Setting) -> Iterator[Figure]:
 Row = Callable[[Setting], Iterator[Figure]]
 
 ROWS: dict[str, Row] = {
+    "alltoall-32": Run(ALLTOALL, 32, "1MiB", target=3),
+    "two-shot": TWO_SHOT,
+    "c220": Run("hcomm-c220-allreduce-ldst", 8, "128MiB", target=3),
+    "readers": partial(readers, TWO_SHOT),
+    "small": Run(ALLTOALL, 2, "4KiB", target=1.6, writes=False),
     "evaluator": evaluator,
     "alltoall-8": alltoall,
     "by-size": by_size,
     "by-ranks": by_ranks,
     "move-cost": move_cost,
-    "recording": recording,
     "help": start_up,
 }
 LARGE_ROWS: dict[str, Row] = {
-    "alltoall-64": lambda setting: _large(setting, ALLTOALL, 64, "1MiB", seconds=60, gibibytes=2),
-    "allgather-512": lambda setting: _large(setting, ALLGATHER, 512, "4KiB", seconds=600, gibibytes=8),
+    "two-shot-1GiB": Run(TWO_SHOT.workload, 8, "1GiB", target=6, writes=False, once=True),
+    "allgather-64": Run(ALLGATHER, 64, "4KiB", target=4, memory=0.5, once=True),
+    "allgather-512": Run(ALLGATHER, 512, "4KiB", target=4, memory=0.5, once=True),
+    "moe-8": lambda setting: _moe(setting, 8, {"tokens": 128}, seconds=60, gibibytes=None),
+    "moe-288": lambda setting: _moe(
+        setting, 288, {"tokens": 2, "shared_experts": 1, "shared_ranks": 32, "cores": 8}, seconds=120, gibibytes=2
+    ),
 }

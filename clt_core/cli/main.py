@@ -115,6 +115,20 @@ def _clt(
     """Trace, prove and check collective communication kernels from their LLVM IR."""
 
 
+def _dispatch(words: list[str]) -> None:
+    if words[:1] in (["run"], ["check"]):
+        from clt_core.cli.plain_line import plain_arguments
+
+        command = _built_in(words[0])
+        if (arguments := plain_arguments(command, words[1:])) is not None:
+            try:
+                command(**arguments)
+            except typer.Exit as end:
+                sys.exit(end.exit_code)
+            return
+    app(prog_name="clt")
+
+
 def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # numpy would start a thread for each processor, in vain
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")  # typer's pydantic would search every package for them
@@ -127,7 +141,7 @@ def main() -> None:
             stream.reconfigure(errors="backslashreplace")
     try:
         try:
-            app(prog_name="clt")
+            _dispatch(sys.argv[1:])
         finally:
             sys.stdout.flush()
     except CltError as error:

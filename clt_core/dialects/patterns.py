@@ -47,7 +47,12 @@ def _alternatives(group: str) -> list[str]:
 
 def match(pattern: str, name: str) -> re.Match[str] | None:
     # Most patterns fail on their first letters, and then need not be compiled.
-    return _compiled(pattern).fullmatch(name) if name.startswith(_GROUP.split(pattern, 1)[0]) else None
+    return _compiled(pattern).fullmatch(name) if name.startswith(_prefix(pattern)) else None
+
+
+@functools.cache
+def _prefix(pattern: str) -> str:
+    return _GROUP.split(pattern, 1)[0]
 
 
 def with_captures(options: Mapping[str, Any], found: re.Match[str]) -> dict[str, Any]:

@@ -4,22 +4,25 @@ import functools
 import os
 import subprocess
 import sys
+from collections import Counter
 
 import pytest
 from support.machine import BROADCAST, run_kernel
 
 import clt_core
-from clt_core.evaluator import regions
+from clt_core.evaluator import lifting, regions
 from clt_core.ir.run import PARTS
 from clt_core.machine.run import scalar_access, shortcuts, simulation
 from clt_core.machine.waits.journal import Look
+from clt_core.machine.waits.tracker import Tracker
+from clt_core.plugin.registry import installed
 
 WORKLOADS = pytest.mark.parametrize("workload", ["hccl-c310-allreduce-twoshot", "hcomm-c220-alltoall-urma"])
 SMALL = {"ranks": 2, "size": "4KiB", "blocks": 2}
 
 
 def compare_on_and_off(monkeypatch, perform):
-    """With and without decoded calls, prepared steps, payload moves, settled values and forgotten passes."""
+    """With and without decoded calls, prepared steps, payload moves, settled values, forgotten passes and foresight."""
 
     def everything():
         run = perform()
@@ -29,6 +32,8 @@ def compare_on_and_off(monkeypatch, perform):
     monkeypatch.setattr(shortcuts.Shortcuts, "around", lambda self, intrinsic, *_: intrinsic)
     monkeypatch.setattr(regions, "is_settled", lambda value: False)
     monkeypatch.setattr(Look, "forget", lambda self: None)
+    monkeypatch.setattr(lifting, "_MOST_REMEMBERED", -1)
+    monkeypatch.setattr(simulation, "Lessons", functools.partial(simulation.Lessons, foresight=False))
     assert everything() == fast
     return fast[0]
 
@@ -64,6 +69,42 @@ def test_shortcuts_on_workloads(workload, options, command, monkeypatch):
 def test_shortcuts_on_loops_whose_later_passes_differ(entry, code, check, monkeypatch):
     summary = compare_on_and_off(monkeypatch, lambda: run_kernel("loops", entry, extra=BROADCAST, ranks=1, check=check))
     assert code in [found.code for found in summary.diagnostics] if code else summary.collective.verdict == "proved"
+
+
+@pytest.mark.matrix
+@pytest.mark.parametrize("workload", installed().workloads)
+def test_shortcuts_on_every_workload(workload, monkeypatch):
+    assert compare_on_and_off(monkeypatch, lambda: clt_core.run(workload, launches=2, seed=3)).ok
+
+
+@pytest.mark.parametrize("seed", [0, 2, 3])
+@pytest.mark.parametrize(
+    ("entry", "launches", "status", "executions"),
+    [
+        ("equal", 2, "complete", 1),
+        ("passes_over_values", 2, "complete", 1),
+        ("at_least", 2, "complete", 1),
+        ("one_bit", 2, "complete", 1),
+        ("later_flags_are_sums", 1, "complete", 1),
+        ("one_flag_never_comes", 1, "deadlock", 2),
+        ("takes_another_event", 1, "deadlock", 2),
+        ("takes_a_spare_event", 1, "deadlock", 2),
+        ("lags_a_pass", 1, "complete", 2),
+    ],
+)
+def test_foresight_on_waits_that_differ_from_the_first(entry, launches, status, executions, seed, monkeypatch):
+    """Where an idle pass was left out wrongly, or its wait never ends, there is a second execution."""
+    calls = Counter()
+
+    def counted(owner, name):
+        method = getattr(owner, name)
+        monkeypatch.setattr(owner, name, lambda *arguments: calls.update([name]) or method(*arguments))
+
+    counted(Tracker, "_confirm")
+    counted(simulation.Execution, "run")
+    summary = compare_on_and_off(monkeypatch, lambda: run_kernel("polls", entry, ranks=3, launches=launches, seed=seed))
+    assert (summary.status, calls["run"]) == (status, executions + 1)
+    assert calls["_confirm"] >= 2
 
 
 @WORKLOADS
