@@ -13,7 +13,7 @@ from clt_core.evaluator.integers import Exact, Poison, Spec, integer_operation
 from clt_core.evaluator.known_bits import either, transfer
 from clt_core.evaluator.symbolic import symbolic_result
 from clt_core.values.scalars import unknown
-from clt_core.values.watched import Scalar, Unknown, derive
+from clt_core.values.watched import Comparison, Scalar, Unknown, derive
 
 Operation = Callable[..., Any]  # (machine, *operands); constants are folded without a machine
 DIVISIONS = ("udiv", "sdiv", "urem", "srem")
@@ -49,10 +49,12 @@ def lift(spec: Spec, where: str) -> Operation:
         except ArithmeticError as reason:
             raise KernelFault("undefined_behaviour", str(reason)) from None
 
+    function = Comparison(on_plain) if spec.opcode in ("icmp", "fcmp") else on_plain
+
     def apply(machine: object, *operands: Any) -> Any:
         for operand in operands:
             if type(operand) is not int:
-                return derive(on_plain, *operands)
+                return derive(function, *operands)
         try:
             return exact(*operands)
         except ArithmeticError:

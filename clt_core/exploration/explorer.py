@@ -34,6 +34,7 @@ _INSTRUCTIONS_PER_UNIT = 500
 _EVALUATIONS_PER_UNIT = 20
 _FEWEST_EXECUTIONS = 2
 _LIMITS = ("step_limit", "action_limit", "call_depth_limit")
+_MOST_CHECKED_OF_AN_ENDLESS_RUN = 40_000  # actions
 
 
 class Explorer:
@@ -49,6 +50,7 @@ class Explorer:
         self._described: Run | None = None
         self._has_failed = False
         self._executions = self._work = self._uncollected = 0
+        self._usual_actions: int | None = None  # of the first execution
         self._open: Counter[tuple[Site | None, str]] = Counter()
         self._harmless: set[Hashable] = set()  # kinds of overwritten flag after which the wait was released again
         self._hanging: list[Candidate] = []
@@ -76,13 +78,20 @@ class Explorer:
         if self._uncollected > _WORK // 4:
             self._uncollected = 0
             gc.collect()  # earlier executions: the collector is off
-        execution = self._simulation.execute(timing, thorough=True, progress=self._progress)
+        execution = self._simulation.execute(
+            timing, thorough=True, progress=self._progress, usual_actions=origin and self._usual_actions
+        )
+        self._usual_actions = self._usual_actions or execution.recorder.count
         steps = sum(record.steps for record in execution.records)
         work = _WORK_OF_AN_EXECUTION + execution.recorder.count + steps // _INSTRUCTIONS_PER_UNIT
         self._executions += 1
         self._work += work
         self._uncollected += work
         if origin and self._teaches_nothing(execution, origin):
+            return
+        if _passed_a_limit(execution) and execution.recorder.count > _MOST_CHECKED_OF_AN_ENDLESS_RUN:
+            self._judge(execution, with_checks=False)
+            self._open[execution.stop and execution.stop.site, "an execution passed a limit, and was not checked"] += 1
             return
         explored = Explored(execution)
         self._work += explored.choices.work // _EVALUATIONS_PER_UNIT
@@ -99,7 +108,7 @@ class Explorer:
         is_followed = all(each in execution.waits.script.followed or each.kind == "spin" for each in alternative.forced)
         if stop and stop.is_trap and (stop.starved or any(who is stop.who for who, _ in findings.time_outs(execution))):
             return True  # a time-out that traps is no fault
-        if (stop and stop.code in _LIMITS) or execution.scheduler.out_of_budget:
+        if (_passed_a_limit(execution) and not _ran_freely(execution)) or execution.scheduler.out_of_budget:
             self._open[alternative.site, f"{alternative.reason}, and that execution passed a limit"] += 1
             return True
         if alternative.overwrite and is_followed:
@@ -112,12 +121,12 @@ class Explorer:
             self._open[alternative.site, f"{alternative.reason}, but CLT could not bring that about"] += 1
         return False
 
-    def _judge(self, execution: Execution) -> None:
+    def _judge(self, execution: Execution, *, with_checks: bool = True) -> None:
         simulation, timing = self._simulation, execution.timing
-        has_failed_passes = bool(execution.wait_results.failed)
+        has_failed_passes = with_checks and bool(execution.wait_results.failed)
         run = lower(simulation, execution, failed_passes=has_failed_passes)
-        found = [*run.summary.diagnostics, *run_checks(run, self._registry)]
-        if execution.status in ("deadlock", "fault") or execution.verdict == "wrong":
+        found = [*run.summary.diagnostics, *(run_checks(run, self._registry) if with_checks else ())]
+        if with_checks and (execution.status in ("deadlock", "fault") or execution.verdict == "wrong"):
             found += findings.racy_reads(execution)
         found = [with_advice(each, run, self._registry) for each in found]
         errors = [each for each in found if self._findings.would_fail([each])]
@@ -155,6 +164,19 @@ class Explorer:
             finding = findings.overwritten_flag(alternative, 1 + len(others))
             found.append(attrs.evolve(finding, seed=timing.seed, replay=token_of(timing, self._simulation)))
         return found
+
+
+def _passed_a_limit(execution: Execution) -> bool:
+    return execution.stop is not None and execution.stop.code in _LIMITS
+
+
+def _ran_freely(execution: Execution) -> bool:
+    """Whether nothing was forced on it any more when it stopped, so that a loop without end is the kernel's own."""
+    followed = execution.waits.script.followed
+    is_over = all(
+        each.kind == "spin" or (each.kind == "see" and each in followed) for each in execution.timing.decisions
+    )
+    return is_over and execution.stop is not None and execution.stop.code != "call_depth_limit"
 
 
 def _sites_of(alternative: Alternative) -> Hashable:

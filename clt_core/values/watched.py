@@ -7,6 +7,7 @@ execution depends on it exactly. Nothing takes the bits of a watched value witho
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, Protocol, TypeAlias
 
@@ -49,6 +50,13 @@ class Observation(Protocol):
 
     def pinned(self, leaf: Watched) -> None:
         """The execution depends on the exact value."""
+
+    def compared(self, comparison: Watched) -> bool:
+        """It depends on the outcome of this comparison alone. False asks for the exact values to be pinned instead."""
+
+
+class Comparison(functools.partial[Any]):
+    """Marks a formula's function as a comparison. A compiler may or may not make a branch of one."""
 
 
 class Watched:
@@ -134,12 +142,36 @@ def derive(function: Callable[..., Any], *operands: Any) -> Any:
 
 
 def pin(value: Any, *, close: bool = True) -> None:
-    """The execution depends on this value exactly. Unless `close`, it may still go on to decide a branch."""
+    """The execution depends on this value exactly. Unless `close`, it may still go on to decide a branch.
+
+    What reaches the value only through a comparison is tested, as it would be by a branch, and not pinned.
+    """
     formula = formula_of(value)
-    pending = [formula] if formula else []
+    if formula is None:
+        return
+    comparisons: list[Watched] = []
+    _pin([formula], close, comparisons if close else None)
+    for node in comparisons:
+        leaves = list(leaves_of(node))
+        if node.closed or (not any(leaf.pinned for leaf in leaves) and _is_tested(node, leaves)):
+            node.pinned = node.closed = True
+        else:
+            _pin([node], True, None)
+
+
+def _is_tested(comparison: Watched, leaves: list[Watched]) -> bool:
+    observation = leaves[0].observation if leaves else None
+    return observation is not None and observation.compared(comparison)
+
+
+def _pin(pending: list[Any], close: bool, comparisons: list[Watched] | None) -> None:
+    """If there is a list of `comparisons`, it stops at those and adds them to it."""
     while pending:
         node = pending.pop()
         if type(node) is not Watched or node.closed or (node.pinned and not close):
+            continue
+        if comparisons is not None and type(node.function) is Comparison:
+            comparisons.append(node)
             continue
         if node.observation is not None and not node.pinned:
             node.observation.pinned(node)

@@ -27,6 +27,9 @@ class Sighting:
     def pinned(self, leaf):
         pass
 
+    def compared(self, comparison):
+        return False
+
 
 class NotingMachine:
     """Memory outside the core is `words`, which a load returns as they are, over `memory`, byte by byte."""

@@ -23,6 +23,7 @@ from clt_core.machine.order.happens_before import Learnt, Moment
 from clt_core.machine.order.pipes import Pipe, Pipes, Step
 from clt_core.machine.record.recorder import CoreLog, Recorder
 from clt_core.machine.run.limits import StepBudget
+from clt_core.machine.run.local_polls import LocalPoll
 from clt_core.machine.run.moves import Mover, prepare
 from clt_core.machine.run.port import Port, Watches
 from clt_core.machine.run.scalar_access import LocalAccess, ScalarPort, Tables
@@ -30,7 +31,7 @@ from clt_core.machine.run.scheduler import State, Task
 from clt_core.machine.waits.checkpoints import Checkpoints
 from clt_core.machine.waits.footprint import GlobalAccess
 from clt_core.machine.waits.journal import Event, Look
-from clt_core.machine.waits.tracker import Shared, Tracker
+from clt_core.machine.waits.tracker import Blocked, Shared, Tracker
 from clt_core.plugin.device import Atomic, Direction, LocalBuffer, Move
 from clt_core.plugin.dialect import Dialect
 from clt_core.values.content import Content, concrete
@@ -80,7 +81,7 @@ class Core:
     """Owns one thread and the parts that it drives: pipes, local buffer, registers, cache and the tracker of waits."""
 
     __slots__ = (
-        "__dict__", "_accessor_events", "_budget", "_cache", "_entry", "_flags", "_local_access", "_port",
+        "__dict__", "_accessor_events", "_budget", "_cache", "_entry", "_flags", "_local_access", "_poll", "_port",
         "_result", "_signals", "_system_base", "_table_words", "_window", "assume", "block", "blocks", "chip", "core_id",
         "hurried", "launch", "local", "local_offset", "log", "mover", "parameter_table", "pipes", "rank", "registers",
         "scalar_port", "site", "stalled", "step_limit", "steps", "sub_block", "sub_blocks", "task", "thread", "tracker",
@@ -117,6 +118,7 @@ class Core:
         checkpoints = Checkpoints(self.thread, log, pipes, local, self.registers)
         self.tracker = tracker = Tracker(chip.waits, log, pipes, checkpoints, task, self.hurried)
         self._accessor_events: AccessorEvents | None = None
+        self._poll: LocalPoll | None = None
         self._cache = ScalarCache(chip.lines)
         self._port = port = Port(chip.memory, chip.watches, log, pipes, tracker, lists=chip.lists_accesses)
         self.mover = Mover(log, pipes, local, port)
@@ -153,6 +155,18 @@ class Core:
             raise
         task.runs_on = self._budget.runs_on(self.tracker.journal.tests, reads_tables=bool(tables))
         self.scalar_port.watch_tables(self._budget.is_long)
+        if self._budget.is_suspect and not tables:
+            self._poll = LocalPoll(self.thread, self.pipes, self.local, self._surroundings)
+
+    def _surroundings(self) -> object:
+        tracker = self.tracker
+        return tracker.reads, tracker.writes, tracker.effects, tracker.clock.readings, self.registers.version
+
+    def _sleep_if_endless(self, poll: LocalPoll) -> None:
+        while poll.is_endless(self.site):
+            self.task.block(Blocked.FLAG)
+        if poll.loads_left <= 0:
+            self._poll = None
 
     def retire(self, status: CoreStatus) -> CoreRecord:
         """Frees its parts too. Some refer to each other, and the cycle collector is off."""
@@ -169,7 +183,7 @@ class Core:
         )  # fmt: skip
         thread.release()
         del self.thread, self.tracker, self.pipes, self.mover, self.scalar_port, self._port, self._local_access
-        del self.local, self.local_offset, self.task, self._accessor_events
+        del self.local, self.local_offset, self.task, self._accessor_events, self._poll
         return record
 
     def _submit(self, pipe: Pipe, step: Step, *arguments: Any) -> None:
@@ -213,6 +227,8 @@ class Core:
         if not size:
             return []
         if local or address in self._window:
+            if self._poll:
+                self._sleep_if_endless(self._poll)
             return self._local_access.read(self.local_offset(address), size)
         return self.scalar_port.read(address, size, "cached")
 

@@ -78,6 +78,8 @@ class _Wording:
         if core.looks:
             return f"reads rank {core.looks[0].buffer.rank}'s {core.looks[0].buffer.name} in an endless loop"
         reasons = [f"waits on pipe {pipe.name} for {pipe.waiting_for}" for pipe in core.pipes.values() if pipe.queue]
+        if not reasons:
+            return "polls its local buffer in a loop that fetches nothing new into it"
         for flag, absent in core.flags.missing():
             reasons.append(f"flag {flag} lacks the signal of {_listed(f'block {other.block}' for other in absent)}")
         return "; ".join(reasons)

@@ -66,11 +66,19 @@ class Execution:
     wait_results: WaitResults
 
     def __init__(
-        self, case: BoundCaseIR, dialect: Dialect, program: Program, timing: Timing, lessons: Lessons, *, thorough: bool
+        self,
+        case: BoundCaseIR,
+        dialect: Dialect,
+        program: Program,
+        timing: Timing,
+        lessons: Lessons,
+        *,
+        thorough: bool,
+        usual_actions: int | None = None,
     ) -> None:
         """If `thorough`, the cores keep what is needed to compare this execution with others."""
         self.case, self.dialect, self.timing = case, dialect, timing
-        self._budget = RunBudget(case)
+        self._budget = RunBudget(case, usual_actions)
         texts = {name: text.format(atom_size=dialect.atom_size) for name, text in ASSUMPTIONS.items()}
         self.recorder = recorder = Recorder(dialect.address_bits, {**texts, **dialect.assumptions})
         recorder.assumptions.update((assumed.name, assumed.text) for assumed in case.assumptions)

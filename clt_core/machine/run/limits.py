@@ -18,6 +18,7 @@ _LONG_TURN = 50_000  # instructions
 _TURNS_OF_A_TABLE_READER = 3
 _FEWEST_STALE_ACTIONS = 600_000
 _SHARE_OF_STALE_ACTIONS = 100  # raising `limits.actions` raises that bound too
+_SHARE_IF_ONE_ENDED, _TIMES_THE_USUAL = 12, 4  # of that bound, and of the actions of the timing that ended
 _ACTIONS_BETWEEN_MEASUREMENTS = 50_000
 _ROOM_FOR_THE_TRACE = 0.6  # the share of memory that executing may take
 # Lower bounds, so that nothing that would fit is refused.
@@ -34,14 +35,20 @@ class StepBudget:
         self._waits = waits
         self._start = self._long_turns = self._tests = 0
         self.is_long = False  # the core has gone for long without a wait
+        self.is_suspect = False  # and for twice as long as when this was last set
+        self._suspect_after = _LONG_TURN
 
     def spend(self, steps: int, actions: int, waits: object) -> None:
         """After a turn, with the core's totals. `waits` is anything that changes when it waits."""
         effort = steps + STEPS_PER_ACTION * actions
         if waits != self._waits:
             self._waits, self._start, self._long_turns = waits, effort, 0
+            self._suspect_after = _LONG_TURN
         self.is_long = effort - self._start > _LONG_TURN
         self._long_turns += self.is_long
+        self.is_suspect = effort - self._start > self._suspect_after
+        if self.is_suspect:
+            self._suspect_after = 2 * (effort - self._start)
         if effort - self._start > self._limit:
             raise KernelFault(
                 "step_limit",
@@ -61,9 +68,12 @@ class StepBudget:
 class RunBudget:
     """Owns the limits on a whole execution: its actions, its memory, and how long it may go round in circles."""
 
-    def __init__(self, case: BoundCaseIR) -> None:
+    def __init__(self, case: BoundCaseIR, usual_actions: int | None = None) -> None:
+        """`usual_actions` are those of another timing of the case, which did end."""
         self._case, self._most_actions = case, case.limits.actions
         self._most_stale = max(_FEWEST_STALE_ACTIONS, self._most_actions // _SHARE_OF_STALE_ACTIONS)
+        if usual_actions is not None:
+            self._most_stale = self._most_stale // _SHARE_IF_ONE_ENDED + _TIMES_THE_USUAL * usual_actions
         self._memory = _memory_allowed()
         self._advances = self._actions_at_advance = self._measured_at = 0
         self._its_actions = self._its_cores = 0  # of the first launch, so far
@@ -107,8 +117,8 @@ class RunBudget:
             raise KernelFault(
                 "action_limit",
                 f"in {self._most_stale} actions no core returned or reached any new memory{_loop(site)}. If that loop "
-                f"does end, allow ten times as many with --set limits.actions="
-                f"{10 * self._most_stale * _SHARE_OF_STALE_ACTIONS}",
+                f"does end, allow it more with --set limits.actions="
+                f"{10 * max(self._most_actions, _FEWEST_STALE_ACTIONS * _SHARE_OF_STALE_ACTIONS)}",
             )
         if actions - self._measured_at > _ACTIONS_BETWEEN_MEASUREMENTS:
             self._measured_at = actions

@@ -50,13 +50,22 @@ class Simulation:
         )
 
     @collector_paused()
-    def execute(self, timing: Timing, *, thorough: bool = False, progress: Progress | None = None) -> Execution:
+    def execute(
+        self,
+        timing: Timing,
+        *,
+        thorough: bool = False,
+        progress: Progress | None = None,
+        usual_actions: int | None = None,
+    ) -> Execution:
         lessons = Lessons()
         devices = [
             functools.partial(self._attach, protocol.recognizer, protocol.state) for protocol in self.case.protocols
         ]
         while True:
-            execution = Execution(self.case, self.dialect, self.program, timing, lessons, thorough=thorough)
+            execution = Execution(
+                self.case, self.dialect, self.program, timing, lessons, thorough=thorough, usual_actions=usual_actions
+            )
             self._warn_of_shared_globals(execution.recorder)
             try:
                 execution.run(devices, self.registry.collectives, progress)

@@ -24,6 +24,8 @@ from clt_core.machine.waits.visibility import Part, not_after
 from clt_core.values.watched import Watched
 
 MOST_REPEATS = 12  # passes that differ from one another, after which a wait's further passes are not told apart
+_WORK_OF_A_CORE = 2_000_000  # operations that its contests may evaluate, besides the allowance of each
+_WORK_OF_A_CONTEST = 2_000
 _COMMUTING = ("sum", "max", "min", "and", "or", "xor")
 ASSUMPTIONS = {
     "own_requests_complete_in_time": "A queue completes its rank's own requests before the wait for them times out.",
@@ -108,9 +110,13 @@ class ChoiceFinder:
     # What looks see
 
     def _contests(self, tree: Path, forced: set[int]) -> None:
-        for contest in contests_in(tree, self._ordering):
-            judge = Judge(contest, self._ordering)
+        contests = contests_in(tree, self._ordering)
+        work_left = _WORK_OF_A_CORE + _WORK_OF_A_CONTEST * len(contests)
+        # If the work runs out, let it not be at the looks that ended a wait.
+        for contest in sorted(contests, key=lambda each: not any(chain.seen for chain in each.chains)):
+            judge = Judge(contest, self._ordering, work_left)
             rivals, complete = judge.verdict()
+            work_left -= judge.work
             self._choices.work += judge.work
             if not complete:
                 self._leave(contest.chains[0].slot.look.site, "its flags can be seen in too many combinations")

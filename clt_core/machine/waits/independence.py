@@ -22,7 +22,6 @@ from clt_core.values.watched import Watched
 
 _FEW_VIEWS = 8  # up to so many are simply tried, without first reasoning about them all at once
 _MOST_VIEWS = 4096
-_MOST_WORK = 2_000_000  # operations that one contest may evaluate
 
 View = tuple[int, ...]
 """How many parts of each chain have landed."""
@@ -58,9 +57,10 @@ class Verdict(NamedTuple):
 
 
 class Judge:
-    """Owns the search over the views of one contest."""
+    """Owns the search over the views of one contest. It gives up once it has evaluated `most_work` operations."""
 
-    def __init__(self, contest: Contest, ordering: Ordering) -> None:
+    def __init__(self, contest: Contest, ordering: Ordering, most_work: int) -> None:
+        self._most_work = most_work
         self._path, self._chains, self._ordering = contest.path, contest.chains, ordering
         self._seen: View = tuple(chain.seen for chain in contest.chains)
         self._most: View = tuple(len(chain.parts) for chain in contest.chains)
@@ -74,6 +74,8 @@ class Judge:
 
     def verdict(self) -> Verdict:
         views = math.prod(most + 1 for most in self._most)
+        if self._most_work <= 0:
+            return Verdict([], complete=False)
         if views > _FEW_VIEWS and self._is_settled_at_once():
             return Verdict([], complete=True)
         if views <= _MOST_VIEWS:
@@ -81,7 +83,7 @@ class Judge:
             rivals = list(self._rivals(sorted(every, key=sum)))
         else:
             rivals = list(self._rivals(self._sample()))
-        return Verdict(rivals, complete=views <= _MOST_VIEWS and self.work <= _MOST_WORK)
+        return Verdict(rivals, complete=views <= _MOST_VIEWS and self.work <= self._most_work)
 
     def seen_by_slot(self) -> dict[Slot, list[Part]]:
         return self._parts_in(self._seen, [slot for slot in self._places if slot.taken])
@@ -95,7 +97,7 @@ class Judge:
             if chain.seen and key not in alike:
                 alike.add(key)
                 short = [*everything[:number], (0, chain.seen - 1), *everything[number + 1 :]]
-                if self.work > _MOST_WORK or not all(ending.repeats for ending in self._endings(short)):
+                if self.work > self._most_work or not all(ending.repeats for ending in self._endings(short)):
                     return False
         later = list(zip(self._seen, self._most))
         endings = self._endings(later)
@@ -121,7 +123,7 @@ class Judge:
         """Of the views that end alike, only the least: the execution that explores one goes on to find the rest."""
         least: dict[Ending, list[View]] = {}
         for view in views:
-            if self.work > _MOST_WORK:
+            if self.work > self._most_work:
                 return
             if view == self._seen or not self._is_possible(view):
                 continue

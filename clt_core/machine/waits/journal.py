@@ -107,6 +107,9 @@ class Word:
     def pinned(self, leaf: Watched) -> None:
         self.look.journal.pinned(self)
 
+    def compared(self, comparison: Watched) -> bool:
+        return self.look.journal.compared(comparison)
+
     def cells(self) -> list[Cell[Write]]:
         return clip(self.look.cells, self.start, self.end)
 
@@ -144,6 +147,9 @@ class ClockReading:
 
     def pinned(self, leaf: Watched) -> None:
         """A time stamp that is stored or printed decides nothing."""
+
+    def compared(self, comparison: Watched) -> bool:
+        return False
 
 
 class Test:
@@ -207,6 +213,17 @@ class Journal:
         if word.look.atomic or word.look.site in self._polled:
             self._steer(word)
 
+    def compared(self, comparison: Watched) -> bool:
+        """The kernel computes with a comparison's outcome. Where that is known, it steers as a branch on it would."""
+        words = [leaf.observation for leaf in leaves_of(comparison)]
+        if type(comparison.value) is not int or any(type(word) is not Word for word in words):
+            return False
+        self.events.append(Test(comparison, None))
+        for leaf in newly_steering(comparison):
+            assert type(leaf.observation) is Word
+            self._steer(leaf.observation)
+        return True
+
     @contextlib.contextmanager
     def copying_to(self, write: Write) -> Iterator[None]:
         """The words that are pinned meanwhile go into `write`. They still steer, if the core goes on to test it."""
@@ -226,8 +243,8 @@ class Journal:
         taken, self.events[position:] = self.events[position:], []
         events: list[Event] = []
         for event in taken:
-            word = event.formula.observation if type(event) is Test and event.site is None else None
-            (self.events if type(word) is Word and word.look.index < index else events).append(event)
+            is_earlier = type(event) is Test and event.site is None and _only_before(event.formula, index)
+            (self.events if is_earlier else events).append(event)
         again = []
         while self._learnt_at and self._learnt_at[-1][0] > position:
             again.append(self._learnt_at.pop()[1])
@@ -253,6 +270,11 @@ class Journal:
             self._learnt_at.append((len(self.events), word))
             if word.look.write is not None:  # the update itself comes after what it read
                 self._pipes.precede(word.look.write, moments)
+
+
+def _only_before(formula: Watched, index: int) -> bool:
+    """Whether it names only words of looks before the look `index`."""
+    return all(type(word := leaf.observation) is Word and word.look.index < index for leaf in leaves_of(formula))
 
 
 def moments_of(parts: Iterable[Part]) -> list[Moment]:

@@ -1,0 +1,105 @@
+// Allgathers that differ only in how they wait. Each says whether it is correct, and why.
+#include "kernel_operator.h"
+using namespace AscendC;
+using Table = __gm__ uint64_t *;  // one address for each rank
+
+constexpr uint32_t SIZE = 256, SENT = 0x1000, SEEN = 0x1100, LINE = 64;
+
+inline LocalTensor<int32_t> Local(uint32_t place) { return {TPosition::VECCALC, place, 64}; }
+inline GlobalTensor<int32_t> Global(uint64_t address) {
+  GlobalTensor<int32_t> tensor;
+  tensor.SetGlobalBuffer((__gm__ int32_t *)address);
+  return tensor;
+}
+inline void Fetch(uint32_t place, uint64_t from, uint32_t bytes) {
+  DataCopy(Local(place), Global(from), bytes / 4);
+  PipeBarrier<PIPE_ALL>();
+}
+inline void Put(uint64_t to, uint32_t place, uint32_t bytes) {
+  PipeBarrier<PIPE_ALL>();
+  DataCopy(Global(to), Local(place), bytes / 4);
+  PipeBarrier<PIPE_ALL>();
+}
+
+struct Rank {
+  Table input, output, stage, flags;
+  uint32_t rank, ranks;
+
+  void Signal(uint32_t peer, int32_t value) const {
+    Duplicate(Local(SENT), value, 8);
+    Put(flags[peer] + rank * LINE, SENT, 32);
+  }
+  void Send() const {
+    Fetch(0, input[rank], SIZE);
+    Put(output[rank] + rank * SIZE, 0, SIZE);
+    for (uint32_t step = 1; step < ranks; ++step) {
+      Put(stage[Next(step)] + rank * SIZE, 0, SIZE);
+      Signal(Next(step), 1);
+    }
+  }
+  int32_t Peek(uint32_t peer) const {
+    Fetch(SEEN, flags[rank] + peer * LINE, 32);
+    return Local(SEEN).GetValue(0);
+  }
+  void Take(uint32_t peer) const {
+    Fetch(0, stage[rank] + peer * SIZE, SIZE);
+    Put(output[rank] + peer * SIZE, 0, SIZE);
+  }
+  void Receive(uint32_t peer) const {
+    while (!Peek(peer)) {}
+    Take(peer);
+  }
+  uint32_t Next(uint32_t step = 1) const { return (rank + step) % ranks; }
+};
+
+#define KERNEL(name)                                                                                   \
+  inline void name##_body(const Rank &me);                                                             \
+  extern "C" __global__ __aicore__ void name(Table input, Table output, Table stage, Table flags,      \
+                                             uint32_t rank, uint32_t ranks) {                          \
+    const Rank me{input, output, stage, flags, rank, ranks};                                           \
+    me.Send();                                                                                         \
+    name##_body(me);                                                                                   \
+  }                                                                                                    \
+  inline void name##_body(const Rank &me)
+
+// Correct: one look only picks the order. With optimisation, that choice is a `select` and no branch.
+KERNEL(ready_peer_first) {
+  const bool is_ready = me.Peek(me.Next()) == 1;
+  me.Receive(me.Next(is_ready ? 1 : 2));
+  me.Receive(me.Next(is_ready ? 2 : 1));
+}
+
+// Faulty: if the look succeeds, it waits twice for that peer and takes the other's share unannounced.
+KERNEL(ready_peer_twice) {
+  const bool is_ready = me.Peek(me.Next()) == 1;
+  while (!me.Peek(me.Next(is_ready ? 1 : 2))) {}
+  me.Receive(me.Next());
+  me.Take(me.Next(2));
+}
+
+// Faulty: the flag is fetched once, outside the loop.
+KERNEL(fetched_once) {
+  me.Peek(me.Next());
+  while (!Local(SEEN).GetValue(0)) PipeBarrier<PIPE_ALL>();
+  me.Take(me.Next());
+}
+
+// Correct: a long loop on the local buffer that does end.
+KERNEL(counts_locally) {
+  Local(SENT).SetValue(0, 0);
+  while (Local(SENT).GetValue(0) < 3000) {
+    Local(SENT).SetValue(0, Local(SENT).GetValue(0) + 1);
+    PipeBarrier<PIPE_ALL>();
+  }
+  me.Receive(me.Next());
+}
+
+// Faulty: a rank that is slow enough to see its peer's second signal spins for ever.
+KERNEL(spins_if_late) {
+  me.Signal(me.Next(), 2);
+  int32_t seen;
+  do seen = me.Peek(me.Next());
+  while (!seen);
+  while (seen == 2) asm volatile("");
+  me.Take(me.Next());
+}
