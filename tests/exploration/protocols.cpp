@@ -103,3 +103,19 @@ KERNEL(spins_if_late) {
   while (seen == 2) asm volatile("");
   me.Take(me.Next());
 }
+
+// Correct: the vector unit picks the flag out of its block, and a failed pass makes no use of the word beside it.
+KERNEL(gathers_the_flag) {
+  const auto pattern = Local(SENT).ReinterpretCast<uint32_t>();
+  pattern.SetValue(0, 2);
+  PipeBarrier<PIPE_ALL>();
+  for (uint64_t kept;;) {
+    Fetch(SEEN, me.flags[me.rank] + me.Next() * LINE, 32);
+    GatherMask(Local(SEEN + 256), Local(SEEN), pattern, true, 2, {1, 1, 1, 0}, kept);
+    PipeBarrier<PIPE_ALL>();
+    if (Local(SEEN + 256).GetValue(0)) break;
+    Duplicate(Local(SEEN + 512), 0, 8);  // work that only a failed pass does, so that `check` keeps one
+    PipeBarrier<PIPE_ALL>();
+  }
+  me.Take(me.Next());
+}

@@ -30,7 +30,8 @@ def check(folder, entry, ranks, optimize):
 
 
 @pytest.mark.parametrize(
-    ("entry", "ranks", "optimize"), [("ready_peer_first", 3, 0), ("ready_peer_first", 3, 2), ("counts_locally", 2, 2)]
+    ("entry", "ranks", "optimize"),
+    [("ready_peer_first", 3, 0), ("ready_peer_first", 3, 2), ("counts_locally", 2, 2), ("gathers_the_flag", 2, 2)],
 )
 def test_a_correct_kernel_is_clean_under_all_timings(tmp_path, entry, ranks, optimize):
     summary = check(tmp_path, entry, ranks, optimize)

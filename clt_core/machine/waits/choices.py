@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -26,6 +27,7 @@ from clt_core.values.watched import Watched
 MOST_REPEATS = 12  # passes that differ from one another, after which a wait's further passes are not told apart
 _WORK_OF_A_CORE = 2_000_000  # operations that its contests may evaluate, besides the allowance of each
 _WORK_OF_A_CONTEST = 2_000
+_UNSETTLED_WORK_OF_A_SITE = 500_000  # after which its contests get only their own allowance
 _COMMUTING = ("sum", "max", "min", "and", "or", "xor")
 ASSUMPTIONS = {
     "own_requests_complete_in_time": "A queue completes its rank's own requests before the wait for them times out.",
@@ -71,6 +73,7 @@ class Choices:
     alternatives: list[Alternative] = attrs.field(factory=list)
     unexplored: list[Unexplored] = attrs.field(factory=list)
     work: int = 0  # the operations that it took to find them
+    unsettled_work: Counter[Site] = attrs.field(factory=Counter)  # those spent on contests that were not settled
 
 
 class ChoiceFinder:
@@ -114,12 +117,16 @@ class ChoiceFinder:
         work_left = _WORK_OF_A_CORE + _WORK_OF_A_CONTEST * len(contests)
         # If the work runs out, let it not be at the looks that ended a wait.
         for contest in sorted(contests, key=lambda each: not any(chain.seen for chain in each.chains)):
-            judge = Judge(contest, self._ordering, work_left)
+            site = contest.chains[0].slot.look.site
+            is_hopeless = self._choices.unsettled_work[site] > _UNSETTLED_WORK_OF_A_SITE
+            judge = Judge(contest, self._ordering, min(work_left, _WORK_OF_A_CONTEST) if is_hopeless else work_left)
             rivals, complete = judge.verdict()
             work_left -= judge.work
             self._choices.work += judge.work
+            if rivals or not complete:
+                self._choices.unsettled_work[site] += judge.work
             if not complete:
-                self._leave(contest.chains[0].slot.look.site, "its flags can be seen in too many combinations")
+                self._leave(site, "its flags can be seen in too many combinations")
             # A settled contest comes out the same again by itself, unless it took a decision to get there.
             if rivals or not complete or any(chain.slot.look.index in forced for chain in contest.chains):
                 for slot, parts in judge.seen_by_slot().items():

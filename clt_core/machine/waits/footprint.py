@@ -21,6 +21,7 @@ from clt_core.values.scalars import plain_value
 from clt_core.values.spans import Span, joined
 
 Footprint = Hashable
+_MOST_PAIRS = 40_000  # of an output and an access
 
 
 class GlobalAccess(NamedTuple):
@@ -49,9 +50,12 @@ class Audience(NamedTuple):
     rings: Callable[[Buffer, Run], bool]  # whether a device is told of this write
 
 
-def footprint_of(conduct: Conduct, audience: Audience, ordering: Ordering) -> Footprint:
+def footprint_of(conduct: Conduct, audience: Audience, ordering: Ordering) -> Footprint | None:
     """At each write that the audience can notice, each signal, and the return: which of their writes the group
-    has seen by then, and which bytes it has still to finish with. Then what it leaves in the words that it tests."""
+    has seen by then, and which bytes it has still to finish with. Then what it leaves in the words that it tests.
+
+    None if that would cost more than the executions that it could save.
+    """
     looks, watched = conduct.looks, audience.histories
     polls = {look.read.action for look in looks if look.steers}
     accesses = [access for access in conduct.accesses if access.operation.action not in polls]
@@ -68,6 +72,8 @@ def footprint_of(conduct: Conduct, audience: Audience, ordering: Ordering) -> Fo
             elif audience.has_devices:  # it may be a descriptor
                 constants.append((buffer.id, _written(run for run in runs if not is_payload(run.content))))
             last_writes.update((history, operation) for history in histories if history not in watched)
+    if len(outputs) * (len(looks) + len(accesses)) > _MOST_PAIRS:
+        return None
     at_outputs = [
         (
             what,

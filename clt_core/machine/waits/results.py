@@ -79,6 +79,8 @@ class WaitCollector:
             if log.recorder.label_of(action)[1] == "gm_to_local"
         ]
         polled = {_place_of(word) for look in looks for word in look.steering_words()}
+        kept_passes = (idle for look in looks for idle in look.idle_passes if idle and idle.kept)
+        in_vain = {*failed.successors, *(look for idle in kept_passes for look in looks_in(idle.events))}
         atoms_seen: dict[Write, set[int]] = {}
         inherited: dict[Look, list[Part]] = {}
         for look, tests in _with_tests(events):
@@ -95,20 +97,22 @@ class WaitCollector:
                 self._results.waits.append(FoundWait(look.read.action, look.buffer, rows, releasers, refreshed))
             if not is_wait or (look.cached and not loops):  # the cache check tells a single test from a poll by this
                 self._exempt(look, "steers", [(word.start, word.end) for word in words])
-            self._exempt(look, "unused", self._unused_spans(look, words, polled))
+            self._exempt(look, "unused", self._unused_spans(look, words, polled, in_vain=look in in_vain))
 
     def _exempt(self, look: Look, reason: Literal["steers", "unused"], spans: list[tuple[int, int]]) -> None:
         self._results.exempt += [Exempt(look.read.action, reason, low, high - low) for low, high in spans]
 
-    def _unused_spans(self, look: Look, steering: list[Word], polled: set[object]) -> list[tuple[int, int]]:
+    def _unused_spans(
+        self, look: Look, steering: list[Word], polled: set[object], *, in_vain: bool
+    ) -> list[tuple[int, int]]:
         """Known bytes that a poll fetches beside its flag, or instead of it, and on which nothing depends."""
         if look.atomic:
             return [] if look.write or steering else [(look.cells[0][0], look.cells[-1][1])]
         if look.site not in self._steering_sites:
             return []
         written = look.history.spans
-        if all(any(word.start < high and word.end > low for word in steering) for low, high in written):
-            return []
+        if not in_vain and all(any(word.start < high and word.end > low for word in steering) for low, high in written):
+            return []  # the flag vouches for all that was written with it
         known = joined(sorted(cell[:2] for cell in look.cells if has_bytes(cell[2])))
         # A pass may copy the flag and never test that copy. The read is still the wait's own.
         used = [
