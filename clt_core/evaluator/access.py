@@ -25,7 +25,7 @@ from clt_core.values.content import Content, Fill, merged
 from clt_core.values.scalars import Register, known, to_content, unknown
 from clt_core.values.watched import Scalar, Unknown, Watched, formula_of, leaves_of
 
-_VACANT = {size: tuple(bytes([state]) * size for state in (FRESH, KNOWN, COPIED)) for size in MARKS}
+_VACANT = {size: tuple(bytearray([state]) * size for state in (FRESH, KNOWN, COPIED)) for size in MARKS}
 _MANY_CELLS = 64  # beyond this, only a load makes a cell: large arrays are often filled and hardly read
 _SHALLOW = 4  # operations between a value and the pinned ones that it is made of
 _ADDRESS = (1 << 64) - 1
@@ -99,13 +99,14 @@ class Access(PrivateMemory):
                 self.machine.store(pointer & _ADDRESS, size, value, True)
                 return
             at, state = pointer - self.stack.base, self.stack.state
-            if at >= 0 and state[at : at + size] in _VACANT.get(size, ()):
+            span = slice(at, at + size)
+            if at >= 0 and size in _VACANT and state[span] in _VACANT[size]:
                 table = self.cells[size]
                 if len(table) < _MANY_CELLS or type(value) is not int:
-                    state[at : at + size] = MARKS[size]
+                    state[span] = MARKS[size]
                     table[pointer] = value
                 else:
-                    state[at : at + size] = _VACANT[size][1]
+                    state[span] = _VACANT[size][1]
                     self.stack.put(at, value.to_bytes(size, "little"))
                 return
         address, private = self._route(site, pointer, local, "the address of a store")

@@ -4,11 +4,9 @@ from __future__ import annotations
 
 import math
 import operator
-import struct
-import sys
 from collections.abc import Callable
 
-from clt_core.evaluator.integers import RELATIONS, Exact, Poison, Spec, signed
+from clt_core.evaluator.integers import Exact, Poison, Spec, signed
 from clt_core.values.dtypes import DTYPES
 
 
@@ -130,16 +128,12 @@ TO_INTEGER: dict[str, Callable[[float], int]] = {
     **dict.fromkeys(("lround", "llround"), _half_away),
     **dict.fromkeys(("lrint", "llrint"), round),
 }
-_CODES = {"float": "fI", "double": "dQ"}  # of the number and of its bits
-_LARGEST = {"float": (2 - 2**-23) * 2.0**127, "double": sys.float_info.max}
 _ORDERS = {"eq": "=", "gt": ">", "ge": ">=", "lt": "<", "le": "<=", "ne": "<>", "rd": "<=>", "no": ""}
 
 
 def float_operation(spec: Spec) -> Exact | None:
     """None for a format or an operation that is not modelled."""
     function = _unflagged(spec)
-    if function is not None:
-        function = _native(spec, function)
     if function is None or not {"nnan", "ninf", "fast"} & set(spec.flags) or spec.source.text not in FORMATS:
         return function
     nans, infinities = (bool({flag, "fast"} & set(spec.flags)) for flag in ("nnan", "ninf"))
@@ -154,41 +148,6 @@ def float_operation(spec: Spec) -> Exact | None:
         return value
 
     return checked
-
-
-def _native(spec: Spec, general: Exact) -> Exact:
-    """The commonest operations on float and double, through `struct`. Whatever is not finite is left to `general`."""
-    opcode, source, result = spec.opcode, _CODES.get(spec.source.text), _CODES.get(spec.result.text)
-    if result:
-        to_bytes, to_bits = struct.Struct(result[0]).pack, struct.Struct(result[1]).unpack
-        largest = _LARGEST[spec.result.text]
-    if source:
-        count = 1 if opcode in ("fpext", "fptrunc") else 2
-        from_bits, to_numbers = struct.Struct(source[1] * count).pack, struct.Struct(source[0] * count).unpack
-
-    if source and result and opcode in ("fadd", "fsub", "fmul", "fdiv"):
-        function = ARITHMETIC[opcode]
-
-        def binary(a: int, b: int) -> int:
-            left, right = to_numbers(from_bits(a, b))
-            number = function(left, right)
-            return to_bits(to_bytes(number))[0] if -largest <= number <= largest else general(a, b)  # type: ignore[no-any-return]
-
-        return binary
-    if source and result and opcode in ("fpext", "fptrunc"):
-
-        def resize(a: int) -> int:
-            (number,) = to_numbers(from_bits(a))
-            return to_bits(to_bytes(number))[0] if -largest <= number <= largest else general(a)  # type: ignore[no-any-return]
-
-        return resize
-    if result and opcode in ("sitofp", "uitofp") and spec.source.bits <= 32:  # a double holds those exactly
-        sign = (opcode == "sitofp") << spec.source.bits - 1
-        return lambda a: to_bits(to_bytes((a ^ sign) - sign))[0]  # type: ignore[no-any-return]
-    if source and opcode == "fcmp" and spec.predicate in ("olt", "ole", "ogt", "oge", "oeq"):
-        relation = RELATIONS[spec.predicate[1:]]
-        return lambda a, b: 1 if relation(*to_numbers(from_bits(a, b))) else 0
-    return general
 
 
 def _unflagged(spec: Spec) -> Exact | None:

@@ -17,6 +17,7 @@ from clt_core.evaluator.statements import StatementWriter
 from clt_core.evaluator.structure import Structure
 
 FILE_PREFIX = "<translated function "
+_FEW_VARIABLES = 8
 _SERIAL = itertools.count()
 
 
@@ -57,8 +58,9 @@ class FunctionWriter:
             point = scope.publish(scope.point(first), "p")
             start.append(f"frame = t.enter(context, {point}, {scope.publish(statements.layout)})")
         parameters = list(map(scope.variable, names))
-        if signature.name in linker.generators:  # a snapshot reads the frame, and that is slow for unbound variables
-            start.append(" = ".join(["y", *(each for each in scope.variables() if each not in parameters), "None"]))
+        others = [each for each in scope.variables() if each not in parameters]
+        if len(others) > _FEW_VARIABLES and signature.name in linker.generators:
+            start.append(" = ".join([*others, "None"]))  # a snapshot reads the frame, which is slow where it is unbound
         header = f"def run({', '.join(['t', 'm', 'context', 'depth', *parameters])}):"
         # What makes a function a generator may lie in a block that cannot be reached.
         end = [" return", " yield"] if signature.name in linker.generators else []

@@ -23,7 +23,8 @@ from clt_core.values.lanes import known_bytes
 from clt_core.values.scalars import Register, from_content, to_content
 from clt_core.values.watched import Scalar
 
-MARKS = {size: bytes([head] + [CELL] * (size - 1)) for size, head in HEADS.items()}
+# Not `bytes`, which a bytearray would first convert on each assignment.
+MARKS = {size: bytearray([head] + [CELL] * (size - 1)) for size, head in HEADS.items()}
 _SIZES = {head: size for size, head in HEADS.items()}
 _ANY_HEAD = re.compile(b"[%c-\xff]" % ODD_HEAD)
 _RUN = re.compile(b"%c+|%c+|%c+|.%c*" % (FRESH, COPIED, KNOWN, CELL), re.DOTALL)

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from clt_core.evaluator import inline
 from clt_core.evaluator.body import Op, is_copy
 from clt_core.evaluator.composites import SCALAR_KINDS
+from clt_core.evaluator.inline_floats import FloatWriter, is_inline_float
 from clt_core.evaluator.lifting import DIVISIONS, exact_operation
 from clt_core.evaluator.operations import address_terms, leaves_local_space, spec_of
 from clt_core.evaluator.regions import Region
@@ -85,7 +86,15 @@ class RunWriter:
             decides = condition.kind == "local" and condition.name == last.result and last.result not in outputs
             if decides and last.opcode == "icmp":
                 test = inline.comparison(spec_of(last), *(scope.operand(operand, last) for operand in last.operands))
-        lines = [f"{scope.variable(op.result or '')} = {self._expression(op)}" for op in (ops[:-1] if test else ops)]
+        lines, floats = [], FloatWriter()
+        others = [op for op in [*ops, branch] if op and (not is_inline_float(op) or op.opcode in ("sitofp", "uitofp"))]
+        as_bits = {*outputs, *(operand.name for op in others for operand in op.operands)}
+        for op in ops[:-1] if test else ops:
+            if is_inline_float(op):
+                operands = ["" if floats.holds(operand) else scope.operand(operand, op) for operand in op.operands]
+                lines += floats.write(op, operands, scope.variable(op.result or "") if op.result in as_bits else None)
+            else:
+                lines.append(f"{scope.variable(op.result or '')} = {self._expression(op)}")
         if branch is not None:
             lines.append(f"c = {test or inline.checked(scope.operand(branch.operands[0], branch))}")
         return lines

@@ -12,6 +12,7 @@ import attrs
 from clt_core.evaluator.body import Body, Op
 from clt_core.evaluator.contract import Point
 from clt_core.evaluator.inline import literal
+from clt_core.evaluator.inline_floats import scratch_views
 from clt_core.evaluator.liveness import Liveness
 from clt_core.evaluator.pass_counters import PassCounter, pass_counters
 from clt_core.evaluator.plain_loops import PlainLoop, plain_loop
@@ -54,7 +55,7 @@ class Scope:
         self._roles = Roles(body)
         self.counters = list(pass_counters(body, self._roles.guards_trap))
         self.statics = statics
-        self.namespace: dict[str, Any] = {"Inexact": (TypeError, ArithmeticError)}
+        self.namespace: dict[str, Any] = {"Inexact": (TypeError, ArithmeticError), **scratch_views()}
         self.uses: Counter[str] = Counter()
         self.only_accessed: set[str] = set(body.definitions)  # used as the address of loads and stores, and no more
         self.plain: set[str] = set()  # sure to be plain ints

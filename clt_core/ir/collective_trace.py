@@ -118,7 +118,7 @@ class Wait:
 
     - `writer`: whose value it saw; -1 for the initial contents
     - `stale`: always -1. A wait depends on the oldest writes that release it, so no older one would do
-    - `overwriter`: the first later write whose value would not have released it. Harmless only if ordered after it
+    - `overwriter`: the first later write that it might have seen, and that would have sent its tests another way
     - `refreshed`: the loop reads past the scalar cache, or was seen to invalidate the flag's line inside the loop
     """
 

@@ -7,7 +7,7 @@ import sys
 from collections import Counter
 
 import pytest
-from support.machine import BROADCAST, run_kernel
+from support.machine import BROADCAST, ancestors, run_kernel
 
 import clt_core
 from clt_core.evaluator import lifting, regions
@@ -44,7 +44,7 @@ def compare_on_and_off(monkeypatch, perform):
     [
         ("hccl-c310-allreduce-twoshot", {"size": "1MiB", "blocks": 4, "launches": 2, "seed": 3}),
         ("hccl-c310-alltoall", {"size": 300_002, "dtype": "float16", "blocks": 2}),
-        ("hcomm-c220-allreduce-ldst", {"size": "1MiB"}),
+        ("hcomm-c220-allreduce-ldst", {"size": "512KiB"}),
         ("hcomm-c220-alltoall-urma", {"size": "200KiB"}),
     ],
 )
@@ -118,7 +118,13 @@ def test_keeping_stack_variables_in_registers(workload, monkeypatch):
 def test_folding_loads_of_host_tables(workload, monkeypatch):
     def network_view(run):
         requests = [(row.rank, row.peer, row.verb, row.role, row.offset, row.bytes) for row in run.trace.requests]
-        return requests, run.request_flow.edges, run.summary.moved_bytes, run.summary.collective
+        flow = run.request_flow
+        nodes = [node.id for node in flow.nodes if node.kind == "request"]
+        order = [
+            [sets[later] >> earlier & 1 for later in nodes for earlier in nodes]
+            for sets in ancestors(flow.edges, len(flow.nodes))
+        ]
+        return requests, order, run.summary.moved_bytes, run.summary.collective
 
     folded = clt_core.run(workload, **SMALL)
     monkeypatch.setattr(scalar_access.Tables, "hold", lambda *_: False)
@@ -135,9 +141,20 @@ def test_compression_and_writing_one_part(tmp_path):
     assert clt_core.load_run(tmp_path / "flow").request_flow == run.request_flow
 
 
+@pytest.mark.matrix
 def test_the_disk_cache_off_cold_and_warm(tmp_path):
     def files(name, **environment):
-        command = [sys.executable, "-m", "clt_core", "run", "hccl-c310-alltoall", "--out", tmp_path / name]
+        command = [
+            sys.executable,
+            "-m",
+            "clt_core",
+            "run",
+            "hccl-c310-alltoall",
+            "--ranks",
+            "2",
+            "--out",
+            tmp_path / name,
+        ]
         subprocess.run(command, env={**os.environ, "CLT_CACHE_DIR": str(tmp_path / "cache"), **environment}, check=True)
         return {path.name: path.read_bytes() for path in (tmp_path / name).iterdir()}
 

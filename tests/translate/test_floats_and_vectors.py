@@ -137,6 +137,32 @@ VIEWS = """%x = bitcast i64 %a to double
 %q = bitcast i64 %b to <8 x i8>"""
 
 
+@pytest.mark.parametrize("name", ["float", "double"])
+def test_a_chain_of_inline_operations_agrees_with_numpy(name):
+    dtype, word = NUMPY[name], f"i{float_type(name).bits}"
+    program = program_of(
+        f"""define {word} @f({name} %a, {name} %b, i16 %n) {{
+  %c = sitofp i16 %n to {name}
+  %d = fdiv {name} %a, %b
+  %e = call {name} @llvm.fmuladd({name} %d, {name} %c, {name} %a)
+  %f = fsub {name} %e, -1.5
+  %less = fcmp ult {name} %f, %b
+  %g = fmul {name} %f, %b
+  %h = select i1 %less, {name} %g, {name} %d
+  %r = bitcast {name} %h to {word}
+  ret {word} %r
+}}""".replace("fmuladd", f"fmuladd.f{word[1:]}")
+    )
+    unsigned = np.dtype(f"u{float_type(name).bits // 8}")
+    left, right = (grid.ravel() for grid in np.meshgrid(*[np.array(patterns(name, 10), unsigned)] * 2))
+    a, b = left.view(dtype), right.view(dtype)
+    with np.errstate(all="ignore"):
+        f = a / b * dtype(-3) + a - dtype(-1.5)
+        expected = np.where(f >= b, a / b, f * b)
+    bits = np.where(np.isnan(expected), unsigned.type(FORMATS[name].nan), expected.view(unsigned))
+    assert [finish(start(program, *pair, 0xFFFD)) for pair in zip(left.tolist(), right.tolist())] == bits.tolist()
+
+
 @pytest.mark.parametrize("bodies", [FLOAT_BODIES, VECTOR_BODIES], ids=["floats", "vectors"])
 def test_instructions_agree_with_the_jit(bodies):
     text = "\n".join(

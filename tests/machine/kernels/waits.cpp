@@ -170,6 +170,7 @@ KERNEL(never_sleeping) {
   return 0;
 }
 KERNEL(gives_up_by_count) { int tries = 0; while (tries < 5000 && peek(flags) != 7) ++tries; return tries; }
+KERNEL(gives_up_by_hash) { for (uint32_t hash = 1; hash && peek(flags) != 7;) hash = hash * 69069 + 1; return 0; }
 KERNEL(gives_up_by_clock) {
   const int64_t start = get_sys_cnt();
   while (peek(flags) != 7)
