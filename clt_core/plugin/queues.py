@@ -17,6 +17,8 @@ from clt_core.values.dtypes import DType
 
 @attrs.frozen
 class Location:
+    """A byte of global memory, named by its owner's rank, its region and its offset there."""
+
     rank: int
     region: str
     offset: int

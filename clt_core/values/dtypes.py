@@ -11,6 +11,8 @@ import attrs
 
 @attrs.frozen
 class DType:
+    """An element type, such as float16: its name, its size in bytes, and how its bits stand for numbers."""
+
     name: str
     size: int
     kind: Literal["signed", "unsigned", "float", "opaque"]  # opaque: can be copied, not computed with

@@ -84,8 +84,8 @@ class Core:
         "__dict__", "_accessor_events", "_budget", "_cache", "_entry", "_flags", "_local_access", "_poll", "_port",
         "_result", "_signals", "_system_base", "_table_words", "_window", "assume", "block", "blocks", "chip",
         "core_id", "hurried", "launch", "local", "local_offset", "log", "mover", "parameter_table", "pipes", "rank",
-        "registers", "scalar_port", "site", "stalled", "step_limit", "steps", "sub_block", "sub_blocks", "task", "thread",
-        "tracker", "who",
+        "registers", "scalar_port", "site", "stalled", "step_limit", "steps", "sub_block", "sub_blocks", "task",
+        "thread", "tracker", "who",
     )  # fmt: skip
 
     site: Site
