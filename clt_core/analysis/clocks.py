@@ -19,6 +19,8 @@ Question = tuple[int, int, int, int]
 
 
 class CrossCoreClocks:
+    """Owns the graph of anchors, and answers in batches which lanes reach them."""
+
     def __init__(self, lanes_behind: Callable[[int], list[tuple[int, int]]]) -> None:
         self._lanes_behind = lanes_behind
         self._parents: dict[int, tuple[int, ...]] = {}

@@ -22,6 +22,8 @@ _SERIAL = itertools.count()
 
 
 class FunctionWriter:
+    """Owns the source of one function while its blocks are written."""
+
     def __init__(self, scope: Scope, linker: Linker, *, record_values: bool) -> None:
         self._scope = scope
         self._body = scope.body

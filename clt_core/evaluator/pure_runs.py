@@ -18,6 +18,8 @@ _LONGEST_RUN = 48  # one unknown operand sends a whole run the slow way
 
 
 class RunWriter:
+    """Writes the instructions of one function that have no effects, a run at a time."""
+
     def __init__(self, scope: Scope, *, keep_all: bool) -> None:
         self._scope = scope
         self._keep_all = keep_all

@@ -27,6 +27,8 @@ class BlockWriter(Protocol):
 
 
 class Structure:
+    """Owns one function's loop forest, and decides where each of its blocks is written."""
+
     def __init__(self, body: Body, writer: BlockWriter) -> None:
         self._body = body
         self._writer = writer

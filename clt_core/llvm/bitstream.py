@@ -73,6 +73,8 @@ def _other_records(width: int, abbreviations: tuple[tuple[tuple[int, int], ...],
 
 
 class Bitstream:
+    """Owns a position in a module's bits, and the mended copy once a number has been overwritten."""
+
     def __init__(self, data: bytes) -> None:
         self.data = data
         self.mended: bytearray | None = None

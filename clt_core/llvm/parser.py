@@ -35,6 +35,8 @@ def parsing(label: str, parser: InstructionParser | None = None) -> Iterator[Non
 
 
 class Parser:
+    """Owns the types and values of one module while its definitions are parsed."""
+
     def __init__(self, label: str, outline: Outline, vendor: MendedModule, stand_ins: StandIns, layout: str) -> None:
         self._stand_ins = stand_ins
         self._label = label

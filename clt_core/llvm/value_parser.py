@@ -57,6 +57,8 @@ def take_flags(tokens: Tokens) -> tuple[str, ...]:
 
 
 class ValueParser:
+    """Owns the operands of one module that have been parsed, so that equal ones are shared."""
+
     def __init__(self, outline: Outline, types: TypeParser) -> None:
         self.types = types
         self._outline = outline

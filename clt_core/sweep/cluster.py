@@ -40,6 +40,8 @@ def _mismatch(ours: dict[str, str], theirs: dict[str, str]) -> str:
 
 
 class ClusterPool:
+    """Owns the connection to a Dask scheduler for one sweep."""
+
     def __init__(self, address: str, jobs: int | None, software: dict[str, str], say: Callable[[str], None]) -> None:
         try:
             import distributed

@@ -61,6 +61,8 @@ class _Task:
 
 
 class Runner:
+    """Owns one sweep's rows, and the points that are still under way."""
+
     def __init__(self, plan: Plan, pool: Pool, journal: Journal, on_row: Callable[[Row], None]) -> None:
         self._plan, self._pool, self._journal, self._on_row = plan, pool, journal, on_row
         self._rows: dict[Point, Row] = {}

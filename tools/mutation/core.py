@@ -49,6 +49,8 @@ class Local:
 
 
 class Core:
+    """One core under one random schedule."""
+
     site: Site
 
     def __init__(self, schedule: Schedule, launch: int, rank: int, plan: RankLaunch, number: int) -> None:

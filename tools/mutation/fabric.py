@@ -18,6 +18,8 @@ Edges = Sequence[tuple[int, str]]
 
 
 class Fabric:
+    """Owns the transfers that the recognizers have started under one random schedule."""
+
     def __init__(self, case: BoundCaseIR, memory: Memory, timeline: Timeline) -> None:
         self.case, self._memory, self._timeline = case, memory, timeline
         self._actions: list[tuple[Step | None, Step | None]] = []  # start and finish; None for what is over

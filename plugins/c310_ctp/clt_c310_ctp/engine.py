@@ -13,6 +13,8 @@ _Atomic = tuple[str, DType] | None
 
 
 class Engine:
+    """Owns what the next request on one queue must wait for."""
+
     def __init__(self, network: Network, name: str) -> None:
         self._network, self._name = network, name
         self._previous: list[int] = []  # the last request's first action

@@ -27,6 +27,8 @@ def library_call(symbol: str) -> str | None:
 
 
 class Witnesses:
+    """Owns the indexes into one run's trace that those questions need."""
+
     def __init__(self, run: Run) -> None:
         self.trace = run.trace
         self._lines = run.static_kernel.text.splitlines()

@@ -38,6 +38,8 @@ class Route:
 
 @attrs.frozen
 class Network:
+    """The nodes, links, routes and channels of one ns-3-ub case."""
+
     nodes: list[Node]
     links: list[Link]
     routes: list[Route]
