@@ -1,7 +1,7 @@
 """Python statements for the commonest operations on `float` and `double`, within one run of instructions.
 
-Values are bit patterns. They become Python floats through a few bytes of scratch memory, and stay so for as long as only
-such operations use them. As in `inline.py`, anything unusual raises, and the run is then redone the general way.
+Values are bit patterns. They become Python floats through a few bytes of scratch memory, and stay so while only such
+operations use them. As in `inline.py`, anything unusual raises, and the run is then redone the general way.
 """
 
 from __future__ import annotations
