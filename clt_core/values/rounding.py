@@ -176,7 +176,7 @@ def _to_small_float(numbers: Array, source: DType, result: DType, rounding: str,
 
 
 def _goes_up_hybrid(excess: Array, magnitudes: Array, source: DType) -> Array:
-    """From 1/8 to 16 this is `away`. Elsewhere the excess must reach a threshold, which is the number's own last digits.
+    """From 1/8 to 16 this is `away`. Elsewhere the excess must reach a threshold, made of the number's last digits.
 
     So it seems random, but the same number always gives the same result. What is far too small becomes 0.
     """

@@ -4,8 +4,7 @@ import contextlib
 import copy
 import json
 
-from hypothesis import HealthCheck, given, settings
-from hypothesis import strategies as st
+from hypothesis import HealthCheck, given, settings, strategies as st
 from support.cases import C220
 
 from clt_core.binding.bind import Overrides, bind

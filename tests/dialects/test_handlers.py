@@ -1,8 +1,7 @@
 """One intrinsic at a time, as both bundled dialects bind the chip-neutral handlers."""
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 from support.intrinsics import DIALECTS, ONES, core_of
 
 from clt_core.plugin import DTYPES, Atomic, KernelFault, known

@@ -2,14 +2,13 @@
 
 import functools
 import itertools
-import os
 import random
-from pathlib import Path
 
 import attrs
 import numpy as np
 import pytest
 from support.intrinsics import DIALECTS
+from support.vendor_library import GM, UB, bitcode
 
 from clt_core.ir.bound_case import Argument, BoundCaseIR, Launch, RankLaunch, Region, Segment
 from clt_core.llvm.module import read_module
@@ -31,7 +30,6 @@ SIZE = 32768
 GLOBAL, IMAGE = 0x1_0000_0000, 0x2_0000_0000
 SHAPES = 40
 PAD_WITH_VALUE, ATOMIC_ADD = 2, 1
-GM, UB = "ptr addrspace(1)", "ptr addrspace(6)"
 WHOLE_BUFFER = {
     "c220": ("MOV.OUT.TO.UB.v220", "MOV.UB.TO.OUT.v220.1", [1 << 4 | SIZE // 32 << 16]),
     "c310": ("MOV.OUT.TO.UB.ALIGN.V2.u8.DV", "MOV.UB.TO.OUT.ALIGN.V2.DV", [1 << 4 | SIZE << 25, 0]),
@@ -76,9 +74,6 @@ def chip(request):
 
 @pytest.fixture(scope="module")
 def call(chip, tmp_path_factory):
-    folder = os.environ.get("CLT_VENDOR_BITCODE")
-    if not folder:
-        pytest.fail("set CLT_VENDOR_BITCODE to the folder of meta_op.*.bc, or run `make test-vendor`")
     move_in, move_out, descriptor = WHOLE_BUFFER[chip]
     words, dialect = ", i64" * len(descriptor), installed().dialects[DIALECTS[chip]]
     path = tmp_path_factory.mktemp(chip) / "drivers.ll"
@@ -88,7 +83,7 @@ def call(chip, tmp_path_factory):
         "declare void @llvm.hivm.SET.CTRL(i64)\ndeclare i64 @llvm.hivm.GET.CTRL()\n"
         + "".join(driver(chip, *routine) for routine in ROUTINES)
     )
-    module = read_module(Path(folder) / f"meta_op.aiv.{chip}.bc", installed(), link=[path])
+    module = read_module(bitcode(chip), installed(), link=[path])
     kernel_of = functools.cache(lambda entry: module.kernel([entry], dialect.data_layout))
 
     def call(verb, type_name, shape, memory, image, *, mode=0, pad=0, left=0):

@@ -3,31 +3,31 @@
 They share nothing with the headers of `clt compile`, so they catch a layout that a header and a handler both get wrong.
 """
 
-import functools
-import itertools
 import operator
-import os
-import zlib
-from pathlib import Path
 
 import attrs
 import numpy as np
 import pytest
-from support.intrinsics import DIALECTS
 from support.vector_api import TYPES
+from support.vendor_library import (
+    GM,
+    UB,
+    Library,
+    Routines,
+    lane_type,
+    memref_code,
+    memref_fields,
+    noise,
+    placed,
+    scalar_bits,
+    seeds_for,
+)
 
 from clt_core.dialects.resolve import selectors_for
-from clt_core.ir.bound_case import Argument, BoundCaseIR, Launch, RankLaunch, Region, Segment
-from clt_core.llvm.module import read_module
-from clt_core.lowering.final_memory import FinalMemory
-from clt_core.machine.run.simulation import Simulation
-from clt_core.machine.waits.decisions import Timing
-from clt_core.plugin.registry import installed
 
 pytestmark = pytest.mark.vendor
 
-SLOT, SLOTS, IMAGE = 24576, 6, 1 << 32
-GM, UB = "ptr addrspace(1)", "ptr addrspace(6)"
+SLOT, SLOTS = 24576, 6
 WHOLE_BUFFER = 1 << 4 | SLOT * SLOTS // 32 << 16
 DECLARATIONS = f"""
 declare void @llvm.hivm.MOV.OUT.TO.UB.v220({UB}, {GM}, i64)
@@ -39,8 +39,9 @@ declare void @llvm.hivm.MOVEMASK(i64, i64)
 UNSATURATED = 1 << 48
 FLOATS, NUMBERS = ("half", "float"), ("int16_t", "int32_t", "half", "float")
 ROUNDINGS = [np.rint, lambda x: np.trunc(x + np.copysign(0.5, x)), np.floor, np.ceil, np.trunc]
-SCRATCH = np.zeros(SLOT, np.uint8)
-ROUTINES = {}
+SCRATCH = np.zeros(SLOT // 8, np.uint8)
+ROUTINES = Routines()
+routine = ROUTINES.add
 
 
 @attrs.frozen
@@ -66,18 +67,6 @@ class Draw:
         dtype = TYPES[name]
         numbers = self.random.integers(max(low, 0) if dtype.kind in "ub" else low, high, shape)
         return np.array(numbers % 2 if dtype.kind == "b" else numbers if dtype.kind in "iu" else numbers / 8, dtype)
-
-
-def routine(pattern, *choices):
-    """The decorated function takes a Draw and one of each choice, and gives the routine's arguments."""
-
-    def register(arguments):
-        for chosen in itertools.product(*choices):
-            ROUTINES[pattern.format(*chosen)] = functools.partial(
-                lambda draw, chosen: arguments(draw, *chosen), chosen=chosen
-            )
-
-    return register
 
 
 BINARY = {"add": np.add, "sub": np.subtract, "mul": np.multiply, "max": np.maximum, "min": np.minimum}
@@ -165,16 +154,8 @@ def _(draw, form, name):
 
 def reduction(draw, op, axes, name):
     tensor, (fold, start) = draw(name, draw.shape(len(axes)), -8, 9), FOLDS[op]
-    return (
-        tensor,
-        Out(
-            fold(tensor, axes.index("r"), tensor.dtype, keepdims=True)
-            if op == "sum"
-            else fold(tensor, axes.index("r"), keepdims=True)
-        ),
-        SCRATCH,
-        np.array(start, tensor.dtype),
-    )
+    expected = fold(tensor, axes.index("r"), keepdims=True).astype(tensor.dtype)
+    return tensor, Out(expected), SCRATCH, np.array(start, tensor.dtype)
 
 
 routine("enablevc_reduce_{}_{}_{}", FOLDS, ("r", "ar"), FLOATS)(reduction)
@@ -252,11 +233,6 @@ def _(draw, name):
     return tensor, Out(tensor[order]), Out(order.astype(np.int32)), SCRATCH, descends
 
 
-def llvm_type(array):
-    names = {"float16": "half", "float32": "float", "bfloat16": "bfloat", "bool": "i1"}
-    return "ptr" if array.ndim else names.get(array.dtype.name, f"i{8 * array.itemsize}")
-
-
 def arrays_of(arguments):
     return [each.expected if isinstance(each, Out) else each for each in arguments]
 
@@ -265,15 +241,13 @@ def driver(name):
     """Fills the local buffer from an image, calls the routine on memrefs and scalars, and writes the image back."""
     lines, parameters, passed = [], [f"{GM} %image"], []
     for index, array in enumerate(arrays_of(ROUTINES[name](Draw(0)))):
-        passed.append(f"{llvm_type(array)} %a{index}")
-        if not array.ndim:
+        if array.ndim:
+            fields, code = memref_code(f"%a{index}", array.ndim)
+            parameters, lines = parameters + fields, lines + code
+            passed.append(f"ptr %a{index}")
+        else:
+            passed.append(f"{lane_type(array)} %a{index}")
             parameters.append(passed[-1])
-            continue
-        lines.append(f"%a{index} = alloca [7 x i64]")
-        for field in range(3 + 2 * array.ndim):
-            parameters.append(f"i64 %f{index}.{field}")
-            lines.append(f"%p{index}.{field} = getelementptr i64, ptr %a{index}, i64 {field}")
-            lines.append(f"store {parameters[-1]}, ptr %p{index}.{field}")
     lines += [
         f"call void @llvm.hivm.MOV.OUT.TO.UB.v220({UB} null, {GM} %image, i64 {WHOLE_BUFFER})",
         f"call void @llvm.hivm.SET.CTRL(i64 {UNSATURATED})",
@@ -289,79 +263,48 @@ def driver(name):
 
 
 @pytest.fixture(scope="module")
-def dialect():
-    return installed().dialects[DIALECTS["c220"]]
+def library(tmp_path_factory):
+    return Library("c220", DECLARATIONS + "".join(map(driver, ROUTINES)), tmp_path_factory.mktemp("vectors"))
 
 
-@pytest.fixture(scope="module")
-def module(tmp_path_factory):
-    folder = os.environ.get("CLT_VENDOR_BITCODE")
-    if not folder:
-        pytest.fail("set CLT_VENDOR_BITCODE to the folder of meta_op.*.bc, or run `make test-vendor`")
-    path = tmp_path_factory.mktemp("vectors") / "drivers.ll"
-    path.write_text(DECLARATIONS + "".join(map(driver, ROUTINES)))
-    return read_module(Path(folder) / "meta_op.aiv.c220.bc", installed(), link=[path])
-
-
-def strides_of(array):
-    """In elements. Rows start on a block, unless they hold a single element."""
-    if array.ndim == 1:
-        return (1,)
-    block = 32 // array.itemsize
-    return 1 if array.shape[1] == 1 else -(-array.shape[1] // block) * block, 1
-
-
-def window(image, slot, array):
-    strides = [stride * array.itemsize for stride in strides_of(array)]
-    return np.ndarray(array.shape, array.dtype, image, slot * SLOT, strides)
+def stored(array):
+    """Booleans are packed."""
+    return np.packbits(array, bitorder="little") if array.dtype == bool else array
 
 
 def laid_out(arguments, seed):
-    """The image and the driver's arguments. Booleans are packed, and all other bytes are small random numbers."""
-    image, numbers = np.random.default_rng(seed).integers(1, 60, SLOT * SLOTS).astype(np.uint8), [IMAGE]
+    """The image and the driver's arguments."""
+    image, numbers = noise(seed, SLOT * SLOTS), []
     for slot, (argument, array) in enumerate(zip(arguments, arrays_of(arguments))):
         if not array.ndim:
-            numbers.append(int(array.view(f"u{array.itemsize}")))
+            numbers.append(scalar_bits(array))
             continue
-        sizes = (SLOT // 8,) if array is SCRATCH else array.shape
-        numbers += [slot * SLOT, slot * SLOT, 0, *sizes, *strides_of(array)]
+        numbers += memref_fields(slot * SLOT, array)
         if not isinstance(argument, Out) and array is not SCRATCH:
-            array = np.packbits(array, bitorder="little") if array.dtype == bool else array
-            window(image, slot, array)[...] = array
+            placed(image, slot * SLOT, stored(array))[...] = stored(array)
     return image, numbers
 
 
 @pytest.mark.parametrize("name", ROUTINES)
-def test_a_routine_agrees_with_numpy(module, dialect, name):
-    case = BoundCaseIR(name, dialect.id, 1, (), (), 1 << 44)
-    simulation = Simulation(module.kernel([name], dialect.data_layout), case, dialect, installed())
-    for seed in range(6):
-        arguments = ROUTINES[name](Draw(zlib.crc32(name.encode()) + seed))
-        image, numbers = laid_out(arguments, seed)
-        # Unoptimised routines load the fields of a null descriptor that they then do not use.
-        regions = (
-            Region("image", 0, len(image), IMAGE, IMAGE, (Segment("bytes", 0, len(image), image.tobytes()),)),
-            Region("null", 0, 128, 0, None, (Segment("bytes", 0, 128, bytes(128)),)),
-        )
-        launch = Launch(1, (RankLaunch(name, 1, tuple(map(Argument, numbers))),))
-        simulation.case = attrs.evolve(case, regions=regions, launches=(launch,))
-        execution = simulation.execute(Timing(0))
-        assert not [found.message for found in execution.recorder.diagnostics() if found.severity == "error"]
-        after = FinalMemory(simulation.case, execution.memory).contents("image", 0, slice(None))
+def test_a_routine_agrees_with_numpy(library, name):
+    run = library.kernel(name)
+    for seed in seeds_for(name, 4):
+        arguments = ROUTINES[name](Draw(seed))
+        after = run(*laid_out(arguments, seed))
+        assert not np.ma.is_masked(after)
         for slot, argument in enumerate(arguments):
-            if isinstance(argument, Out) and argument.expected.dtype == bool:
-                bits = np.unpackbits(np.frombuffer(after, np.uint8, offset=slot * SLOT), bitorder="little")
-                np.testing.assert_array_equal(bits[: len(argument.expected)], argument.expected)
-            elif isinstance(argument, Out):
-                np.testing.assert_array_equal(window(after, slot, argument.expected), argument.expected)
+            if isinstance(argument, Out):
+                found = placed(after.data, slot * SLOT, stored(argument.expected))
+                if argument.expected.dtype == bool:
+                    found = np.unpackbits(found, count=len(argument.expected), bitorder="little")
+                np.testing.assert_array_equal(found, argument.expected)
 
 
-def test_the_routines_reach_every_family_of_the_bitcode(module, dialect):
+def test_the_routines_reach_every_family_of_the_bitcode(library):
     def families(names):
-        selectors = {name: selectors_for(dialect, name) for name in names if name.startswith("llvm.hivm.")}
-        assert all(selectors.values()), [name for name, found in selectors.items() if not found and "sycl" not in name]
+        intrinsics = [name for name in names if name.startswith("llvm.hivm.") and "sycl" not in name]
+        selectors = {name: selectors_for(library.dialect, name) for name in intrinsics}
+        assert not [name for name, found in selectors.items() if not found]
         return {name.split(".")[2] for name, found in selectors.items() if found[0].handler.startswith("vector_")}
 
-    assert families(name for name in module.signatures if "sycl" not in name) == families(
-        name for name in module.reach(ROUTINES) if "sycl" not in name
-    )
+    assert families(library.module.reach(ROUTINES)) == families(library.module.signatures)

@@ -5,8 +5,7 @@ import re
 from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 from support.modules import LAYOUT, bitcode_of, kernel_of, module_of
 
 from clt_core.errors import InputError

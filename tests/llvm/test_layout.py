@@ -1,6 +1,5 @@
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 from llvmlite import binding
 from support.modules import kernel_of, module_of, stock_module
 

@@ -2,8 +2,7 @@
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from clt_core.machine.memory.ranges import Ranges, content_of
 from clt_core.machine.record.geometry import footprint, offsets, simplified

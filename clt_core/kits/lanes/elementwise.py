@@ -55,7 +55,7 @@ def compare(relation: str, dtype: DType, left: Content, right: Content) -> Conte
 def convert(
     source: DType, result: DType, content: Content, rounding: str = "even", saturate: bool | None = None
 ) -> Content:
-    """`rounding` is `even`, `away`, `floor`, `ceiling`, `zero`, `odd` or `hybrid`. See `rounding.converted` for the rest."""
+    """`rounding` is `even`, `away`, `floor`, `ceiling`, `zero`, `odd` or `hybrid`. See `rounding.converted`."""
     return _conversion(source, result, rounding, saturate)(content)
 
 

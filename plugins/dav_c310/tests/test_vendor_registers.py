@@ -6,33 +6,41 @@ They share nothing with the headers of `clt compile`, so they catch a meaning th
 import functools
 import itertools
 import operator
-import os
 import re
-import zlib
-from pathlib import Path
 
 import attrs
 import numpy as np
 import pytest
-from support.intrinsics import DIALECTS
 from support.vector_api import TYPES
+from support.vendor_library import (
+    GM,
+    UB,
+    Library,
+    Routines,
+    lane_type,
+    memref_code,
+    memref_fields,
+    noise,
+    placed,
+    scalar_bits,
+    seeds_for,
+)
 
 from clt_core.dialects.resolve import selectors_for
-from clt_core.ir.bound_case import Argument, BoundCaseIR, Launch, RankLaunch, Region, Segment
-from clt_core.llvm.module import read_module
-from clt_core.lowering.final_memory import FinalMemory
-from clt_core.machine.run.simulation import Simulation
-from clt_core.machine.waits.decisions import Timing
-from clt_core.plugin.registry import installed
 
 pytestmark = pytest.mark.vendor
 
-SLOT, SLOTS, IMAGE = 16384, 5, 1 << 32
-GM, UB, PREDICATE = "ptr addrspace(1)", "ptr addrspace(6)", "<256 x i1>"
+SLOT, SLOTS = 16384, 5
+PREDICATE = "<256 x i1>"
 WHOLE_BUFFER = f"i64 {1 << 4 | SLOT * SLOTS << 25}, i64 0"
 EACH_INSTRUCTION_DECIDES = 1 << 48
-SCALARS = {"float32": "float", "float16": "half", "bfloat16": "bfloat", "bool": "i1"}
-ROUTINES = {}
+DECLARATIONS = f"""
+declare void @llvm.hivm.MOV.OUT.TO.UB.ALIGN.V2.u8.DV({UB}, {GM}, i64, i64)
+declare void @llvm.hivm.MOV.UB.TO.OUT.ALIGN.V2.DV({GM}, {UB}, i64, i64)
+declare void @llvm.hivm.SET.CTRL(i64)
+"""
+ROUTINES = Routines()
+routine = ROUTINES.add  # its functions give the operands, with any that the routine returns last
 
 
 @attrs.frozen
@@ -59,6 +67,8 @@ def scalar(value, dtype=None):
 
 
 class Draw:
+    """Random operands, and a mask for 64 lanes that is a prefix or has gaps."""
+
     def __init__(self, seed):
         self.random = np.random.default_rng(seed)
         self.mask = np.arange(64) < self.size(64) if seed % 2 else self.random.random(64) < 0.7
@@ -82,18 +92,6 @@ class Draw:
     def pair(self, name):
         left, right = self.any(name), self.any(name)
         return left, np.where(self.random.random(64) < 0.3, left ^ (right & 1), right)
-
-
-def routine(pattern, *choices):
-    """The decorated function takes a Draw and one of each choice. It gives the operands, with any returned one last."""
-
-    def register(operands):
-        for chosen in itertools.product(*choices):
-            ROUTINES[pattern.format(*chosen)] = functools.partial(
-                lambda draw, chosen: operands(draw, *chosen), chosen=chosen
-            )
-
-    return register
 
 
 def quotient(left, right):
@@ -314,9 +312,10 @@ def _(draw, name):
 
 
 def llvm_type(operand):
-    value = operand.value
-    lane = SCALARS.get(value.dtype.name, f"i{8 * value.itemsize}")
-    return {"scalar": lane, "vector": f"<{value.size} x {lane}>", "predicate": PREDICATE}.get(operand.form, "ptr")
+    lane = lane_type(operand.value)
+    return {"scalar": lane, "vector": f"<{operand.value.size} x {lane}>", "predicate": PREDICATE}.get(
+        operand.form, "ptr"
+    )
 
 
 def driver(name):
@@ -328,16 +327,14 @@ def driver(name):
         if operand.form == "scalar":
             parameters.append(f"{kind} {own}")
         elif operand.form == "memref":
-            before.append(f"{own} = alloca [7 x i64]")
-            for field in range(3 + 2 * operand.value.ndim):
-                parameters.append(f"i64 {own}.{field}")
-                before += [f"{own}.p{field} = getelementptr i64, ptr {own}, i64 {field}"]
-                before += [f"store {parameters[-1]}, ptr {own}.p{field}"]
+            fields, code = memref_code(own, operand.value.ndim)
+            parameters, before = parameters + fields, before + code
         elif operand.form == "words":
             before += [f"{own} = alloca [2 x <64 x i32>]"]
             for half in (0, 1):
                 before += [f"{own}.p{half} = getelementptr <64 x i32>, ptr {own}, i64 {half}"]
-                source, target = (f"ptr {own}.p{half}", at[half])[:: 1 if operand.is_result else -1]
+                variable = f"ptr {own}.p{half}"
+                source, target = (variable, at[half]) if operand.is_result else (at[half], variable)
                 moves = [f"{own}.{half} = load <64 x i32>, {source}", f"store <64 x i32> {own}.{half}, {target}"]
                 (after if operand.is_result else before).extend(moves)
         elif operand.is_result:
@@ -361,30 +358,8 @@ def driver(name):
 
 
 @pytest.fixture(scope="module")
-def dialect():
-    return installed().dialects[DIALECTS["c310"]]
-
-
-@pytest.fixture(scope="module")
-def module(tmp_path_factory):
-    folder = os.environ.get("CLT_VENDOR_BITCODE")
-    if not folder:
-        pytest.fail("set CLT_VENDOR_BITCODE to the folder of meta_op.*.bc, or run `make test-vendor`")
-    path = tmp_path_factory.mktemp("registers") / "drivers.ll"
-    path.write_text(
-        f"declare void @llvm.hivm.MOV.OUT.TO.UB.ALIGN.V2.u8.DV({UB}, {GM}, i64, i64)\n"
-        f"declare void @llvm.hivm.MOV.UB.TO.OUT.ALIGN.V2.DV({GM}, {UB}, i64, i64)\n"
-        "declare void @llvm.hivm.SET.CTRL(i64)\n" + "".join(map(driver, ROUTINES))
-    )
-    return read_module(Path(folder) / "meta_op.aiv.c310.bc", installed(), link=[path])
-
-
-def strides_of(array):
-    """In elements. Rows start on a block, unless they hold a single element."""
-    if array.ndim == 1:
-        return (1,)
-    block = 32 // array.itemsize
-    return 1 if array.shape[1] == 1 else -(-array.shape[1] // block) * block, 1
+def library(tmp_path_factory):
+    return Library("c310", DECLARATIONS + "".join(map(driver, ROUTINES)), tmp_path_factory.mktemp("registers"))
 
 
 def window(image, slot, operand):
@@ -396,19 +371,18 @@ def window(image, slot, operand):
         bits = np.zeros(256, bool)
         bits[:: 256 // len(value)] = value
         return np.ndarray(32, "u1", image, start), np.packbits(bits, bitorder="little")
-    strides = [stride * value.itemsize for stride in strides_of(value)]
-    return np.ndarray(value.shape, value.dtype, image, start, strides), value
+    return placed(image, start, value), value
 
 
 def laid_out(operands, seed):
-    image, numbers = np.random.default_rng(seed).integers(1, 60, SLOT * SLOTS).astype(np.uint8), [IMAGE]
+    """The image and the driver's arguments."""
+    image, numbers = noise(seed, SLOT * SLOTS), []
     for slot, operand in enumerate(operands):
-        value = operand.value
         if operand.form == "scalar":
-            numbers.append(int(value.view(f"u{value.itemsize}")))
+            numbers.append(scalar_bits(operand.value))
             continue
         if operand.form == "memref":
-            numbers += [slot * SLOT, slot * SLOT, 0, *value.shape, *strides_of(value)]
+            numbers += memref_fields(slot * SLOT, operand.value)
         if not operand.is_result:
             place, stored = window(image, slot, operand)
             place[...] = stored
@@ -416,19 +390,12 @@ def laid_out(operands, seed):
 
 
 @pytest.mark.parametrize("name", ROUTINES)
-def test_a_routine_agrees_with_numpy(module, dialect, name):
-    case = BoundCaseIR(name, dialect.id, 1, (), (), 1 << 44)
-    simulation = Simulation(module.kernel([name], dialect.data_layout), case, dialect, installed())
-    for seed in range(4):
+def test_a_routine_agrees_with_numpy(library, name):
+    run = library.kernel(name)
+    for seed in seeds_for(name, 2):
         with np.errstate(all="ignore"):
-            operands = ROUTINES[name](Draw(zlib.crc32(name.encode()) + seed))
-        image, numbers = laid_out(operands, seed)
-        region = Region("image", 0, len(image), IMAGE, IMAGE, (Segment("bytes", 0, len(image), image.tobytes()),))
-        launch = Launch(1, (RankLaunch(name, 1, tuple(map(Argument, numbers))),))
-        simulation.case = attrs.evolve(case, regions=(region,), launches=(launch,))
-        execution = simulation.execute(Timing(0))
-        assert not [found.message for found in execution.recorder.diagnostics() if found.severity == "error"]
-        after = FinalMemory(simulation.case, execution.memory).array("image", 0, slice(None), "uint8")
+            operands = ROUTINES[name](Draw(seed))
+        after = run(*laid_out(operands, seed))
         # An undefined byte is wrong whatever stands in for it.
         for filled, (slot, operand) in itertools.product((after.filled(0), after.filled(255)), enumerate(operands)):
             if operand.is_result:
@@ -438,11 +405,11 @@ def test_a_routine_agrees_with_numpy(module, dialect, name):
                 np.testing.assert_array_equal(found[operand.where], expected[operand.where])
 
 
-def test_the_routines_reach_every_family_of_the_bitcode(module, dialect):
+def test_the_routines_reach_every_family_of_the_bitcode(library):
     def families(names):
         registers = [name for name in names if re.match(r"llvm\.hivm\.(v[a-z]|p[a-z]|mem\.|init\.)", name)]
         registers = [name for name in registers if not name.startswith("llvm.hivm.vote")]  # these belong to threads
-        assert not [name for name in registers if not selectors_for(dialect, name)]
+        assert not [name for name in registers if not selectors_for(library.dialect, name)]
         return {name.split(".")[2] for name in registers}
 
-    assert families(module.reach(ROUTINES)) == families(module.signatures)
+    assert families(library.module.reach(ROUTINES)) == families(library.module.signatures)

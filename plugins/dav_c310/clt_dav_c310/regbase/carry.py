@@ -75,7 +75,7 @@ def _bind_low(site: CallSite) -> Function:
 
 
 def _restate_as_wide(mask: Mask, dtype: DType, low: _LowAddition, left: Register, right: Register) -> Content:
-    """Gives the high words of the 64-bit sums. The earlier low words keep their value, and become slices of them too."""
+    """Gives the high words of the 64-bit sums. The earlier low words keep their value, and become slices of them."""
     wide_left = interleave(low.left, _whole(left), _WORD.size)
     wide_right = interleave(low.right, _whole(right), _WORD.size)
     first, second = (lanes.apply("sum", dtype, *pair) for pair in zip(wide_left, wide_right))

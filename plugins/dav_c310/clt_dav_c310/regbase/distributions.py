@@ -1,4 +1,4 @@
-"""How a load or store maps bytes of memory to lanes. The keys are the intrinsics' codes, with the API's names beside."""
+"""How a load or store maps bytes of memory to lanes. Each key is an intrinsic's code, with the API's name beside."""
 
 from __future__ import annotations
 
