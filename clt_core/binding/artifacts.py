@@ -99,7 +99,7 @@ def load_module(
     for file in files:
         if file.bundled:
             manifest_entry(file.path)
-    built = [(file, _compiled(file, spec, plans, dialect, registry)) for file in files]
+    built = [(file, text) for file in files for text in _compiled(file, spec, plans, dialect, registry)]
     # A source with only templates that the case does not launch compiles to nothing.
     built = [(file, text) for file, text in built if text is None or _DEFINITION.search(text)] or built
     (first, first_text), *others = built
@@ -131,27 +131,30 @@ def compiler_for(path: Path, registry: Registry) -> Compiler | None:
 
 def _compiled(
     file: ArtifactFile, spec: CaseSpec, plans: Sequence[LaunchPlan], dialect: Dialect | None, registry: Registry
-) -> bytes | None:
+) -> list[bytes | None]:
+    """The IR of each build of a source; just None for a file that is IR already."""
     compiler = compiler_for(file.path, registry)
     if compiler is None:
-        return None
+        return [None]
     if dialect is None:
         raise InputError(f"{spec.path}: to compile {file.path.name}, add a `dialect`: {chip_choices(registry)}")
-    options = _compile_options(spec, plans[0].scope())
-    if compiler.takes_entries:
-        options["entries"] = _entries(plans)
-    return compiler.compile(file.path, dialect.id, options).encode()
+    builds = _builds(spec, plans) if compiler.takes_entries else [_compile_options(spec, plans[0].scope())]
+    return [compiler.compile(file.path, dialect.id, options).encode() for options in builds]
 
 
-def _entries(plans: Sequence[LaunchPlan]) -> list[str]:
-    """The kernels that the case launches, or none if it leaves one to be found in the module."""
-    names: dict[str, None] = {}
+def _builds(spec: CaseSpec, plans: Sequence[LaunchPlan]) -> list[dict[str, Any]]:
+    """Each kernel is built with the options of the first launch that names it. Equal options make one build."""
+    first_launch: dict[str, LaunchPlan] = {}
     for plan in plans:
-        if (item := plan.keys.get("entry")) is None:
-            return []
+        if (item := plan.keys.get("entry")) is None:  # the kernel is to be found in the module
+            return [{**_compile_options(spec, plans[0].scope()), "entries": []}]
         for scope in map(plan.scope, range(plan.scope().ranks)):
-            names[scope.once(item, partial(scope.text, item))] = None
-    return list(names)
+            first_launch.setdefault(scope.once(item, partial(scope.text, item)), plan)
+    builds: dict[str, dict[str, Any]] = {}
+    for name, plan in first_launch.items():
+        options = _compile_options(spec, plan.scope())
+        builds.setdefault(repr(options), {**options, "entries": []})["entries"].append(name)
+    return list(builds.values())
 
 
 def _compile_options(spec: CaseSpec, scope: Scope) -> dict[str, Any]:

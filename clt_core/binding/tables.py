@@ -19,6 +19,7 @@ from clt_core.support.yaml_input.spelling import brief
 TABLE_SUFFIXES = (".json", ".csv", ".tsv", ".npy")
 _COMMENT = re.compile(r"\s*#(\s|$)")
 _THOUSANDS = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
+_DIGIT = re.compile(r"\d")
 _DEEPEST = 8
 
 
@@ -101,6 +102,11 @@ def _from_csv(path: Path) -> TableFile:
         cell[:1].isalpha() and cell.lower() not in ("nan", "inf") for cell in rows[first]
     )
     header = tuple(rows.pop(first)) if is_heading else ()
+    below = rows[min(rows)]
+    if header and len(below) > 1 and (len(header) == 1 or not any(map(_DIGIT.search, below))):
+        raise InputError(
+            f"{path}:{first}: keep one line of column names above the numbers, and remove titles and units"
+        )
     values = tuple(
         tuple(_cell(cell, f"{path}:{line}: column {column}") for column, cell in enumerate(cells, 1))
         for line, cells in rows.items()

@@ -227,3 +227,10 @@ def test_a_bad_option_is_named_with_what_would_do(workload, options, cause):
 def test_any_space_is_a_space(workspace):
     case = workspace.bind('size: "4\u00a0KiB"\nargs: ["size\u3000+\t2\u202fk\u00a0*\u00a0ranks"]', "number")
     assert arguments(case) == [8192]
+
+
+@pytest.mark.parametrize("text", ["Routing\n\na,b\n1,2\n", "Routing\n1,2\n", "a,b\n-,ms\n1,2\n"])
+def test_a_title_or_a_row_of_units_is_named(tmp_path, text):
+    (tmp_path / "t.csv").write_text(text)
+    with pytest.raises(InputError, match="t.csv:1: keep one line of column names"):
+        read_table_file(tmp_path / "t.csv")

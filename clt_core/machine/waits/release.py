@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from itertools import filterfalse
+from typing import Any
 
 from clt_core.machine.memory.history import History
 from clt_core.machine.waits.evaluation import WordValues, goes_another_way
 from clt_core.machine.waits.journal import Event, Test, Word, looks_in
 from clt_core.machine.waits.visibility import Part
+from clt_core.values.watched import Watched
 
 
 class Release:
@@ -21,6 +23,11 @@ class Release:
         self._values: dict[Word, WordValues] = {}
         self._seen: dict[Word, set[Part]] = {}  # of the parts that those values count
         self._built_at: dict[Word, int] = {}
+        # Each trial differs from the last in a part or two, so only the words of those parts are worked out again.
+        self._landed: set[Part] = set()
+        self._leaves: dict[Watched, Any] = {}
+        self._words_of: dict[Part, set[Word]] = {}
+        self._stale: set[Word] = set()
 
     @property
     def histories(self) -> list[History]:
@@ -53,10 +60,15 @@ class Release:
                     first = look.history.position_of(look.pending[0][0]) if look.pending else look.made
                     values = self._values[word] = WordValues(word, first, len(look.history.writes))
                     self._seen[word] = look.seen_among(values.parts)
+                    self._stale.add(word)
+                    for part in values.parts:
+                        self._words_of.setdefault(part, set()).add(word)
             if word in self._values:
                 parts.update(dict.fromkeys(filterfalse(self._seen[word].__contains__, self._values[word].parts)))
         return list(parts) if len(self._values) < 2 else sorted(parts, key=lambda part: (part[0].action, part[1]))
 
     def _goes_another_way(self, landed: set[Part]) -> bool:
-        leaves = {word.leaf: values.exactly(landed | self._seen[word]) for word, values in self._values.items()}
-        return goes_another_way(self._tests, leaves)
+        for word in self._stale.union(*map(self._words_of.__getitem__, landed ^ self._landed)):
+            self._leaves[word.leaf] = self._values[word].exactly(landed | self._seen[word])
+        self._landed, self._stale = landed, set()
+        return goes_another_way(self._tests, self._leaves)

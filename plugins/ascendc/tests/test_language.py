@@ -190,6 +190,13 @@ def test_an_operator_with_no_group_keeps_its_own_parameters(run):
     assert run(source, chip="c310", args=[4], compile={"hccl_groups": 0}).returned == 5
 
 
+def test_each_kernel_is_built_with_the_options_of_its_launch(run):
+    source = "template <int n> __global__ __aicore__ uint64_t k() { return n * FACTOR; }"
+    launches = [{"entry": "k<1>"}, {"entry": "k<2>"}]
+    summary = run(source, launches=launches, compile={"define": {"FACTOR": "${10 * operation}"}})
+    assert summary.returned == 2 * 20
+
+
 def test_a_float_sum_by_count_is_ready_for_the_scalar_pipe(run):
     source = """extern "C" __global__ __aicore__ uint64_t sum() {
       LocalMemAllocator<> memory;

@@ -143,6 +143,12 @@ def test_loads_are_met_and_capped_at_one_choice_of_each_token(saved):
     assert shares(read_loads(Shape(2, 1000, 2), 0, 0, file)) == pytest.approx([0.5, 0.375, 0.125, 0], abs=0.02)
 
 
+@pytest.mark.parametrize("contents", ["0,1,2\n50,30,20\n", "0,50\n1,30\n2,20\n", "id,n\n0,50\n1,30\n"])
+def test_the_numbers_of_experts_are_not_taken_for_loads(saved, contents):
+    with pytest.raises(InputError, match="counts 0, 1 and so on"):
+        read_loads(Shape(2, 4, 1), 0, 0, saved("loads.csv", contents))
+
+
 def test_the_steps_of_recorded_loads_are_added_up(saved):
     file = saved("loads.npy", np.array([[[1, 0], [1, 0]], [[1, 0], [0, 3]]]))
     assert shares(read_loads(Shape(2, 1000, 1), 0, 1, file)) == pytest.approx([0.25, 0.75], abs=0.03)

@@ -30,8 +30,8 @@ derived:
   own_experts: 1 if rank < shared_ranks else local_experts
   own_rows: most_tokens * ceil_div(ranks, shared_ranks // shared_experts) if rank < shared_ranks else most_rows
   suffix: "['', '', '_v2', '_v3'][operator_version]"
-  row_element: "'int8_t' if is_int8 and operator == 'dispatch' else element"
-  row_code: "'DT_INT8' if is_int8 and operator == 'dispatch' else element_code"
+  row_element: "'int8_t' if is_int8 and is_dispatch else element"
+  row_code: "'DT_INT8' if is_int8 and is_dispatch else element_code"
 
 entry:
   match: step

@@ -180,6 +180,11 @@ def read_loads(shape: Shape, seed: int, layer: int, file: str) -> Routing:
         loads = loads[np.argsort(experts)]
     elif loads.ndim == 2 and loads.shape[1] == 1:
         loads = loads[:, 0]
+    elif table.lines and len(loads) > 1 and (_counts_up(loads[0]) and not names or _counts_up(loads[:, 0])):
+        raise InputError(
+            f"{file}: the first row or column counts 0, 1 and so on, as the numbers of experts or layers do; "
+            "remove it, or head two columns `expert,load`. If these are loads, save them as .json"
+        )
     if not 1 <= loads.ndim <= 3 or not loads.size:
         raise InputError(f"{file}: give one load for each expert, perhaps by layer, or by step and layer")
     if (bad := np.argwhere(~(np.isfinite(loads) & (loads >= 0)))).size:
@@ -188,3 +193,7 @@ def read_loads(shape: Shape, seed: int, layer: int, file: str) -> Routing:
     if shape.experts not in (None, layers.shape[1]):
         raise InputError(f"{file}: there are loads for {layers.shape[1]} experts, and `experts` is {shape.experts}")
     return from_loads(shape, seed, layer, layers[layer % len(layers)])
+
+
+def _counts_up(numbers: Any) -> bool:
+    return np.array_equal(numbers, np.arange(len(numbers)))
