@@ -189,3 +189,23 @@ def test_a_core_that_stored_the_same_value_needs_no_flush_to_load_it(tmp_path, s
         k.peek(WORD)
 
     assert set(codes(tmp_path, script, blocks=2, seed=seed)) == expected
+
+
+def count_barriers(k, flush_after_barrier):
+    """Every core keeps the count in the same word, and flushes it at rounds of its own."""
+    for count in range(1, 5):
+        k.peek(WORD)
+        k.sync_all()
+        if flush_after_barrier and k.block == 0:
+            k.flush(WORD)
+        k.put(WORD, count)
+        if not flush_after_barrier and count % 3 == k.block:
+            k.flush(WORD)
+        if flush_after_barrier and k.block == 1:
+            k.flush(WORD)
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize(("late", "expected"), [(False, set()), (True, {"cache_hazard"})])
+def test_cores_may_count_in_one_word_if_no_old_count_is_written_back_late(tmp_path, late, expected, seed):
+    assert set(codes(tmp_path, lambda k: count_barriers(k, late), blocks=3, seed=seed)) == expected

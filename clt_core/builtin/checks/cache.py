@@ -163,10 +163,6 @@ class _Cache:
             one_cache = analysis.instance[earlier.action] == analysis.instance[later.action]
             if earlier.mode == "read" or (one_cache and first in stays_of and second in stays_of):
                 continue
-            if later.mode == "read" and any(
-                stay.serves_own_store(later, earlier.action) for stay in stays_of.get(second, ())
-            ):
-                continue  # its core has stored the same value, as each core of a barrier does with its count
             if later.mode == "read" and earlier.detail != "unchanged":
                 for stay in stays_of.get(second, ()):
                     if stay.fill != later.action and self._touches(earlier, stay.line):
@@ -255,13 +251,19 @@ class _Cache:
         analysis = self._analysis
         accesses = analysis.trace.accesses
         dirty: dict[tuple[int, str], list[int]] = {}
-        for owner, region, number in sorted({stay.line for stay in self.stays if stay.store}):
+        stays_on: dict[Line, list[_Stay]] = {}
+        for stay in self.stays:
+            if stay.store:
+                stays_on.setdefault(stay.line, []).append(stay)
+        for owner, region, number in sorted(stays_on):
             dirty.setdefault((owner, region), []).append(number)
         # For each line: the latest stays, which all store the same; those before them; and the writes since then
         # that bypassed the cache.
         newest: dict[Line, list[_Stay]] = {}
         older: dict[Line, list[_Stay]] = {}
         since: dict[Line, list[int]] = {}
+        between_stays: dict[Line, list[_Need]] = {}
+        bypassed: set[Line] = set()
         for index, (mode, owner, region) in enumerate(zip(*map(accesses.column, ("mode", "owner", "region")))):
             if mode not in ("write", "atomic") or (numbers := dirty.get((owner, region))) is None:
                 continue
@@ -275,7 +277,8 @@ class _Cache:
                 else:
                     older[line], newest[line] = alike or [], [stay]
                 for previous in older[line]:
-                    yield from self._apart(previous, access.action, stay.fill, self._end(stay))
+                    needs = self._apart(previous, access.action, stay.fill, self._end(stay))
+                    between_stays.setdefault(line, []).extend(needs)
                 for write in since.pop(line, ()):
                     yield from self._apart(stay, write, write, write)
             if index in self._stays_of:
@@ -284,9 +287,23 @@ class _Cache:
                 for number in numbers[bisect_left(numbers, run.start) : bisect_left(numbers, run.stop)]:
                     line = (owner, region, number)
                     since.setdefault(line, []).append(access.action)
+                    bypassed.add(line)
                     for stay in newest.get(line, ()):
                         if access.detail != "unchanged" or without(spans_of(access), stay.stored()):
                             yield from self._apart(stay, access.action, access.action, access.action)
+        for line, found in between_stays.items():
+            words = {(store.offset, store.length) for stay in stays_on[line] for store in stay.stores}
+            yield from self._oldest_first(stays_on[line]) if len(words) == 1 and line not in bypassed else found
+
+    def _oldest_first(self, stays: list[_Stay]) -> Iterator[_Need]:
+        """Where only one word of a line is ever written, no fill matters. Its values must be written back in order."""
+        by_version: dict[int, list[_Stay]] = {}
+        for stay in stays:
+            by_version.setdefault(max(stay.versions.values()), []).append(stay)
+        for older, newer in itertools.pairwise(by_version[version] for version in sorted(by_version)):
+            for previous, stay in itertools.product(older, newer):
+                start = stay.flush if stay.flush >= 0 else stay.fill
+                yield from self._apart(previous, stay.stores[-1].action, start, self._end(stay))
 
     def _end(self, stay: _Stay) -> int:
         """An unflushed line is reported for that; here it counts as written back when its core returns."""

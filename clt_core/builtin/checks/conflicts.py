@@ -63,6 +63,7 @@ class Conflicts:
             if mark.kind == "repeats":
                 repeats.setdefault(mark.action, []).append((mark.offset, mark.offset + mark.length))
         shadows: dict[tuple[int, str], _Shadow] = {}
+        stored: dict[tuple[object, ...], int] = {}  # each core's last store to each word through its cache
         names = ("action", "mode", "path", "owner", "region", "offset", "length", "dimensions", "detail")
         rows = zip(itertools.count(), *map(trace.accesses.column, names))
         for index, action, mode, path, owner, region, offset, length, dimensions, detail in rows:
@@ -72,8 +73,11 @@ class Conflicts:
             is_local = region == LOCAL_BUFFER
             key = instances[action] if is_local else owner, region
             shadow = shadows.get(key) or shadows.setdefault(key, _Shadow())
+            word = (instances[action], key, offset, length) if path == "cached" else ()
+            if word and mode == "write":
+                stored[word] = index
             if mode == "read":
-                self._read(shadow, index, ranges if is_local else polled.get(action, ranges))
+                self._read(shadow, index, ranges if is_local else polled.get(action, ranges), stored.get(word, -1))
             elif mode == "atomic":
                 self._update(shadow, index, ranges, (detail or mode, path == "uncached"))
             elif kinds[action] == "doorbell_write" and not is_local:  # a register that takes each write as a command
@@ -95,12 +99,15 @@ class Conflicts:
                 self.pairs += [(other, index) for other in self._required if action_of[other] != action]
                 self._required = set()
 
-    def _read(self, shadow: _Shadow, index: int, ranges: list[Span]) -> None:
+    def _read(self, shadow: _Shadow, index: int, ranges: list[Span], own_store: int) -> None:
+        """A core that has stored the epoch's value itself needs no other writer of it, nor that writer's flush."""
         epochs = shadow.epochs
         for start, end in ranges:
             for position in shadow.positions(start, end):
                 atomic, writers, followed, repeats, readers = epochs[position]
-                if writers and repeats and not atomic:
+                if writers and own_store >= writers[0] and not atomic:
+                    self._required.add(own_store)
+                elif writers and repeats and not atomic:
                     self._excused.setdefault(writers[0], []).append(Excuse(repeats))
                 else:
                     self._require(writers)

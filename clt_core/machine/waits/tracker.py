@@ -242,7 +242,7 @@ class Tracker:
         look.pending = pending = undecided(history, look.read, look.made, ordering, _settled_by(earlier))
         earlier.append(look)
         look.hurried = self._expiry is not None and self.reads < self._expiry.index + self._expiry.looks
-        if not pending or look.atomic or (decision is None and look.site in self._shared.newest):
+        if not pending or look.atomic or (decision is None and self._sees_newest(look)):
             look.shown = set(pending) if pending else _NOTHING
         elif decision is None and self._ready.isdisjoint(pending) and not self._untested:
             look.shown = _NOTHING
@@ -263,6 +263,10 @@ class Tracker:
                 self.gave_up = None
         elif decision is not None and look.repeats:
             self.gave_up = look
+
+    def _sees_newest(self, look: Look) -> bool:
+        """Writes that only repeat the value tell the read nothing, so it must not come to depend on them."""
+        return look.site in self._shared.newest and any(write.changed for write, _ in look.pending)
 
     def _seen_untested(self, read: Operation) -> list[Part]:
         """A core learns of a write when it tests the value, but later reads must agree with it from the start."""

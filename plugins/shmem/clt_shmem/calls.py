@@ -23,6 +23,10 @@ class Call(NamedTuple):
     def __str__(self) -> str:
         return f"{self.name} at {self.position}"
 
+    @property
+    def is_barrier(self) -> bool:
+        return "_barrier" in self.name
+
 
 def library_call(stack: Sequence[Frame]) -> Call | None:
     """None outside the library, and in a build with no debug information."""

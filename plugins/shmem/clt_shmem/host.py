@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import itertools
 import struct
 from collections.abc import Callable, Mapping
 from typing import Any
@@ -40,6 +41,12 @@ class Reach:
 
     def between(self, rank: int, peer: int) -> frozenset[str]:
         return self.engines if rank // self.server_size == peer // self.server_size else self.engines & {"roce"}
+
+    def out_of_reach(self, rank: int, ranks: int) -> list[range]:
+        """The numbers that name no PE, or one that no engine reaches."""
+        first = rank - rank % self.server_size
+        reached = range(ranks) if "roce" in self.engines else range(first, min(first + self.server_size, ranks))
+        return [pes for pes in (range(reached.start), range(reached.stop, MOST_PES)) if pes]
 
     def refusal(self, engine: str, rank: int, peer: int) -> str | None:
         if rank == peer and engine in ("roce", "udma"):
@@ -93,6 +100,13 @@ def attach(bound: Mapping[str, Any], fabric: Fabric) -> Callable[[], None]:
             message = f"a core {event.mode}s rank {place.rank}'s {place.region} directly, but {refusal}"
             fabric.report("unreachable_peer", message, action=event.action, hint=HINTS["unreachable_peer"])
 
+    def engine_sought(table: int, event: MemoryEvent) -> None:
+        """A generic call that finds no engine for its PE does nothing, and says nothing."""
+        pe = event.location.offset - table
+        why = f"the job has only {ranks} PEs" if pe >= ranks else f"no engine reaches it from PE {event.rank}"
+        hint = "Check the number of the PE." if pe >= ranks else HINTS["unreachable_peer"]
+        fabric.report("unreachable_peer", f"a call names PE {pe}, but {why}", action=event.action, hint=hint)
+
     def queues_sought(event: MemoryEvent) -> None:
         message = "the kernel uses RoCE or UDMA, which the host has not set up; add that engine to `engines`"
         raise KernelFault("unreachable_peer", message)
@@ -104,6 +118,9 @@ def attach(bound: Mapping[str, Any], fabric: Fabric) -> Callable[[], None]:
     for rank, allocations in Heaps(fabric).allocations.items():
         for _, size, name in allocations if reach.server_size < ranks else ():
             fabric.watch(Location(rank, name, 0), size, heap_touched, reads=True)
+        for table, pes in itertools.product(state.engine_tables(state_size), reach.out_of_reach(rank, ranks)):
+            first = Location(rank, state.REGION, table + pes.start)
+            fabric.watch(first, len(pes), functools.partial(engine_sought, table), reads=True)
         if not reach.engines & {"roce", "udma"}:
             fabric.watch(Location(rank, state.REGION, state.QUEUE_TABLE), 8, queues_sought, reads=True)
         for pointer in state.sdma_workspace_pointers(state_size) if "sdma" not in reach.engines else ():

@@ -10,7 +10,7 @@ import attrs
 from clt_core.plugin import Layout, Location
 from clt_shmem.wire.card import Card
 
-TABLES = "shmem_queue_tables"
+TABLES, ROWS = "shmem_queue_tables", "shmem_queue_rows"  # UDMA keeps its rows apart, since kernels store to them
 RINGS, COMPLETIONS, WORDS, DOORBELLS = "shmem_send_rings", "shmem_completions", "shmem_queue_words", "shmem_doorbells"
 INFO_SIZE = 64
 _LINE = 64

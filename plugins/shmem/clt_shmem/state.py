@@ -10,6 +10,7 @@ from clt_core.plugin import Layout
 REGION = "shmem_state"
 ADDRESS, AREA_SIZE = 0x17FFBE000000, 32 << 20
 _RECORD, _STATE, _STATE_SIZE = 128, 0x10000, 32992
+_ENGINE_BYTES, _SDMA_WORKSPACE = 80, 32968
 _RECORD_PITCH, _STATE_PITCH = 2 * 128, 2 * 0x10000  # an instance of the library takes two entities
 QUEUE_TABLE = _RECORD + 24  # kernels take it from the first instance, whichever they use
 ENGINE_BITS = {"mte": 1, "roce": 2, "sdma": 4, "udma": 8}
@@ -34,7 +35,7 @@ def write_state(
         state = _STATE + instance * _STATE_PITCH
         put(_RECORD + instance * _RECORD_PITCH, "4IQ", 2 * instance, rank, layout.ranks, _STATE_SIZE, size)
         put(state, "3i4x3Q40x", 0x10000 + _STATE_SIZE, rank, layout.ranks, base, 0, bases)
-        put(state + 80, f"{layout.ranks}s", engines)
+        put(state + _ENGINE_BYTES, f"{layout.ranks}s", engines)
         put(state + 16464, "Q", size)
         for handle, address in teams.items():
             put(state + 16472 + 8 * handle, "Q", address)
@@ -44,9 +45,14 @@ def write_state(
         put(state + 32976, "2Q", 0, share("shmem_signal_staging", instance))
 
 
+def engine_tables(region_size: int) -> range:
+    """Their offsets in REGION, one for each instance. A table has a byte for each PE."""
+    return range(_STATE + _ENGINE_BYTES, region_size, _STATE_PITCH)
+
+
 def sdma_workspace_pointers(region_size: int) -> range:
     """Their offsets in REGION, one for each instance."""
-    return range(_STATE + 32968, region_size, _STATE_PITCH)
+    return range(_STATE + _SDMA_WORKSPACE, region_size, _STATE_PITCH)
 
 
 def set_pointer(layout: Layout, rank: int, offset: int, region: str) -> None:

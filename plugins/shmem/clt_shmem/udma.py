@@ -15,11 +15,10 @@ from clt_shmem.engine import Engine
 from clt_shmem.heap import heap_span
 from clt_shmem.host import reach_in
 from clt_shmem.posts import checked_depth
-from clt_shmem.queue_memory import INFO_SIZE, TABLES, QueueMemory, queue_number
+from clt_shmem.queue_memory import INFO_SIZE, ROWS, TABLES, QueueMemory, queue_number
 from clt_shmem.wire.udma import Udma
 from clt_shmem.work_queue import Link, WorkQueue
 
-_ROWS = "shmem_queue_rows"
 _USUAL_DEPTH = 32768
 _INFO = struct.Struct("<I4x5Q16x")
 _SEND_ROW = struct.Struct("<I4xQ2I8xI4xQI4xQ")
@@ -58,9 +57,9 @@ def bind(given: Mapping[str, Any], layout: Layout) -> Mapping[str, Any]:
     count, heaps = memory.count, [heap_span(layout, pe) for pe in range(ranks)]
     eids = b"".join(_route(pe)[1].to_bytes(_EID_SIZE, "little") for pe in range(ranks))
     layout.add_region(TABLES, INFO_SIZE + len(eids) + count * _MEMORY_ROW.size)
-    layout.add_region(_ROWS, count * (_SEND_ROW.size + _COMPLETION_ROW.size))
+    layout.add_region(ROWS, count * (_SEND_ROW.size + _COMPLETION_ROW.size))
     for rank in range(ranks):
-        first_eid, rows = layout.address(rank, TABLES) + INFO_SIZE, layout.address(rank, _ROWS)
+        first_eid, rows = layout.address(rank, TABLES) + INFO_SIZE, layout.address(rank, ROWS)
         info = _INFO.pack(1, rows, 0, rows + count * _SEND_ROW.size, 0, first_eid + len(eids))
         memory_rows = (
             _MEMORY_ROW.pack(
@@ -70,7 +69,7 @@ def bind(given: Mapping[str, Any], layout: Layout) -> Mapping[str, Any]:
             for pe, (base, size) in enumerate(heaps)
         )
         layout.write(rank, TABLES, 0, b"".join((info, eids, *memory_rows)))
-        layout.write(rank, _ROWS, 0, _rows(memory, rank, memory.addresser(layout, rank)))
+        layout.write(rank, ROWS, 0, _rows(memory, rank, memory.addresser(layout, rank)))
         state.set_pointer(layout, rank, state.QUEUE_TABLE, TABLES)
     return {"relay": options.relay, "depth": memory.depth}
 
@@ -98,8 +97,8 @@ def attach(bound: Mapping[str, Any], fabric: Fabric) -> Callable[[], None]:
 
     def link_of(rank: int, row: int) -> Link:
         peer, relay = divmod(row, ranks) if bound["relay"] else (row, rank)
-        head, tail, count = (Location(rank, _ROWS, row * _SEND_ROW.size + field) for field in (_HEAD, _TAIL, _COUNT))
-        completion_tail = Location(rank, _ROWS, completion_rows + row * _COMPLETION_ROW.size + _TAIL)
+        head, tail, count = (Location(rank, ROWS, row * _SEND_ROW.size + field) for field in (_HEAD, _TAIL, _COUNT))
+        completion_tail = Location(rank, ROWS, completion_rows + row * _COMPLETION_ROW.size + _TAIL)
         places = memory.places(rank, row)._replace(
             head=head, tail=tail, request_count=count, completion_tail=completion_tail
         )
@@ -112,6 +111,6 @@ def attach(bound: Mapping[str, Any], fabric: Fabric) -> Callable[[], None]:
         return Link(name, queue_number(row), rank, peer, places, key, route=_route(peer), refusal=refusal)
 
     engine = Engine(fabric, memory, link_of)
-    engine.watch(_ROWS, 0, _SEND_ROW.size, WorkQueue.word_touched, reads=True)
-    engine.watch(_ROWS, completion_rows, _COMPLETION_ROW.size, WorkQueue.word_touched)
+    engine.watch(ROWS, 0, _SEND_ROW.size, WorkQueue.word_touched, reads=True)
+    engine.watch(ROWS, completion_rows, _COMPLETION_ROW.size, WorkQueue.word_touched)
     return engine.finish

@@ -21,7 +21,17 @@ inline void aclshmem_signal_wait_until(GM_ADDR signal, uint32_t value) {
 inline void aclshmemx_roce_probe() { (void)uint64_t(At<volatile uint64_t>(ENTITY + 24)); }
 inline void aclshmemx_sdma_probe() { (void)uint64_t(At<volatile uint64_t>(STATE + 32968)); }
 
-enum Mistake : uint32_t { NONE, NO_QUIET, NO_WAIT, SCRATCH_REUSED, OVERRUN, BARRIER_FIRST, ROCE, SDMA };
+inline void aclshmem_engine_probe(int pe) { (void)uint8_t(At<volatile uint8_t>(STATE + 80 + pe)); }
+inline void aclshmem_barrier_all() { BarrierAll(); }
+
+inline void aclshmem_count_request(int pe) {
+  const uint64_t rows = At<uint64_t>(At<uint64_t>(ENTITY + 24) + 8);
+  At<volatile uint32_t>(rows + 64 * pe + 52) += 1;
+}
+
+enum Mistake : uint32_t {
+  NONE, NO_QUIET, NO_WAIT, SCRATCH_REUSED, OVERRUN, BARRIER_FIRST, ROCE, SDMA, PE_2, BARRIER, ONE_PLACE, ONE_QUEUE
+};
 
 extern "C" __global__ __aicore__ void shift(uint64_t fftsAddr, GM_ADDR input, GM_ADDR inbox, GM_ADDR signal,
                                             GM_ADDR output, Mistake mistake) {
@@ -34,8 +44,12 @@ extern "C" __global__ __aicore__ void shift(uint64_t fftsAddr, GM_ADDR input, GM
   SyncAll();
   if (mistake == ROCE) aclshmemx_roce_probe();
   if (mistake == SDMA) aclshmemx_sdma_probe();
+  if (mistake == PE_2) return aclshmem_engine_probe(2);
+  if (mistake == BARRIER) return aclshmem_barrier_all();  // barrier
 
   const int next = (MyPe() + 1) % Pes();
+  if (mistake == ONE_QUEUE) return aclshmem_count_request(next);
+  if (mistake == ONE_PLACE) return aclshmem_putmem_nbi(inbox, input + 32 * GetBlockIdx(), 32, next, scratch);  // own part
   aclshmem_putmem_nbi(inbox, input, 128, next, scratch);  // first put
   if (mistake != SCRATCH_REUSED) aclshmem_quiet();
   aclshmem_putmem_nbi(inbox + (mistake == OVERRUN ? 256 : 128), input + 128, 128, next, scratch);  // second put

@@ -13,7 +13,7 @@ from clt_core.plugin import InputError
 
 SOURCE = Path(__file__).with_name("calls.cpp")
 LINES = SOURCE.read_text().splitlines()
-MISTAKES = re.findall(r"\w+", re.search(r"enum Mistake : uint32_t {(.*?)}", SOURCE.read_text())[1])
+MISTAKES = re.findall(r"\w+", re.search(r"enum Mistake : uint32_t {(.*?)}", SOURCE.read_text(), re.DOTALL)[1])
 REGIONS = {
     "input": {"size": 256, "init": "input"},
     "inbox": {"heap": "shmem", "size": 256},
@@ -90,6 +90,42 @@ def test_an_engine_that_the_host_has_not_set_up(shift):
     (hint,) = advice(shift("SDMA"), "engine_not_enabled")
     assert hint.startswith("aclshmemx_sdma_probe at calls.cpp:") and "`engines`" in hint
     assert is_clean(shift("ROCE", parameters={"engines": "roce"}))
+
+
+@pytest.mark.parametrize(
+    ("ranks", "parameters", "text"),
+    [
+        (3, {}, None),
+        (3, {"server_size": 2, "engines": "roce"}, None),
+        (3, {"server_size": 2}, "names PE 2, but no engine reaches it from PE 0"),
+        (2, {}, "names PE 2, but the job has only 2 PEs"),
+    ],
+)
+def test_a_generic_call_that_finds_no_engine_is_not_dropped_in_silence(shift, ranks, parameters, text):
+    run = shift("PE_2", ranks=ranks, parameters=parameters)
+    assert text in findings(run)["unreachable_peer"] if text else is_clean(run)
+
+
+def test_the_advice_for_a_barrier(shift):
+    barrier = f"aclshmem_barrier_all at {line('barrier')}"
+    (hint,) = advice(shift("BARRIER", idle="rank == 1"), "deadlock")
+    assert hint.startswith(f"Every core of every PE in the team must call {barrier}")
+    hint, *_ = advice(shift("BARRIER", parameters={"engines": "roce", "server_size": 1}), "unreachable_peer")
+    assert hint.startswith(barrier) and "aclshmemx_roce_barrier" in hint
+
+
+def test_the_advice_for_two_cores_that_make_one_call(shift):
+    (hint,) = advice(shift("ONE_PLACE", blocks=2), "data_race")
+    assert hint.startswith(f"Two cores reach the same bytes through aclshmem_putmem_nbi at {line('own part')}")
+    hints = advice(shift("ONE_QUEUE", blocks=2, parameters={"engines": "udma"}), "data_race")
+    assert hints and all("Let one core make all UDMA calls" in hint for hint in hints)
+
+
+@pytest.mark.parametrize("seed", [0, 3])
+def test_a_barrier_whose_cores_all_keep_the_count_is_clean(tmp_path, seed):
+    kernel = compiled(SOURCE.with_name("counting.cpp"), "c220")
+    run = clt_core.check(write_case(tmp_path, kernel, profile="shmem/v1", ranks=1, blocks=3, launches=2), seed=seed)
+    assert is_clean(run) and run.summary.timings.coverage == "all"
 
 
 @pytest.mark.parametrize("peer", [1, 2])
