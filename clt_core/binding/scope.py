@@ -294,7 +294,7 @@ def _folded(text: str) -> str:
 
 
 def _matching(value: Value, keys: Mapping[str, object]) -> str | None:
-    """`AllGather` matches `allgather` and `all_gather`, `half` matches `float16`, and 4096 matches `4KiB`."""
+    """`TwoShot` matches `twoshot` and `two_shot`, `half` matches `float16`, and 4096 matches `4KiB`."""
     text = _shown(value)
     if text in keys:
         return text

@@ -32,9 +32,8 @@ _KNOWN_ARGUMENTS = {
 }
 _HEADING = f"# Replace each {UNFILLED}, then `clt run` this file. Numbers may be arithmetic, such as ranks * size."
 _EXPECT = (
-    "To prove the result, name the collective: {}. Its `size` is in bytes. For allgather and gather it is what one "
-    "rank contributes. For alltoall, reducescatter and scatter it is one rank's share of the input, which so holds "
-    "ranks * size. For the others it is the whole vector."
+    "To prove the result, name the collective: {}. Its `size` is in bytes. Where an input or an output holds a share "
+    "for each rank, `size` is one share, and that buffer has ranks * size bytes. Otherwise it is the whole vector."
 )
 _REGION_HELP = """\
 # Global memory; every rank has its own copy of each region. Give each a size in bytes, and one of
@@ -90,7 +89,7 @@ def case_for_kernel(file: KernelFile, folder: Path, registry: Registry) -> tuple
     expect = textwrap.fill(
         _EXPECT.format(", ".join(registry.collectives)), 116, initial_indent="# ", subsequent_indent="# "
     )
-    expect += "\n# expect: {collective: allgather, input: REGION, output: REGION, size: size, dtype: int32}"
+    expect += "\n# expect: {collective: NAME, input: REGION, output: REGION, size: size, dtype: int32}"
     local_spaces = {dialect.local_space for dialect in dialects or registry.dialects.values()}
     return "\n".join([*lines, *_memory_and_arguments(signature, local_spaces), "", expect, ""]), profiles
 

@@ -1,6 +1,7 @@
 """Every built-in collective, written out here as the moves that define it: proved, refuted and inferred."""
 
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -222,3 +223,11 @@ def test_bad_keys_are_refused_with_their_line(check, expect, cause):
 def test_bandwidth_is_counted_as_nccl_tests_counts_it(name, state, counted):
     assert counted_bytes(Expectation(name, 100, state=state), 4) == counted
     assert counted_bytes(Expectation(name, 100, state=state, groups=((0, 2, 4, 6),)), 8) == counted
+
+
+def test_the_core_names_its_collectives_only_where_it_defines_them():
+    core = Path(clt_core.__file__).parent
+    names = re.compile(r"all_?gather|allreduce|all_?to_?all|reduce_?scatter|sendrecv", re.IGNORECASE)
+    files = (path for path in core.rglob("*") if path.suffix in (".py", ".md", ".js", ".html", ".json"))
+    naming = {path.parent.relative_to(core).as_posix() for path in files if names.search(path.read_text("utf-8"))}
+    assert naming == {"builtin/collectives"}

@@ -6,14 +6,13 @@ import os
 import resource
 import sys
 
-from clt_core.errors import InputError, KernelFault
+from clt_core.errors import KernelFault
 from clt_core.evaluator.contract import Site
 from clt_core.ir.bound_case import BoundCaseIR, Launch, Limits
 from clt_core.ir.diagnostic import Frame
-from clt_core.support.yaml_input.spelling import parse_size
+from clt_core.support.room import MEMORY_VARIABLE, gib, memory_allowed, require_room
 
 STEPS_PER_ACTION = 20  # or an endless loop of moves would fill memory long before it met the step limit
-MEMORY_VARIABLE = "CLT_MAX_MEMORY"
 _LONG_TURN = 50_000  # instructions
 _TURNS_OF_A_TABLE_READER = 3
 _FEWEST_STALE_ACTIONS = 600_000
@@ -21,10 +20,6 @@ _SHARE_OF_STALE_ACTIONS = 100  # raising `limits.actions` raises that bound too
 _SHARE_IF_ONE_ENDED, _TIMES_THE_USUAL = 12, 4  # of that bound, and of the actions of the timing that ended
 _ACTIONS_BETWEEN_MEASUREMENTS = 50_000
 _ROOM_FOR_THE_TRACE = 0.6  # the share of memory that executing may take
-# Lower bounds, so that nothing that would fit is refused.
-_BYTES_PER_RUNNING_CORE = 8 << 10
-_BYTES_PER_ACTION = 100
-_ACTIONS_PER_CORE = 2
 
 
 class StepBudget:
@@ -74,13 +69,10 @@ class RunBudget:
         self._most_stale = max(_FEWEST_STALE_ACTIONS, self._most_actions // _SHARE_OF_STALE_ACTIONS)
         if usual_actions is not None:
             self._most_stale = self._most_stale // _SHARE_IF_ONE_ENDED + _TIMES_THE_USUAL * usual_actions
-        self._memory = _memory_allowed()
+        self._memory = memory_allowed()
         self._advances = self._actions_at_advance = self._measured_at = 0
         self._its_actions = self._its_cores = 0  # of the first launch, so far
         self.cores = sum(map(_cores_of, case.launches))
-        at_once = max(map(_cores_of, case.launches))
-        what = f"{case.ranks} ranks with {self.cores:,} cores in all their launches"
-        self._require_room(what, self.cores * _ACTIONS_PER_CORE, at_once * _BYTES_PER_RUNNING_CORE)
 
     def core_returned(self, launch: int, actions: int) -> None:
         """An operation that the host splits into pieces is estimated from its first piece."""
@@ -90,21 +82,7 @@ class RunBudget:
         self._its_actions, self._its_cores = self._its_actions + actions, self._its_cores + 1
         if self._its_cores == _cores_of(launches[0]):
             pieces = sum(not each.last_piece for each in launches)
-            self._require_room(f"{pieces:,} pieces like the first", pieces * self._its_actions, 0)
-
-    def _require_room(self, what: str, actions: int, other_bytes: int) -> None:
-        size = actions * _BYTES_PER_ACTION + other_bytes
-        options = []
-        if actions > self._most_actions:
-            options.append(f"--set limits.actions={2 * actions} (it is {self._most_actions})")
-        if size > self._memory:
-            options.append(f"more than the {_gib(self._memory)} that CLT may use here, which {MEMORY_VARIABLE} sets")
-        if options:
-            raise InputError(
-                f"this run cannot fit: {what} make at least {actions:,} actions and take at least {_gib(size)}. "
-                f"Try fewer ranks, blocks or launches, or a smaller size. To run it as it is takes "
-                f"{' and '.join(options)}."
-            )
+            require_room(f"{pieces:,} pieces like the first", pieces * self._its_actions, self._most_actions)
 
     def check(self, actions: int, advances: int, site: Site, *, runs_on: bool) -> None:
         """Between turns. `advances` grows when a core returns, or reaches memory that it has not reached before."""
@@ -125,7 +103,7 @@ class RunBudget:
             if _memory_used() > _ROOM_FOR_THE_TRACE * self._memory:
                 raise KernelFault(
                     "action_limit",
-                    f"after {actions} actions the trace would outgrow the {_gib(self._memory)} that CLT may use "
+                    f"after {actions} actions the trace would outgrow the {gib(self._memory)} that CLT may use "
                     f"here{_loop(site)}. Try a smaller case, or allow more with {MEMORY_VARIABLE}",
                 )
 
@@ -150,18 +128,6 @@ def _position(frame: Frame) -> str:
     return f"block {frame.block} of {frame.function}"
 
 
-def _memory_allowed() -> int:
-    if MEMORY_VARIABLE in os.environ:
-        return parse_size(os.environ[MEMORY_VARIABLE], MEMORY_VARIABLE)
-    installed = os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")
-    cap = resource.getrlimit(resource.RLIMIT_AS)[0]
-    return installed if cap == resource.RLIM_INFINITY else min(cap, installed)
-
-
 def _memory_used() -> int:
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     return peak if sys.platform == "darwin" else peak << 10
-
-
-def _gib(size: int) -> str:
-    return f"{size / (1 << 30):,.1f} GiB"
