@@ -3,10 +3,21 @@
 import pytest
 from hypothesis import given, settings
 from support.flows import Flow, exchange, flows
-from support.simulators import export, needs_astra, needs_loggopsim, needs_ns3, run_astra, run_loggopsim, run_ns3
+from support.simulators import (
+    export,
+    needs_astra,
+    needs_loggopsim,
+    needs_ns3,
+    run_astra,
+    run_loggopsim,
+    run_ns3,
+    simulate_in_ns3,
+)
 
 import clt_core
 from clt_core.builtin.export.importing import import_ns3_ub
+from clt_core.builtin.timing.estimate import estimate
+from clt_core.builtin.timing.scenario import make_scenario
 from clt_core.errors import InputError
 from clt_core.plugin.registry import installed
 
@@ -70,6 +81,16 @@ class TestCatalog:
         export("ns3-ub", catalog_run, tmp_path / "case")
         end = run_ns3(tmp_path / "case", catalog_run.request_flow)
         assert import_ns3_ub(catalog_run, tmp_path, tmp_path / "case")["completion_us"] == pytest.approx(end)
+
+    @needs_ns3
+    @pytest.mark.parametrize("topology", ["mesh", "switch"])
+    def test_the_estimate_agrees_with_ns3(self, tmp_path, catalog_run, topology):
+        system = "950" if "c310" in catalog_run.summary.dialect else "a3"
+        scenario = make_scenario(system, topology=topology, network_only=True)
+        export("ns3-ub", catalog_run, tmp_path / "case", system=scenario)
+        simulate_in_ns3(tmp_path / "case")
+        simulated = import_ns3_ub(catalog_run, tmp_path, tmp_path / "case")["completion_us"]
+        assert estimate(catalog_run, scenario)[0].time_us == pytest.approx(simulated, rel=0.15)
 
     @needs_astra
     @pytest.mark.parametrize("options", [{}, {"as_collective": True}, {"system": "a3"}], ids=str)

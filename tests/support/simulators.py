@@ -52,10 +52,14 @@ def write_log(case, duration_ps):
         (case / "runlog" / f"TaskTrace_node_{node}.tr").write_text("".join(text))
 
 
-def run_ns3(case, flow):
-    """Asserts that every task finished and every dependency of the flow held. Returns the end, in us."""
+def simulate_in_ns3(case):
     command = [os.environ["CLT_NS3_UB"], "--case-path=.", "--stop-ms=50"]
     subprocess.run(command, check=True, capture_output=True, timeout=600, cwd=case)
+
+
+def run_ns3(case, flow):
+    """Asserts that every task finished and every dependency of the flow held. Returns the end, in us."""
+    simulate_in_ns3(case)
     request, times = request_of_task(case), {"Starts": {}, "Completes": {}}
     for path in (case / "runlog").glob("TaskTrace*"):
         for time, event, task in re.findall(r"\[([\d.]+)us\] (?:MEM Task|WQE) (\w+),.*taskId: (\d+)", path.read_text()):

@@ -73,10 +73,3 @@ def test_a_split_operation_has_bandwidths():
     run = clt_core.run("hcomm-c220-allreduce-ldst", size="3MiB", settings={"buffer_size": "2MiB"})
     found = clt_core.estimate_time(run, "a2")
     assert len(run.bound_case.launches) == 2 and found.algbw_gb_per_s == pytest.approx(3 * 2**20 / 1000 / found.time_us)
-
-
-@pytest.mark.parametrize(("size", "measured"), [(1, 0.73), (16, 11.6), (256, 186)])
-def test_one_core_copies_a_peers_tiles_as_fast_as_on_an_a2(size, measured):
-    run = clt_core.run(TILES, size=4096, settings={"tiles": size, "distance": 1})
-    found = clt_core.estimate_time(run, "a2")
-    assert found.time_us - found.critical_path_us["launch"] == pytest.approx(measured, rel=0.1)

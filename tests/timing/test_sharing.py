@@ -56,6 +56,16 @@ def test_a_read_loads_the_direction_in_which_its_data_travels(tmp_path):
     assert timed(flow, tmp_path, network={"write_efficiency": 0.5}).time_us == pytest.approx(30.2)
 
 
+def test_queues_to_one_peer_take_turns_with_segments(tmp_path):
+    flow, segment = Flow(2), 65_536
+    for queue, size in (("a", 2 * segment), ("b", 2 * segment + 100), ("c", 100)):
+        flow.write(0, 1, size, queue=queue)
+    found, times = estimate(flow.run(), round_scenario(tmp_path, network={"latency": "0"}))
+    # The order on the link is a, b, c, a, b, b.
+    assert (times.finish * 10).tolist() == pytest.approx([3 * segment + 100, 4 * segment + 200, 2 * segment + 100])
+    assert found.loads[0].bytes == 4 * segment + 200
+
+
 def test_a_pair_takes_the_smallest_network_that_joins_it(tmp_path):
     far = {"shape": "switch", "bandwidth": "1GB/s", "latency": "1us"}
     near = {"shape": "mesh", "ranks": 2, "bandwidth": "10GB/s", "latency": "0"}

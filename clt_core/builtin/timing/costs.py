@@ -20,7 +20,6 @@ CAUSES = (
 SCALAR, LAUNCH, LATE, SYNC, VECTOR, PIPE, QUEUE, MEMORY_LATENCY, WIRE, MEMORY, NETWORK = range(len(CAUSES))
 
 _NO_LOAD_ON_MEMORY = 256  # bytes; moves this small are limited by their number, long before the memory's bandwidth
-_SEGMENT = 64 * 1024  # bytes; an engine serves its queues to one peer in turn, up to this much from each
 _BLOCKING = ("barrier", "barrier_all", "fence", "wait_event", "get_lock", "wait_cores")
 
 Route = tuple[tuple[int, float], ...]
@@ -46,7 +45,7 @@ class Costs:
 
     The pipe's next action may then start. This one finishes `latency` and `wire` later, which is why a pipe that is
     kept fed hides them. `holds_for` and `waits_for` say which of `CAUSES` the hold and the latency are.
-    Transfers to which `turns` gives the same number pass one after another, and do not share.
+    Transfers to which `turns` gives the same number take turns, a segment at a time, and do not share.
     """
 
     def __init__(self, trace: CollectiveTraceIR, scenario: Scenario) -> None:
@@ -166,8 +165,7 @@ class Costs:
         self._held(queued, self.size[queued] / np.array([engine.bandwidth for engine in engines])[codes], QUEUE)
         self.latency[queued] = np.array([engine.overhead for engine in engines])[codes]
         self.waits_for[queued] = QUEUE
-        short = self.size[queued] <= _SEGMENT
-        self.turns = dict(zip(queued[short].tolist(), codes[short].tolist()))
+        self.turns = dict(zip(queued.tolist(), codes.tolist()))
 
     def _queued_copies(self) -> None:
         """A queue's copy within its own rank is no request. It reads the rank's memory and writes it."""

@@ -17,6 +17,8 @@ from clt_core.builtin.timing.costs import Costs
 from clt_core.builtin.timing.precedence import Precedence
 
 _SAME_TIME = 1e-6  # ns
+_SEGMENT = 64 * 1024  # bytes; an engine serves its queues to one peer in turn, this much from each
+_MOST_SEGMENTS = 32  # a larger request has longer segments, so that its bytes do not decide how long we compute
 
 
 class Playback:
@@ -39,6 +41,7 @@ class Playback:
         self._size: list[int] = costs.size.tolist()
         self._route, self._turns = costs.route, costs.turns
         self._lines: dict[int, deque[int]] = {}  # of transfers that take turns; the first is under way
+        self._unsent = {action: self._size[action] for action in costs.turns}
         self._start, self._passed = [0.0] * actions, [0.0] * actions
         self.cause = [-1] * actions
         self.slowest: dict[int, int] = {}
@@ -65,13 +68,31 @@ class Playback:
             if subject < 0:
                 if due[~subject] == now:
                     self._depart(~subject, now)
-            elif subject not in self._turns or self._has_its_turn(subject):
-                self._arrive(subject, now)
+            elif subject in self._turns:
+                self._join_line(subject, now)
+            else:
+                self._arrive(subject, self._size[subject], now)
 
-    def _has_its_turn(self, action: int) -> bool:
+    def _join_line(self, action: int, now: float) -> None:
         line = self._lines.setdefault(self._turns[action], deque())
         line.append(action)
-        return len(line) == 1
+        if len(line) == 1:
+            self._send_segment(action, now)
+
+    def _send_segment(self, action: int, now: float) -> None:
+        size = min(self._unsent[action], max(_SEGMENT, self._size[action] // _MOST_SEGMENTS))
+        self._unsent[action] -= size
+        self._arrive(action, size, now)
+
+    def _end_turn(self, action: int, now: float) -> bool:
+        """Whether that segment was the transfer's last."""
+        line, is_last = self._lines[self._turns[action]], not self._unsent[action]
+        line.popleft()
+        if not is_last:
+            line.append(action)
+        if line:
+            self._send_segment(line[0], now)
+        return is_last
 
     def _release(self, actions: list[int]) -> None:
         """These have passed. So has everything that follows from them without sharing a resource."""
@@ -91,8 +112,8 @@ class Playback:
                     else:
                         actions.append(later)
 
-    def _arrive(self, action: int, now: float) -> None:
-        route, size, service, since = self._route[action], self._size[action], self._service, self._since
+    def _arrive(self, action: int, size: int, now: float) -> None:
+        route, service, since = self._route[action], self._service, self._since
         self._ahead[action] = len(route)
         for resource, per_byte in route:
             sharing = self._sharing[resource]
@@ -123,11 +144,7 @@ class Playback:
         self._due[resource] = due = now + (sharing[0][0] - served) * len(sharing) if sharing else math.inf
         if sharing:
             heappush(self._events, (due, ~resource))
-        for action in gone if self._turns else ():
-            if action in self._turns:
-                line = self._lines[self._turns[action]]
-                line.popleft()
-                if line:
-                    self._arrive(line[0], now)
+        if self._turns:
+            gone = [action for action in gone if action not in self._turns or self._end_turn(action, now)]
         if gone:
             self._release(gone)
