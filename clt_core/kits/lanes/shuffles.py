@@ -15,7 +15,7 @@ from clt_core.kits.lanes.folds import fold
 from clt_core.kits.lanes.operation import Operation
 from clt_core.kits.lanes.provenance import LaneProvenance
 from clt_core.values.arrays import Lanes, content_of, first_origin, is_symbolic, lanes_of
-from clt_core.values.content import Content, Piece, is_traced, merged, pin_content, untraced
+from clt_core.values.content import Content, Piece, concrete, is_traced, merged, pin_content, untraced
 from clt_core.values.dtypes import DTYPES
 from clt_core.values.rounding import Array, bits_type
 from clt_core.values.scalars import from_content
@@ -102,8 +102,12 @@ def compress(content: Content, size: int, flags: Content) -> tuple[Content, Cont
     if lanes.unknown is not None and lanes.unknown.any():
         raise Underdetermined("the choice of lanes to keep", lanes.origin or "a comparison of symbolic input data")
     pin_content(flags, close=False)  # they decide where each lane goes
-    count = fold("sum", DTYPES["uint64"], convert(DTYPES["uint8"], DTYPES["uint64"], flags), len(lanes.bits))
-    return take(content, size, np.flatnonzero(lanes.bits)), count
+    kept = np.flatnonzero(lanes.bits)
+    if is_traced(flags):  # a loop may wait on the count, so it needs a formula
+        count = fold("sum", DTYPES["uint64"], convert(DTYPES["uint8"], DTYPES["uint64"], flags), len(lanes.bits))
+    else:
+        count = concrete(len(kept).to_bytes(8, "little"))
+    return take(content, size, kept), count
 
 
 def pack(content: Content, bits: int = 1) -> Content:

@@ -1,6 +1,6 @@
 """The vendor's own C310 vector routines, as its compiler built them, against numpy.
 
-They share nothing with the headers of `clt compile`, so they catch a meaning that a header and a handler both get wrong.
+They share nothing with the headers of `clt compile`, so they catch what a header and a handler both get wrong.
 """
 
 import functools
@@ -244,11 +244,11 @@ def _(draw, name):
     return words(source), predicate(draw.mask), scalar(0, "i4"), vector(source.astype("f4"), True, draw.mask)
 
 
-@routine("cast_float_to_int64_t")
-def _(draw):
-    source, rounding = (draw.any("int64_t") / 4).astype("f4"), draw.size(5) - 1
+@routine("cast_float_to_{}", ("int64_t", "uint64_t"))
+def _(draw, name):
+    source, rounding = (draw.any(name) / 4).astype("f4"), draw.size(5) - 1
     whole = [np.rint, lambda x: np.trunc(x + np.copysign(0.5, x)), np.floor, np.ceil, np.trunc][rounding]
-    expected = whole(source.astype("f8")).astype("i8")
+    expected = whole(source.astype("f8")).astype(TYPES[name])
     return words(expected, True, draw.mask), vector(source), predicate(draw.mask), scalar(rounding, "i4")
 
 
@@ -258,11 +258,14 @@ def _(draw, name):
     return words(source.astype("i8"), True, draw.mask), vector(source), predicate(draw.mask)
 
 
-@routine("cast_int64_t_to_{}_sat", ("int32_t", "uint32_t"))
-def _(draw, name):
-    source, limits = draw.any("int64_t"), np.iinfo(TYPES[name])
-    expected = source.clip(limits.min, limits.max).astype(TYPES[name])
+def narrow(draw, wide, name):
+    source, limits = draw.any(wide), np.iinfo(TYPES[name])
+    expected = source.astype(object).clip(limits.min, limits.max).astype(TYPES[name])
     return words(source), predicate(draw.mask), vector(expected, True, draw.mask)
+
+
+routine("cast_{}_to_{}_sat", ["int64_t"], ("int32_t", "uint32_t"))(narrow)
+routine("cast_{}_to_{}_sat", ["uint64_t"], ["int32_t"])(narrow)
 
 
 def running(draw, op, rank, name, axis):
@@ -344,11 +347,12 @@ def driver(name):
         else:
             before.append(f"{own} = load {kind}, {at[0]}")
         passed.append((kind, own))
+    call = f"call {returned} @_mlir_ciface_{name}({', '.join(map(' '.join, passed))})"
     lines = [
         f"call void @llvm.hivm.MOV.OUT.TO.UB.ALIGN.V2.u8.DV({UB} null, {GM} %image, {WHOLE_BUFFER})",
         f"call void @llvm.hivm.SET.CTRL(i64 {EACH_INSTRUCTION_DECIDES})",
         *before,
-        f"{'%result = ' * (returned != 'void')}call {returned} @_mlir_ciface_{name}({', '.join(map(' '.join, passed))})",
+        call if returned == "void" else f"%result = {call}",
         *after,
         f"call void @llvm.hivm.MOV.UB.TO.OUT.ALIGN.V2.DV({GM} %image, {UB} null, {WHOLE_BUFFER})",
         "ret void",

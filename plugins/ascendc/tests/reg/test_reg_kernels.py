@@ -62,6 +62,20 @@ def test_only_the_barrier_that_the_hint_names_mends_a_function(execute, name):
     assert not findings(execute("c310", in_scope(body.format(f"BAR({needed});")), prelude=PRELUDE, check=True))
 
 
+GROUPED = {
+    "an array": "RegTensor<float> r[2], &first = r[0], &second = r[1];",
+    "a structure": "struct { RegTensor<float> p, q; } both; auto &first = both.p, &second = both.q;",
+}
+
+
+@pytest.mark.parametrize("group", GROUPED)
+def test_registers_that_are_declared_together_are_told_apart(execute, group):
+    store = GROUPED[group] + "LoadAlign(first, b); Adds(second, first, 1, all); StoreAlign(b, second, all);"
+    same, other = (f"{store} LoadAlign({name}, b); StoreAlign(a, {name}, all);" for name in ("second", "first"))
+    summary = execute("c310", in_scope(same, other), prelude=PRELUDE, check=True)
+    assert [(found.code, found.count) for found in summary.diagnostics] == [("data_race", 1)]
+
+
 @pytest.mark.parametrize("optimize", [0, 2])
 def test_accesses_that_need_no_barrier(execute, optimize):
     summary = execute("c310", in_scope(*ORDERED.values()), prelude=PRELUDE, check=True, optimize=optimize)

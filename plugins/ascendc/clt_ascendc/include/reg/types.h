@@ -55,6 +55,15 @@ inline constexpr RegTrait RegTraitNumOne{1}, RegTraitNumTwo{2};
 #define ASCENDC_VARIABLE uint32_t variable = __builtin_LINE() << 8 | __builtin_COLUMN() % 256
 
 namespace Inner {
+// The elements of an array and the members of a structure are declared in one place. What tells them apart is their
+// distance from its end, which the optimiser knows. Their address would do too, but would keep them in memory.
+ASCENDC_REG uint32_t NameOf(const void *object, uint32_t variable) {
+#ifdef __OPTIMIZE__
+  variable += uint32_t(__builtin_dynamic_object_size(object, 0) / 32) << 24;
+#endif
+  return variable;
+}
+
 template <class T> using Lane = std::conditional_t<__is_class(T) || std::is_same_v<T, bool>, Detail::Unsigned<sizeof(T)>, T>;
 
 template <class Element, int bytes = 256> struct Register {
@@ -62,8 +71,8 @@ template <class Element, int bytes = 256> struct Register {
   Lanes lanes;
   uint32_t name;
 
-  ASCENDC_REG Register(ASCENDC_VARIABLE) : name(variable) {}
-  ASCENDC_REG Register(const Register &other, ASCENDC_VARIABLE) : lanes(other.lanes), name(variable) {}
+  ASCENDC_REG Register(ASCENDC_VARIABLE) : name(NameOf(this, variable)) {}
+  ASCENDC_REG Register(const Register &other, ASCENDC_VARIABLE) : lanes(other.lanes), name(NameOf(this, variable)) {}
   ASCENDC_REG Register &operator=(const Register &other) { return lanes = other.lanes, *this; }
 };
 template <class Element, int bytes> constexpr bool isRegister<Register<Element, bytes>> = true;
@@ -79,7 +88,7 @@ template <class T, const RegTrait &regTrait = RegTraitNumOne> struct RegTensor {
   static constexpr int REG_NUM = regTrait.REG_NUM;
   Inner::Register<std::conditional_t<REG_NUM == 1, Inner::Lane<T>, uint32_t>> reg[REG_NUM];
 
-  ASCENDC_REG RegTensor(ASCENDC_VARIABLE) { reg[0].name = reg[REG_NUM - 1].name = variable; }
+  ASCENDC_REG RegTensor(ASCENDC_VARIABLE) { reg[0].name = reg[REG_NUM - 1].name = Inner::NameOf(this, variable); }
 };
 
 struct AddrReg { uint32_t bytes; };
