@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import deque
 from collections.abc import Callable
 
 from clt_core.ir.collective_trace import Instance
@@ -20,8 +19,8 @@ class CrossCoreFlags:
     def __init__(self, ordering: Ordering) -> None:
         self._ordering = ordering
         self._members: dict[int, list[Instance]] = {_WHOLE_LAUNCH: []}  # by block, or the whole launch
-        self._signals: dict[tuple[int, int], dict[int, deque[Moment]]] = {}  # by (group, flag), then core
-        self._raised: dict[tuple[int, int], deque[Moment]] = {}  # by (core, flag)
+        self._signals: dict[tuple[int, int], dict[int, list[Moment]]] = {}  # by (group, flag), then core
+        self._raised: dict[tuple[int, int], list[Moment]] = {}  # by (core, flag)
         self._sleepers: dict[int, Callable[[], None]] = {}
 
     def join(self, who: Instance) -> None:
@@ -35,10 +34,10 @@ class CrossCoreFlags:
         group = _WHOLE_LAUNCH if scope == "launch" else who.block
         signals, members = self._signals.setdefault((group, flag), {}), self._members[group]
         sent.append(pipes.signal(pipe, sync))
-        signals.setdefault(who.id, deque()).append(sent[-1])
+        signals.setdefault(who.id, []).append(sent[-1])
         if len(signals) < len(members):
             return
-        moments = [signals[member.id].popleft() for member in members]
+        moments = [signals[member.id].pop(0) for member in members]
         self._signals[group, flag] = {instance: rest for instance, rest in signals.items() if rest}
         edges = [after_sync(moment.action) for moment in moments]
         action = recorder.add_action(("barrier", "gather_cores", pipe.name), who.id, log.site, sync, edges)
@@ -46,7 +45,7 @@ class CrossCoreFlags:
             action, OUTSIDE, who.rank, who.launch, NOTHING_FENCED, -1, self._ordering.learn(None, moments)
         )
         for member in members:
-            self._raised.setdefault((member.id, flag), deque()).append(gathered)
+            self._raised.setdefault((member.id, flag), []).append(gathered)
             if (wake := self._sleepers.pop(member.id, None)) and member is not who:
                 wake()
 
@@ -55,7 +54,7 @@ class CrossCoreFlags:
         if not raised:
             self._sleepers[log.who.id] = wake
             return f"cross-core flag {flag}"
-        gathered, sync = raised.popleft(), log.recorder.sync_objects["cross_core_barrier", flag]
+        gathered, sync = raised.pop(0), log.recorder.sync_objects["cross_core_barrier", flag]
         pipes.start(pipe, "barrier", "wait_cores", [after_sync(gathered.action)], sync, finishes=True)
         pipes.learn_when_issuing(gathered)
         return None

@@ -44,8 +44,11 @@ class WordValues:
         self._start, self._end = word.start - word.start % lane, min(word.end + -word.end % lane, history.end)
         self._size = self._end - self._start
         atoms = history.atoms_in(word.start, word.end)
-        self.parts = [(write, atom) for write in writes for atom in atoms if len(atoms) == 1 or word.holds((write, atom))]
+        self.parts = [
+            (write, atom) for write in writes for atom in atoms if len(atoms) == 1 or word.holds((write, atom))
+        ]
         self._results: dict[tuple[Hashable, Any], Any] = {}
+        self._values_set: dict[Part, Any] = {}  # by parts that replace the whole word
 
     @cached_property
     def _base(self) -> Any:
@@ -59,10 +62,13 @@ class WordValues:
         """The one value that it has if just these parts have landed."""
         later = []
         for part in filter(landed.__contains__, reversed(self.parts)):
+            if part in self._values_set:
+                value = self._values_set[part]
+                break
             effect, replaces = self._effect(part)
             if replaces:
                 (start, _, content), *others = part[0].runs
-                value = (
+                value = self._values_set[part] = (
                     self._after(self._base, part, effect)
                     if others
                     else comparable(plain_value(cut(content, self._start - start, self._size)))
@@ -163,7 +169,7 @@ class Evaluation:
 
 
 def goes_another_way(tests: Iterable[Test], leaves: Mapping[Watched, Any]) -> bool:
-    """Whether a test has another outcome if each of these leaves has that one value. It is `Evaluation` without sets."""
+    """Whether a test has another outcome if each of these leaves has that value. It is `Evaluation` without sets."""
     known = {leaf: None if value == comparable(leaf.value) else value for leaf, value in leaves.items()}
     try:
         for test in tests:
