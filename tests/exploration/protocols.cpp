@@ -119,3 +119,11 @@ KERNEL(gathers_the_flag) {
   }
   me.Take(me.Next());
 }
+
+// Faulty: only the first pass invalidates the flag's line, so the later ones may read the cached value for ever.
+KERNEL(invalidates_once) {
+  const uint64_t flag = me.flags[me.rank] + me.Next() * LINE;
+  for (bool is_first = true; !*(volatile __gm__ int32_t *)flag; is_first = false)
+    if (is_first) DataCacheCleanAndInvalid<int32_t, CacheLine::SINGLE_CACHE_LINE>(Global(flag));
+  me.Take(me.Next());
+}

@@ -40,7 +40,7 @@ def test_a_correct_kernel_is_clean_under_all_timings(tmp_path, entry, ranks, opt
 
 @pytest.mark.parametrize(
     ("entry", "ranks", "code"),
-    [("ready_peer_twice", 3, "data_race"), ("spins_if_late", 2, "step_limit")],
+    [("ready_peer_twice", 3, "data_race"), ("spins_if_late", 2, "step_limit"), ("invalidates_once", 2, "cache_hazard")],
 )
 def test_a_fault_is_found(tmp_path, entry, ranks, code):
     summary = check(tmp_path, entry, ranks, 2)

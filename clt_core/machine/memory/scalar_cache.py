@@ -50,7 +50,11 @@ class ScalarCache:
             self.lines.written_back[each] = action
         return bool(dirty)
 
-    def invalidated_within(self, buffer: Buffer, offset: int, loops: Iterable[LoopSite]) -> bool:
+    def invalidators(self, buffer: Buffer, offset: int) -> set[Site]:
+        """The sites at which the core has invalidated this byte's line."""
         line = self.lines.holding(buffer, offset, 1)[0]
-        sites = self._invalidators.get(line, set()) | self._invalidators.get(None, set())
+        return self._invalidators.get(line, set()) | self._invalidators.get(None, set())
+
+    def invalidated_within(self, buffer: Buffer, offset: int, loops: Iterable[LoopSite]) -> bool:
+        sites = self.invalidators(buffer, offset)
         return any(loop in site_info(site).loops for loop in loops for site in sites)

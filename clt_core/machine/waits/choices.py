@@ -27,7 +27,8 @@ from clt_core.values.watched import Watched
 MOST_REPEATS = 12  # passes that differ from one another, after which a wait's further passes are not told apart
 _WORK_OF_A_CORE = 2_000_000  # operations that its contests may evaluate, besides the allowance of each
 _WORK_OF_A_CONTEST = 2_000
-_UNSETTLED_WORK_OF_A_SITE = 500_000  # after which its contests get only their own allowance
+_UNSETTLED_WORK_OF_A_SITE = 500_000  # after which only its small contests are judged, on their own allowance
+_PARTS_OF_A_SMALL_CONTEST = 16
 _COMMUTING = ("sum", "max", "min", "and", "or", "xor")
 ASSUMPTIONS = {
     "own_requests_complete_in_time": "A queue completes its rank's own requests before the wait for them times out.",
@@ -118,8 +119,11 @@ class ChoiceFinder:
         # If the work runs out, let it not be at the looks that ended a wait.
         for contest in sorted(contests, key=lambda each: not any(chain.seen for chain in each.chains)):
             site = contest.chains[0].slot.look.site
-            is_hopeless = self._choices.unsettled_work[site] > _UNSETTLED_WORK_OF_A_SITE
-            judge = Judge(contest, self._ordering, min(work_left, _WORK_OF_A_CONTEST) if is_hopeless else work_left)
+            allowance = work_left
+            if self._choices.unsettled_work[site] > _UNSETTLED_WORK_OF_A_SITE:
+                is_small = sum(len(chain.parts) for chain in contest.chains) <= _PARTS_OF_A_SMALL_CONTEST
+                allowance = min(work_left, _WORK_OF_A_CONTEST) if is_small else 0
+            judge = Judge(contest, self._ordering, allowance)
             rivals, complete = judge.verdict()
             work_left -= judge.work
             self._choices.work += judge.work

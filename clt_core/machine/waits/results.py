@@ -81,6 +81,7 @@ class WaitCollector:
         polled = {_place_of(word) for look in looks for word in look.steering_words()}
         kept_passes = (idle for look in looks for idle in look.idle_passes if idle and idle.kept)
         in_vain = {*failed.successors, *(look for idle in kept_passes for look in looks_in(idle.events))}
+        stale = set(_polls_of_a_kept_line(looks, log, cache)) if cache else set()
         atoms_seen: dict[Write, set[int]] = {}
         inherited: dict[Look, list[Part]] = {}
         for look, tests in _with_tests(events):
@@ -94,6 +95,7 @@ class WaitCollector:
                 releasers = self._releasers(words, sources, atoms_seen)
                 rows = [self._row(word, tests) for word in words]
                 refreshed = not loops or cache is None or cache.invalidated_within(look.buffer, look.offset, loops)
+                refreshed &= (look.site, look.buffer, look.offset) not in stale
                 self._results.waits.append(FoundWait(look.read.action, look.buffer, rows, releasers, refreshed))
             if not is_wait or (look.cached and not loops):  # the cache check tells a single test from a poll by this
                 self._exempt(look, "steers", [(word.start, word.end) for word in words])
@@ -156,6 +158,16 @@ class WaitCollector:
             if goes_another_way(tests, {word.leaf: values.exactly(landed)}):
                 return part[0].action
         return -1
+
+
+def _polls_of_a_kept_line(looks: list[Look], log: CoreLog, cache: ScalarCache) -> Iterator[tuple[Site, Buffer, int]]:
+    """A loop may hold an invalidation that its idle passes do not reach. Those passes could repeat for ever."""
+    for idle in (idle for look in looks for idle in look.idle_passes if idle and not idle.timed):
+        polls = [look for look in looks_in(idle.events) if look.cached and look.steers]
+        sites = set(map(log.recorder.site_of, idle.actions)) if polls else set()
+        for poll in polls:
+            if sites.isdisjoint(cache.invalidators(poll.buffer, poll.offset)):
+                yield poll.site, poll.buffer, poll.offset
 
 
 def _place_of(word: Word) -> object:
