@@ -11,7 +11,7 @@ from clt_core.binding.context import Context
 from clt_core.binding.expressions import evaluate, is_expression, new_table
 from clt_core.binding.item import Item
 from clt_core.binding.spec import BUILT_IN_NAMES, existing_file
-from clt_core.binding.tables import TABLE_SUFFIXES, read_table_file
+from clt_core.binding.tables import TABLE_SUFFIXES, read_by_position
 from clt_core.errors import InputError
 from clt_core.support.yaml_input.spelling import brief, nearest, size_or_none, suggestion, truth_or_none
 from clt_core.values.dtypes import DTYPES
@@ -201,7 +201,7 @@ class Scope:
 
         def read() -> tuple[Value, ...]:
             try:
-                return new_table(read_table_file(path).values, self)
+                return new_table(read_by_position(path), self)
             except (InputError, ExpressionError) as error:
                 raise item.error(str(error)) from None
 

@@ -20,6 +20,7 @@ TABLE_SUFFIXES = (".json", ".csv", ".tsv", ".npy")
 _COMMENT = re.compile(r"\s*#(\s|$)")
 _THOUSANDS = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
 _DIGIT = re.compile(r"\d")
+_NUMBERED = re.compile(r"(\D+)(\d{1,9})")
 _DEEPEST = 8
 
 
@@ -45,6 +46,17 @@ def read_table_file(path: Path) -> TableFile:
         case ".npy":
             return TableFile(_numbers(read_array(path).tolist(), path, ()))
     raise InputError(f"{path}: a table is a .json, .csv or .npy file; save it as one of these")
+
+
+def read_by_position(path: Path) -> tuple[Any, ...]:
+    """For a reader that has no use for the columns' names. Names that number them in another order are refused."""
+    table = read_table_file(path)
+    found = [_NUMBERED.fullmatch(name) for name in table.header]
+    numbers = [int(each[2]) for each in found if each]
+    if all(found) and len({each[1] for each in found if each}) == 1 and numbers != sorted(numbers):
+        names = brief(", ".join(table.header))
+        raise InputError(f"{path}: columns count from the left, whatever their names ({names}); put them in order")
+    return table.values
 
 
 def read_array(path: Path) -> Any:

@@ -232,5 +232,14 @@ def test_any_space_is_a_space(workspace):
 @pytest.mark.parametrize("text", ["Routing\n\na,b\n1,2\n", "Routing\n1,2\n", "a,b\n-,ms\n1,2\n"])
 def test_a_title_or_a_row_of_units_is_named(tmp_path, text):
     (tmp_path / "t.csv").write_text(text)
-    with pytest.raises(InputError, match="t.csv:1: keep one line of column names"):
+    with pytest.raises(InputError, match=r"t\.csv:1: keep one line of column names"):
         read_table_file(tmp_path / "t.csv")
+
+
+def test_columns_that_are_named_out_of_order_are_refused(workspace):
+    case = "parameters: {counts: named.csv}\nargs: ['counts[0][1]']"
+    (workspace.folder / "named.csv").write_text("rank 9,rank 10\n5,7\n")
+    assert arguments(workspace.bind(case, "number")) == [7]
+    (workspace.folder / "named.csv").write_text("rank 10,rank 9\n7,5\n")
+    with pytest.raises(InputError, match="columns count from the left"):
+        workspace.bind(case, "number")

@@ -132,6 +132,8 @@ def test_a_file_of_counts_gives_the_ranks(workload, tmp_path):
     ("counts", "options", "cause"),
     [
         ("[[1, 2], [3, 4]]", {"ranks": 3}, "counts has 2 rows, and 3 ranks"),
+        ("[[0, 1], [5, 2], [3, 4]]", {}, "the first row of counts numbers the columns"),
+        ("[[0, 2], [5, 2], [3, 4]]", {}, "row 0 of counts has 2 entries"),
         ("[[1, 2], [3]]", {}, "row 1 of counts has 1 entries"),
         ("[1, 2]", {}, "row 0 of counts has 1 entries"),
         ("[[1, 2], [3, -4]]", {}, "row 1 of counts holds a negative number"),

@@ -233,10 +233,12 @@ refuse:
     reason: HCOMM has no ${collective} kernel for ${dtype}; use int8, int16, int32, float16, float32 or bfloat16
   - when: in_place and (varies or collective == 'alltoall')
     reason: ${collective} cannot run in place; set in_place to false
+  - when: >
+      collective == 'alltoallv' and len(send_counts) > 1 and len(flatten(send_counts[0])) == len(send_counts) - 1
+      and is_table(send_counts[0]) and max((flatten(send_counts[0]) - range(len(send_counts) - 1)) ** 2) == 0
+    reason: the first row of counts numbers the columns, and is one row too many; remove it
   - when: collective == 'alltoallv' and len(send_counts) != ranks
-    reason: >
-      counts has ${len(send_counts)} rows, and ${ranks} ranks need one each; a first row that numbers the columns must
-      go
+    reason: counts has ${len(send_counts)} rows, and ${ranks} ranks need one each
   - when: varies and collective != 'alltoallv' and len(part_counts) != ranks
     reason: counts has ${len(part_counts)} entries, and ${collective} needs one for each of ${ranks} ranks
   - when: >

@@ -147,10 +147,12 @@ refuse:
     reason: ${collective} cannot run in place; set in_place to false
   - when: collective == 'sendrecv' and root == peer
     reason: rank ${root} cannot send to itself; give `root` and `peer` different ranks, of at least 2
+  - when: >
+      collective == 'alltoallv' and len(send_counts) > 1 and len(flatten(send_counts[0])) == len(send_counts) - 1
+      and is_table(send_counts[0]) and max((flatten(send_counts[0]) - range(len(send_counts) - 1)) ** 2) == 0
+    reason: the first row of counts numbers the columns, and is one row too many; remove it
   - when: varies and len(send_counts) != ranks
-    reason: >
-      counts has ${len(send_counts)} rows, and ${ranks} ranks need one each; a first row that numbers the columns must
-      go
+    reason: counts has ${len(send_counts)} rows, and ${ranks} ranks need one each
   - when: >
       varies and (not is_table(send_counts[rank]) or len(send_counts[rank]) != ranks or len(flatten(send_counts[rank]))
       != ranks)
