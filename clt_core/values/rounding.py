@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import functools
+import importlib
 from typing import Any, TypeAlias
 
-import ml_dtypes
 import numpy as np
 from numpy.typing import NDArray
 
@@ -18,23 +18,28 @@ ROUNDINGS = ("even", "away", "floor", "ceiling", "zero", "odd")
 HYBRID = "hybrid"
 """The rounding that belongs to `hifloat8`, from a wider float. See `_goes_up_hybrid`."""
 
-_NUMPY_NAMES = {
-    "bfloat16": ml_dtypes.bfloat16,
-    "float8_e4m3": ml_dtypes.float8_e4m3fn,
-    "float8_e5m2": ml_dtypes.float8_e5m2,
-    "float8_e8m0": ml_dtypes.float8_e8m0fnu,
-    "float4_e2m1": ml_dtypes.float4_e2m1fn,
-    "int4": ml_dtypes.int4,
+_IN_ML_DTYPES = {
+    "bfloat16": "bfloat16",
+    "float8_e4m3": "float8_e4m3fn",
+    "float8_e5m2": "float8_e5m2",
+    "float8_e8m0": "float8_e8m0fnu",
+    "float4_e2m1": "float4_e2m1fn",
+    "int4": "int4",
 }
-_INTEGER_LIMITS: Any = ml_dtypes.iinfo
-_FLOAT_LIMITS: Any = ml_dtypes.finfo
 _TABULATED = ("hifloat8", "float4_e1m2")  # numpy has no type for these
 
 
 @functools.cache
 def numpy_type(dtype: DType) -> np.dtype[Any]:
     """A format that numpy lacks is given as its bits."""
-    return bits_type(dtype.size) if dtype.name in _TABULATED else np.dtype(_NUMPY_NAMES.get(dtype.name, dtype.name))
+    if dtype.name in _IN_ML_DTYPES:
+        return np.dtype(getattr(_library(dtype), _IN_ML_DTYPES[dtype.name]))
+    return bits_type(dtype.size) if dtype.name in _TABULATED else np.dtype(dtype.name)
+
+
+def _library(dtype: DType) -> Any:
+    """The package that knows a type. Importing ml_dtypes takes longer than a small run, so it waits for a need."""
+    return importlib.import_module("ml_dtypes") if dtype.name in _IN_ML_DTYPES else np
 
 
 @functools.cache
@@ -116,7 +121,7 @@ def _whole(numbers: Array, rounding: str) -> Array:
 
 
 def _to_integer(whole: Array, result: DType, saturate: bool) -> Array:
-    limits, unsigned = _INTEGER_LIMITS(numpy_type(result)), bits_type(result.size)
+    limits, unsigned = _library(result).iinfo(numpy_type(result)), bits_type(result.size)
     if whole.dtype.kind != "f":
         if saturate:
             own = np.iinfo(whole.dtype)
@@ -133,7 +138,7 @@ def _to_integer(whole: Array, result: DType, saturate: bool) -> Array:
 
 
 def _to_float(numbers: Array, result: DType, rounding: str, saturate: bool) -> Array:
-    format_ = _FLOAT_LIMITS(numpy_type(result))
+    format_ = _library(result).finfo(numpy_type(result))
     step = np.maximum(np.frexp(numbers)[1] - 1, format_.minexp) - format_.nmant
     rounded, largest = np.ldexp(_whole(np.ldexp(numbers, -step), rounding), step), float(format_.max)
     beyond = np.abs(rounded) > largest
@@ -181,7 +186,7 @@ def _goes_up_hybrid(excess: Array, magnitudes: Array, source: DType) -> Array:
     So it seems random, but the same number always gives the same result. What is far too small becomes 0.
     """
     halved, exponent = np.frexp(np.where(np.isfinite(magnitudes), magnitudes, 0.0))
-    digits = np.ldexp(halved, _FLOAT_LIMITS(numpy_type(source)).nmant + 1).astype(np.int64)
+    digits = np.ldexp(halved, _library(source).finfo(numpy_type(source)).nmant + 1).astype(np.int64)
     threshold = digits % 2**14 / 2**14 if source.size == 4 else digits % 2 / 2 + 1 / 4
     is_near_one = np.abs(exponent - 1) < 4
     return np.asarray(np.where(is_near_one, excess >= 0.5, excess >= threshold) & (magnitudes >= 2.0**-23))

@@ -8,10 +8,10 @@ from collections.abc import Callable
 import numpy as np
 
 from clt_core.kits.lanes.elementwise import operation_for
-from clt_core.kits.lanes.provenance import LaneProvenance
 from clt_core.values.arrays import Lanes, content_of, lanes_of, of_array, spread
 from clt_core.values.content import Content, cut, is_traced, merged, size_of
 from clt_core.values.dtypes import DType
+from clt_core.values.lane_provenance import LaneProvenance
 from clt_core.values.numeric import OPERATIONS, identity_of
 from clt_core.values.rounding import Array, bits_type, numpy_type
 from clt_core.values.scalars import from_content, plain_value, to_content

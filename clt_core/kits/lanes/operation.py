@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
-from clt_core.kits.lanes.provenance import LaneProvenance
 from clt_core.values.arrays import Lanes, content_of, is_symbolic, lanes_of
 from clt_core.values.content import Content, cut, is_traced, size_of, untraced
+from clt_core.values.lane_provenance import LaneProvenance
 from clt_core.values.scalars import from_content, plain_value, to_content
 from clt_core.values.spans import Span, joined
 from clt_core.values.watched import Scalar, Unknown, derive

@@ -13,10 +13,10 @@ from clt_core.errors import Underdetermined
 from clt_core.kits.lanes.elementwise import convert
 from clt_core.kits.lanes.folds import fold
 from clt_core.kits.lanes.operation import Operation
-from clt_core.kits.lanes.provenance import LaneProvenance
 from clt_core.values.arrays import Lanes, content_of, first_origin, is_symbolic, lanes_of
 from clt_core.values.content import Content, Piece, concrete, is_traced, merged, pin_content, untraced
 from clt_core.values.dtypes import DTYPES
+from clt_core.values.lane_provenance import LaneProvenance
 from clt_core.values.rounding import Array, bits_type
 from clt_core.values.scalars import from_content
 

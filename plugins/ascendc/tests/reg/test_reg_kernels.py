@@ -53,13 +53,17 @@ def findings(summary):
 
 
 @pytest.mark.parametrize("name", UNORDERED)
-def test_only_the_barrier_that_the_hint_names_mends_a_function(execute, name):
+def test_a_missing_or_wrong_barrier_is_a_race(execute, name):
     body, needed, other = UNORDERED[name]
-    for barrier in ("", f"BAR({other});"):
-        ((code, hint),) = findings(execute("c310", in_scope(body.format(barrier)), prelude=PRELUDE, check=True))
-        assert code == "data_race"
-        assert "LocalMemBar<MemType::{}, MemType::{}>".format(*needed.split(", ")) in hint
-    assert not findings(execute("c310", in_scope(body.format(f"BAR({needed});")), prelude=PRELUDE, check=True))
+    bodies = in_scope(body.format(""), body.format(f"BAR({other});"))
+    (code, hint), (second_code, second_hint) = findings(execute("c310", bodies, prelude=PRELUDE, check=True))
+    barrier = "LocalMemBar<MemType::{}, MemType::{}>".format(*needed.split(", "))
+    assert code == second_code == "data_race" and barrier in hint and barrier in second_hint
+
+
+def test_the_barrier_that_the_hint_names_mends_it(execute):
+    bodies = in_scope(*(body.format(f"BAR({needed});") for body, needed, _ in UNORDERED.values()))
+    assert not findings(execute("c310", bodies, prelude=PRELUDE, check=True))
 
 
 GROUPED = {
@@ -100,7 +104,8 @@ def test_each_call_of_a_function_is_in_order_with_the_last_and_runs_on_the_vecto
 def test_a_load_races_with_a_move_only_in_the_lanes_that_are_stored(execute, mask, races):
     body = f"""{LOAD} PipeBarrier<PIPE_MTE2>(); copy_gm_to_ubuf(a + 32, output, 0, 1, 1, 0, 0);
     __VEC_SCOPE__ {{ REGISTERS; RegTensor<float> z; LoadAlign(x, a); Muls(x, x, 2, all); Interleave(y, z, x, x);
-      StoreAlign(b, y, {mask}); StoreAlign(b + 64, z, {mask.replace("eight", "CreateMask<float, MaskPattern::ALLF>()")}); }}
+      StoreAlign(b, y, {mask});
+      StoreAlign(b + 64, z, {mask.replace("eight", "CreateMask<float, MaskPattern::ALLF>()")}); }}
     return 0;"""
     assert [code for code, _ in findings(execute("c310", body, prelude=PRELUDE, check=True))] == ["data_race"] * races
 
@@ -146,6 +151,22 @@ def test_the_c_api(execute):
     assert (findings(summary), summary.returned) == ([], sum(int(each) for each in products if each > 10))
 
 
+def test_the_c_api_takes_strides_earlier_names_and_casts(execute):
+    prelude = f"""{PRELUDE}
+    #include "c_api/asc_simd.h"
+    __simd_vf__ inline void Work(__ubuf__ int32_t *data) {{
+      vector_int32_t x, y; vector_uint16_t packed; vector_bool all = asc_create_mask_b32(PAT_ALL);
+      __ubuf__ int32_t *moving = data;
+      asc_arange(x, 0); asc_storealign_postupdate(moving, x, 2, 6, all); asc_mem_bar(VST_VLD);
+      asc_loadalign(x, data, 2, 2, asc_create_mask_b32(PAT_VL16)); asc_loadalign_brc(y, moving, 1);
+      asc_add(x, x, y, all); asc_pack_to_low(packed, x); asc_storealign(data + 128, (vector_int32_t)packed, all);
+    }}"""
+    body = f"Floats b = 0; asc_vf_call<Work>((__ubuf__ int32_t *)b); {READ.format(128 + 4)}"
+    summary = execute("c310", body, prelude=prelude, check=True)
+    # Block 2n of the memory holds the numbers from 8n on. So `x` starts with 8 to 23, and `y` is 25.
+    assert (findings(summary), summary.returned) == ([], (16 + 25) | (17 + 25) << 16)
+
+
 def two_ranks(folder, body, **case):
     (folder / "k.cpp").write_text(
         f'#include "kernel_operator.h"\nusing namespace AscendC;\n{PRELUDE}\n'
@@ -164,12 +185,15 @@ def two_ranks(folder, body, **case):
 
 
 SUMS = {
-    "bfloat16": """static constexpr CastTrait trait{RegLayout::ZERO, SatMode::NO_SAT, MaskMergeMode::ZEROING, RoundMode::CAST_RINT};
+    "bfloat16": """static constexpr CastTrait trait{
+        RegLayout::ZERO, SatMode::NO_SAT, MaskMergeMode::ZEROING, RoundMode::CAST_RINT};
       using T = bfloat16_t; RegTensor<T> narrow; uint32_t left = 208;
       for (uint16_t i = 0; i < 4; ++i) {
         MaskReg mask = UpdateMask<float>(left);
-        LoadAlign<T, LoadDist::DIST_UNPACK_B16>(narrow, (__ubuf__ T *)0 + 64 * i); Cast<float, T, trait>(x, narrow, mask);
-        LoadAlign<T, LoadDist::DIST_UNPACK_B16>(narrow, (__ubuf__ T *)1024 + 64 * i); Cast<float, T, trait>(y, narrow, mask);
+        LoadAlign<T, LoadDist::DIST_UNPACK_B16>(narrow, (__ubuf__ T *)0 + 64 * i);
+        Cast<float, T, trait>(x, narrow, mask);
+        LoadAlign<T, LoadDist::DIST_UNPACK_B16>(narrow, (__ubuf__ T *)1024 + 64 * i);
+        Cast<float, T, trait>(y, narrow, mask);
         OP(x, x, y, mask); Cast<T, float, trait>(narrow, x, mask);
         StoreAlign<T, StoreDist::DIST_PACK_B32>((__ubuf__ T *)2048 + 64 * i, narrow, mask);
       }""",
@@ -183,7 +207,8 @@ SUMS = {
 @pytest.mark.parametrize("dtype", SUMS)
 @pytest.mark.parametrize(("op", "proved"), [("Add", True), ("Max", False)])
 def test_a_sum_in_registers_is_proved(tmp_path, dtype, op, proved):
-    body = f"""for (int peer = 0; peer < 2; ++peer) copy_gm_to_ubuf((Floats)0 + 256 * peer, peers[peer], 0, 1, 13, 0, 0);
+    body = f"""for (int peer = 0; peer < 2; ++peer)
+      copy_gm_to_ubuf((Floats)0 + 256 * peer, peers[peer], 0, 1, 13, 0, 0);
     Sync<HardEvent::MTE2_V>(); __VEC_SCOPE__ {{ REGISTERS; {SUMS[dtype].replace("OP", op)} }} Sync<HardEvent::V_MTE3>();
     copy_ubuf_to_gm(output, (Floats)2048, 0, 1, 13, 0, 0);"""
     expect = {
@@ -205,7 +230,9 @@ def test_a_wait_on_flags_that_registers_have_counted(tmp_path, needed, is_clean)
     if (rank == 1) {{
       for (int i = 0; i < 8; ++i) words[8 + i] = i ? 0 : 7;
       Sync<HardEvent::S_MTE3>();
-      for (int offset : {{0, 1024, 32}}) {{ copy_ubuf_to_gm(peers[0] + offset, words + 8, 0, 1, 1, 0, 0); PipeBarrier<PIPE_ALL>(); }}
+      for (int offset : {{0, 1024, 32}}) {{
+        copy_ubuf_to_gm(peers[0] + offset, words + 8, 0, 1, 1, 0, 0); PipeBarrier<PIPE_ALL>();
+      }}
       return;
     }}
     do {{

@@ -26,7 +26,11 @@ ASCENDC_SAME(shiftright, ShiftRight) ASCENDC_SAME(shiftright_scalar, ShiftRights
 ASCENDC_RELATION(eq, EQ) ASCENDC_RELATION(ne, NE) ASCENDC_RELATION(lt, LT)
 ASCENDC_RELATION(le, LE) ASCENDC_RELATION(gt, GT) ASCENDC_RELATION(ge, GE)
 ASCENDC_SAME(select, Select) ASCENDC_SAME(copy, Move) ASCENDC_SAME(gather, Gather) ASCENDC_SAME(scatter, Scatter)
-ASCENDC_SAME(squeeze, Squeeze) ASCENDC_SAME(squeeze_with_status, Squeeze<DefaultType, AscendC::Reg::GatherMaskMode::STORE_REG>)
+ASCENDC_SAME(squeeze, Squeeze)
+ASCENDC_SAME(squeeze_with_status, Squeeze<DefaultType, AscendC::Reg::GatherMaskMode::STORE_REG>)
+ASCENDC_SAME(squeeze_v2, Squeeze<DefaultType, AscendC::Reg::GatherMaskMode::STORE_REG>)
+ASCENDC_SAME(exp_sub, ExpSub) ASCENDC_SAME(exp_sub_v2, ExpSub<DefaultType, DefaultType, RegLayout::ONE>)
+ASCENDC_SAME(muls, MulsCast) ASCENDC_SAME(muls_v2, MulsCast<DefaultType, DefaultType, float, RegLayout::ONE>)
 ASCENDC_SAME(unsqueeze, Unsqueeze) ASCENDC_SAME(clear_ar_spr, ClearSpr<SpecialPurposeReg::AR>)
 ASCENDC_SAME(duplicate, Duplicate) ASCENDC_SAME(duplicate_scalar, Duplicate)
 ASCENDC_SAME(arange, Arange) ASCENDC_SAME(arange_descend, Arange<DefaultType, IndexOrder::DECREASE_ORDER>)
@@ -51,6 +55,7 @@ ASCENDC_SAME(trunc, Truncate<DefaultType, RoundMode::CAST_TRUNC>)
     if constexpr (Inner::isTensor<R>) Name<DefaultType, DefaultType, HighLowPart::PART>(to, from);           \
     else Name<HighLowPart::PART>(to, from);                                                                 \
   }
+ASCENDC_HALF(pack_to_low, Pack, LOWEST) ASCENDC_HALF(pack_to_high, Pack, HIGHEST)
 ASCENDC_HALF(pack, Pack, LOWEST) ASCENDC_HALF(pack_v2, Pack, HIGHEST)
 ASCENDC_HALF(unpack_lower, UnPack, LOWEST) ASCENDC_HALF(unpack_upper, UnPack, HIGHEST)
 
@@ -67,7 +72,7 @@ ASCENDC_PATTERN(M3) ASCENDC_PATTERN(M4) ASCENDC_PATTERN(H) ASCENDC_PATTERN(Q) AS
   ASCENDC_REG vector_bool asc_update_mask_b##bits(uint32_t &count) { return AscendC::Reg::UpdateMask<uint##bits##_t>(count); } \
   ASCENDC_REG vector_bool asc_get_mask_spr_b##bits() { return AscendC::Reg::MoveMask<uint##bits##_t>(); }              \
   ASCENDC_SAME(intlv_b##bits, Interleave<uint##bits##_t>) ASCENDC_SAME(deintlv_b##bits, DeInterleave<uint##bits##_t>)  \
-  ASCENDC_MISSING_AS(addr_reg, asc_update_addr_reg_b##bits)
+  ASCENDC_MISSING_AS(addr_reg, asc_update_addr_reg_b##bits) ASCENDC_MISSING_AS(addr_reg, asc_create_iter_reg_b##bits)
 ASCENDC_BY_WIDTH(8) ASCENDC_BY_WIDTH(16) ASCENDC_BY_WIDTH(32)
 
 namespace AscendC::Reg::Inner {

@@ -93,6 +93,39 @@ ASCENDC_REG void asc_storealign_intlv(__ubuf__ T *to, const R &even, const R &od
   Inner::Store(Inner::Address(to), even, odd, Inner::Bytes<R, T>(offset), alternating, CreateMask<T>());
 }
 
+// With a stride from block to block. The second stride is added before the access, or with `_postupdate` after it.
+#define ASCENDC_BY_BLOCKS(suffix, Pointer, POST)                                                               \
+  template <class R, class T>                                                                                  \
+  ASCENDC_REG void asc_loadalign##suffix(R &to, __ubuf__ T Pointer from, uint16_t blocks, uint16_t repeat,     \
+                                         const vector_bool &mask) {                                            \
+    using namespace AscendC::Reg;                                                                              \
+    LoadAlign<T, DataCopyMode::DATA_BLOCK_COPY, PostLiteral::POST>(to, from, blocks, repeat, mask);            \
+  }                                                                                                            \
+  template <class T, class R>                                                                                  \
+  ASCENDC_REG void asc_storealign##suffix(__ubuf__ T Pointer to, const R &from, uint16_t blocks,               \
+                                          uint16_t repeat, const vector_bool &mask) {                          \
+    using namespace AscendC::Reg;                                                                              \
+    StoreAlign<T, DataCopyMode::DATA_BLOCK_COPY, PostLiteral::POST>(to, from, blocks, repeat, mask);           \
+  }
+ASCENDC_BY_BLOCKS(, *, POST_MODE_NORMAL)
+ASCENDC_BY_BLOCKS(_postupdate, *&, POST_MODE_UPDATE)
+#undef ASCENDC_BY_BLOCKS
+
+// The earlier names of some of these.
+#define ASCENDC_EARLIER(stem, version, current)                                                                \
+  template <class... Operands> ASCENDC_REG void asc_##stem##version(Operands &&...operands) {                  \
+    asc_##current(operands...);                                                                                \
+  }                                                                                                            \
+  template <class... Operands> ASCENDC_REG void asc_##stem##_postupdate##version(Operands &&...operands) {     \
+    asc_##current##_postupdate(operands...);                                                                   \
+  }
+ASCENDC_EARLIER(loadalign_brc, , loadalign_brc_elem)
+ASCENDC_EARLIER(loadalign_brc, _v2, loadalign_brc_datablock)
+ASCENDC_EARLIER(loadalign_brc, _v3, loadalign_brc_elem2datablock)
+ASCENDC_EARLIER(loadalign_unpack, _v2, loadalign_unpack4)
+ASCENDC_EARLIER(storealign_pack, _v2, storealign_pack_quarter)
+#undef ASCENDC_EARLIER
+
 template <class R, class T>
 ASCENDC_REG void asc_gather_datablock(R &to, __ubuf__ T *base, const vector_u32 &offsets,
                                       const vector_bool &mask = AscendC::Reg::CreateMask<uint8_t>()) {

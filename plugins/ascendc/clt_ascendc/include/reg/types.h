@@ -89,6 +89,12 @@ template <class T, const RegTrait &regTrait = RegTraitNumOne> struct RegTensor {
   Inner::Register<std::conditional_t<REG_NUM == 1, Inner::Lane<T>, uint32_t>> reg[REG_NUM];
 
   ASCENDC_REG RegTensor(ASCENDC_VARIABLE) { reg[0].name = reg[REG_NUM - 1].name = Inner::NameOf(this, variable); }
+  // A cast keeps the bits, and stands for the same register.
+  template <class Other> ASCENDC_REG explicit RegTensor(const RegTensor<Other, regTrait> &other) {
+    static_assert(REG_NUM == 1, "only a single register can be cast");
+    reg[0] = (decltype(reg[0]))other.reg[0];
+    reg[0].name = other.reg[0].name;
+  }
 };
 
 struct AddrReg { uint32_t bytes; };
