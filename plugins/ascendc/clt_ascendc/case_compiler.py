@@ -6,9 +6,6 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from clt_ascendc.chips import CHIPS
-from clt_ascendc.compiler import compile_source
-from clt_ascendc.entries import with_source_names
 from clt_core.plugin import InputError
 
 SUFFIXES = (".cpp", ".cc", ".cxx", ".cce", ".asc", ".h", ".hpp")
@@ -17,6 +14,11 @@ _KEYS = ("include", "define", "force_include", "optimize", "debug", "tiling_key"
 
 def compile_for_case(source: Path, dialect: str, options: Mapping[str, Any]) -> str:
     """Line tables are on unless `debug` is false, so that reports give source lines."""
+    # Every command loads this module, and few of them compile.
+    from clt_ascendc.chips import CHIPS
+    from clt_ascendc.compiler import compile_source
+    from clt_ascendc.entries import with_source_names
+
     if unknown := [key for key in options if key not in (*_KEYS, "entries")]:
         raise InputError(f"{source}: there is no compile option {unknown[0]!r}; choose from {', '.join(_KEYS)}")
     chips = [name for name in CHIPS if name in dialect]

@@ -24,7 +24,7 @@ CHIPS = {
         "c220",
         "dav-c220-vec",
         ("910B", "910C", "A2", "A3", "dav-2201"),
-        ("__NPU_ARCH__=2201", "__CCE_AICORE__=220", "__DAV_C220_VEC__", "__DAV_VEC__"),
+        ("__NPU_ARCH__=2201", "__CCE_AICORE__=220", "__DAV_C220_VEC__", "__DAV_VEC__", "__CCE__"),
         has_cross_core_base=True,
         reorders_vector_work=True,
     ),
@@ -32,7 +32,7 @@ CHIPS = {
         "c310",
         "dav-c310-vec",
         ("950", "A5", "dav-3510"),
-        ("__NPU_ARCH__=3510", "__CCE_AICORE__=310", "__DAV_C310__", "__DAV_C310_VEC__", "__DAV_VEC__"),
+        ("__NPU_ARCH__=3510", "__CCE_AICORE__=310", "__DAV_C310__", "__DAV_C310_VEC__", "__DAV_VEC__", "__CCE__"),
     ),
 }
 

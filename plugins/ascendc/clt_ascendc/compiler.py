@@ -47,13 +47,16 @@ _CODE = shlex.split(
     # The scalar unit has no vectors. Unrolling would only turn one source line into many sites.
     "-fno-vectorize -fno-slp-vectorize -fno-unroll-loops -fno-jump-tables "
     # A loop that polls for ever is a hang to be found, not undefined behaviour to be optimised away.
-    "-fno-finite-loops -Werror=return-type -ferror-limit=50 "
+    "-fno-finite-loops -ferror-limit=50 "
+    # Likewise, a function that ends without its result stops the core.
+    "-fsanitize=return -fsanitize-trap=return "
     # The vendor's compiler takes these.
     "-Wno-c++11-narrowing -Wno-missing-template-arg-list-after-template-kw -Wno-unknown-attributes "
     "-Wno-unknown-pragmas -Wno-ignored-pragmas -Wno-pass-failed -Wno-psabi "
     # Clang excuses these inside a macro, which it can no longer see.
     "-Wno-parentheses-equality -Wno-unused-value -Wno-constant-logical-operand -Wno-tautological-compare"
 )
+_INITIALISERS = re.compile(r"^@llvm\.global_ctors = appending global \[[1-9]", re.MULTILINE)
 _HCCL_GROUPS = re.compile(r"^@ascendc\.hccl_groups = .* i32 (\d+).*\n", re.MULTILINE)
 
 
@@ -154,6 +157,8 @@ class _Job:
         result = self._compile_device_code(device, flags)
         if not result.ok:
             return self._compile_in_another_order(device, result)
+        if _INITIALISERS.search(result.text):  # once more, for clang to say where
+            raise self._failure(self._compile_text(device, [*flags, "-Werror=global-constructors"]))
         module = place_local_arrays(device.entries.rename(result.text))
         if groups := _HCCL_GROUPS.search(module):
             module = with_hccl_contexts(module.replace(groups[0], ""), int(groups[1]), self.chip.has_cross_core_base)
@@ -167,7 +172,7 @@ class _Job:
 
     def _compile_device_code(self, device: DeviceSource, flags: Sequence[str]) -> Output:
         blamed_in: dict[str, Output] = {}
-        while not (result := compile_text(self.clang, flags, self.folder_flags(), device.text(), _OWN_PREFIX)).ok:
+        while not (result := self._compile_text(device, flags)).ok:
             errors = messages.errors(result.messages)
             if not device.leave_out_more(errors):
                 # If what was taken for host code turns out to be needed, its own error is the one to show.
@@ -175,6 +180,9 @@ class _Job:
                 return next(causes, result)
             blamed_in = dict.fromkeys(device.blamed, result) | blamed_in
         return result
+
+    def _compile_text(self, device: DeviceSource, flags: Sequence[str]) -> Output:
+        return compile_text(self.clang, flags, self.folder_flags(), device.text(), _OWN_PREFIX)
 
     def _compile_in_another_order(self, device: DeviceSource, failed: Output) -> Compiled:
         """Toolkits differ in the types that they declare, so real headers use some that a later header defines."""

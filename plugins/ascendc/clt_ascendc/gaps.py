@@ -1,7 +1,8 @@
 """Lets a file compile although it names parts of the documented API that CLT lacks.
 
 The statement that names one becomes a stop that reports the name. What follows it in its block cannot be reached, and
-goes too, with the uses of whatever the statement declared.
+goes too, with the uses of whatever the statement declared. A declaration that names one outside a function's body, such
+as a class with a member of a missing type, goes whole, and what it declared is then missing in the same way.
 """
 
 from __future__ import annotations
@@ -29,30 +30,58 @@ def _needs_cube_cores(head: Sequence[str]) -> bool:
 
 
 class Gaps:
-    """The statements that have been replaced so far."""
+    """The statements and declarations that have been replaced so far."""
 
     def __init__(self, tokens: Tokens, found: Sequence[Declaration]) -> None:
         self._tokens, self._found = tokens, found
         self._stops: dict[int, tuple[int, str]] = {}  # by their first token: their end, and the name
+        self._dropped: set[Declaration] = set()
+        self._causes: dict[str, str] = {}  # for each name that those declared, the part of the API that is missing
         for each in found:
             if each.is_kernel and each.body is not None and _needs_cube_cores(tokens.words[each.start : each.body]):
                 self._stops[each.body + 1] = each.end - 1, "a kernel with cube cores"
 
     def close(self, errors: Iterable[Error]) -> bool:
-        """Replaces the statements at those errors that are about a gap. Returns whether there was a new one."""
-        before = len(self._stops)
+        """Replaces the code at those errors that are about a gap. Returns whether there was a new one."""
+        before = len(self._stops), len(self._dropped)
         for error in errors:
-            name = error.unknown_name
-            if name in _documented_names() and not self._is_declared(name):
-                for at in self._tokens.find(name, error.file, error.line):
-                    if (body := self._body_around(at, self._found)) is not None:
-                        start, end = self._unreachable_from(at, statement_at(self._tokens, body))
-                        self._stops.setdefault(start, (end, name))
-        return len(self._stops) > before
+            if (cause := self._cause(error)) is None:
+                continue
+            for at in self._tokens.find(error.unknown_name, error.file, error.line):
+                if (body := self._body_around(at, self._found)) is None:
+                    self._drop(at, cause)
+                else:
+                    start, end = self._unreachable_from(at, statement_at(self._tokens, body))
+                    self._stops.setdefault(start, (end, cause))
+        return (len(self._stops), len(self._dropped)) != before
+
+    def _cause(self, error: Error) -> str | None:
+        name = error.unknown_name
+        if name in self._causes:
+            return self._causes[name]
+        return name if error.may_be_api and name in _documented_names() and not self._is_declared(name) else None
 
     def _is_declared(self, name: str) -> bool:
         """Then the error is the author's: a namespace is missing, or the declaration comes too late."""
-        return self._tokens.is_ours(name) or any(name in each.names for each in self._found)
+        return self._tokens.is_ours(name) or any(
+            name in each.names and not self._is_qualified(each, name) for each in self._found
+        )
+
+    def _is_qualified(self, each: Declaration, name: str) -> bool:
+        """Whether it only refers to what another scope declares, as `using A::b;` and `void A::b() {}` do."""
+        words = self._tokens.words
+        at = each.name_at if each.kind == "function" else words.index(name, each.head, each.end)
+        return words[at - 1] in ("::", "~")
+
+    def _drop(self, at: int, cause: str) -> None:
+        """All declarations of a name go together, or another would take this one's place unseen."""
+        for each in self._found:
+            if each.start <= at < each.end:
+                names = {name for name in each.names if not self._is_qualified(each, name)}
+                namesakes = [other for other in self._found if other is each or not names.isdisjoint(other.names)]
+                if not any(other.is_kernel for other in namesakes) and not any(map(self._tokens.is_ours, names)):
+                    self._dropped.update(namesakes)
+                    self._causes.update(dict.fromkeys(names, cause))
 
     def _body_around(self, at: int, found: Iterable[Declaration]) -> int | None:
         for each in found:
@@ -75,6 +104,8 @@ class Gaps:
     def edits(self) -> Iterator[tuple[int, int, str]]:
         for start, (end, name) in self._stops.items():
             yield start, end, f'::AscendC::Detail::Unsupported("{name}");'
+        for each in self._dropped:
+            yield each.start, each.end, ""
 
     def warnings(self) -> Iterator[str]:
         first: dict[str, int] = {}

@@ -75,6 +75,8 @@ class HostCode:
         if each.kind != "function" or "constexpr" in self._tokens.words[each.head : each.name_at]:
             return True
         name = each.names[0]
+        if self._tokens.words[each.start : each.head] == ["template", "<", ">"] and "<<<" not in each.words:
+            return True  # without a specialisation, its template would take its place unseen
         if name not in called or "<<<" in each.words or any(other.is_device for other in self._by_name[name]):
             return False
         return f" {name}(" not in self._tokens.own_text

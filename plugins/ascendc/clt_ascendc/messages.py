@@ -19,11 +19,12 @@ _MOST_LINES = 40
 
 
 class Error(NamedTuple):
-    """`unknown_name` is set if the error is about a name that Ascend C might have."""
+    """`unknown_name` is set if the error is about one, and `may_be_api` unless it is looked for in a scope of the user's."""
 
     file: str
     line: int
     unknown_name: str
+    may_be_api: bool
 
 
 def failure(source: Path, chip: str, output: str, headers: Path) -> str:
@@ -39,6 +40,8 @@ def failure(source: Path, chip: str, output: str, headers: Path) -> str:
         cause = "the tiling key does not encode template arguments that ASCENDC_TPL_ARGS_DECL declares"
     elif "entry:1:" in output and "incompatible initializer" in output:
         cause = "the entry's template arguments do not fit the kernel's parameters"
+    elif "-Wglobal-constructors" in output:
+        cause = "nothing runs the initialiser of a global variable on the device; make it constexpr, or a local"
     elif names:
         cause = f"neither the source nor {ours} declares {', '.join(names)}; supply it with -D or --include"
     elif calls:
@@ -66,8 +69,8 @@ def errors(output: str) -> list[Error]:
     for line in output.splitlines():
         if (place := _DIAGNOSTIC.match(line)) and place[3] != "warning":
             unknown = _UNKNOWN_NAME.search(line)
-            is_api = unknown and (unknown[2] or "AscendC").startswith(("AscendC", "Reg", "MicroAPI"))
-            found.append(Error(place[1], int(place[2]), unknown[1] if unknown and is_api else ""))
+            name, scope = unknown.groups("AscendC") if unknown else ("", "")
+            found.append(Error(place[1], int(place[2]), name, scope.startswith(("AscendC", "Reg", "MicroAPI"))))
     return found
 
 

@@ -17,7 +17,8 @@ _TOKEN = re.compile(
     | \d[\w.']* | \w+ | <<< | << | :: | -> | [<>=!]= | \S""",
     re.MULTILINE | re.VERBOSE,
 )
-_NOT_LAYOUT = re.compile(r"^(#.*)|.+", re.MULTILINE)
+# Line markers stay in removed code, as do the pragmas that act beyond it.
+_NOT_LAYOUT = re.compile(r"^(#(?: \d|pragma (?:pack|\w+ diagnostic|GCC visibility)).*)|.+", re.MULTILINE)
 _CLOSER = {"(": ")", "[": "]", "{": "}"}
 
 

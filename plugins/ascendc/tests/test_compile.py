@@ -140,7 +140,7 @@ def test_bad_options_are_refused(source, options, said):
         compile_for_case(source, "ascend-dav-c220-vec/v1", options)
 
 
-@pytest.mark.parametrize(("line", "error"), [("int k() { return typo; }", "'typo'"), ("int k() {}", "return a value")])
+@pytest.mark.parametrize(("line", "error"), [("int k = typo;", "'typo'"), ("void k() { register int a; }", "register")])
 def test_warnings_do_not_bury_an_error(tmp_path, line, error):
     noisy = 'AscendC::PRINTF("a");' * 50
     (tmp_path / "k.cpp").write_text(f'#include "kernel_operator.h"\nvoid noisy() {{ {noisy} }}\n{line}\n')

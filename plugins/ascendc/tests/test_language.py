@@ -125,7 +125,7 @@ def test_instances_of_two_sources_are_linked(run, tmp_path):
 
 
 def test_only_the_entry_is_built(write):
-    source = write("__global__ void a() {}\n__global__ void b() { not even C++; }")
+    source = write("__global__ void a() {}\n__global__ void b() {\n#pragma unroll\nnot even C++; }")
     assert kernels(source, entries=["a"]) == ["a"]
 
 
@@ -334,3 +334,52 @@ def test_a_header_may_use_a_type_of_a_later_one(tmp_path):
     assert "CLT read type.h first" in compiled.warnings[0]
     with pytest.raises(InputError, match=r"use\.h:1:\d+: error: unknown type name 'Context'"):
         compile_source(tree(tmp_path, files | {"type.h": "struct Context { int rank; };"}), "c220")
+
+
+CUBE_VARIANT = """
+#include "lib/matmul_intf.h"
+#include "op_kernel/math_util.h"
+using AscendC::Nd2NzParams;
+namespace variants {
+using namespace matmul;
+struct CubeTiling { int rows; SoftMaxTiling softmax; };
+template <class T> struct Fused { __aicore__ int Init(); CubeTiling tiling; };
+template <class T> __aicore__ int Fused<T>::Init() { return tiling.rows; }
+struct Plain { __aicore__ int Init(); };
+__aicore__ int Plain::Init() { return CeilDiv(9, 2) + Ops::Base::CeilAlign(9, 10); }
+__aicore__ inline int Rearrange(const Nd2NzParams &) { return 1; }
+__aicore__ inline int Rearrange(long) { return 2; }
+}
+__global__ int k(int path) {
+  if (path == 1) return variants::Fused<half>().Init();
+  if (path == 2) return variants::Rearrange({});
+  return variants::Plain().Init();
+}
+"""
+
+
+def test_a_declaration_with_a_missing_type_stops_only_its_users(run):
+    assert run(CUBE_VARIANT, args=[0]).returned == 15
+    for path, name in [(1, "SoftMaxTiling"), (2, "Nd2NzParams")]:
+        (found,) = run(CUBE_VARIANT, args=[path]).diagnostics
+        assert (found.code, name in found.message) == ("not_implemented", True)
+
+
+def test_a_specialisation_needs_no_mark(run):
+    source = """
+    template <class T> __aicore__ int Width() { return 1; }
+    template <> int Width<half>() { return 2; }
+    __global__ int k() { return Width<half>(); }
+    int main() { k<<<1>>>(); }"""
+    assert run(source).returned == 2
+
+
+def test_an_initialiser_that_would_not_run_is_refused(run):
+    with pytest.raises(InputError, match=r"(?s)initialiser of a global.*k\.asc:3:"):
+        run("long cores = GetBlockNum();\n__global__ long k() { return cores; }")
+
+
+def test_a_function_that_ends_without_its_result_stops_the_core(run):
+    source = "int Pick(int x) { if (x) return 7; }\n__global__ int k(int x) { return Pick(x); }"
+    assert run(source, args=[1]).returned == 7
+    assert not run(source, args=[0]).ok
