@@ -16,7 +16,7 @@ from clt_ascendc.local_arrays import static_local_arrays
 from clt_ascendc.messages import Error
 from clt_ascendc.options import Options
 from clt_ascendc.preprocess import HOST_FOLDER
-from clt_ascendc.tiling_key import template_arguments
+from clt_ascendc.tiling_key import template_arguments, tested_keys
 from clt_ascendc.tokens import Tokens
 
 _BRACKETED_MARK = re.compile(r"\[ *(?:host *, *)?aicore *(?:, *host *)?\]")  # the vendor's own spelling
@@ -26,7 +26,7 @@ class DeviceSource:
     """A file with no sign of host code is compiled whole, so that its functions need no `__aicore__`."""
 
     def __init__(self, expanded: str, headers: Path, source: Path, options: Options) -> None:
-        self._source = source
+        self._source, self._key = source, options.tiling_key
         self._qualifiers = (headers / "basic" / "qualifiers.h").read_text(encoding="utf-8")
         self._tokens = tokens = Tokens(_BRACKETED_MARK.sub(" __aicore__ ", expanded), os.path.join(headers, ""))
         found = list(declarations(tokens, 0, tokens.count))
@@ -84,6 +84,10 @@ class DeviceSource:
 
     def warnings(self, module: str) -> Iterator[str]:
         yield from self._gaps.warnings()
+        if "\ndefine " not in module and not any(each.is_kernel for each in self._found):
+            yield f"{self._source}: warning: it has no device code for this chip and these macros"
+        if self._key is not None and (keys := tested_keys(self._tokens, self._key)) and self._key not in keys:
+            yield f"{self._source}: warning: it has no tiling key {self._key}, only {', '.join(map(str, keys))}"
         for name in dict.fromkeys(each.names[0] for each in self._found if each.is_kernel and each.is_template):
             if f"{len(name)}{name}I" not in module and f'@"{name}' not in module and f"@{name}(" not in module:
                 yield f"{self._source}: warning: the template has no instance; name one as the entry: {name}<...>"

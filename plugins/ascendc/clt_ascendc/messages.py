@@ -19,7 +19,7 @@ _MOST_LINES = 40
 
 
 class Error(NamedTuple):
-    """`unknown_name` is set if the error is about one, and `may_be_api` unless it is looked for in a scope of the user's."""
+    """`unknown_name` is set if the error is about one, and `may_be_api` unless its scope is the user's."""
 
     file: str
     line: int

@@ -27,6 +27,17 @@ def template_arguments(tokens: Tokens, found: Sequence[Declaration], key: int | 
     return lists
 
 
+def tested_keys(tokens: Tokens, key: int) -> list[int]:
+    """The numbers that `TILING_KEY_IS` compares the key with, or none if one of them is no plain number."""
+    words, start = tokens.words, [f"{key}UL", "==", "("]
+    operands = [
+        tokens.spelling(at + 3, tokens.after(at + 2) - 1).rstrip("uUlL")
+        for at, word in enumerate(words)
+        if word == start[0] and words[at : at + 3] == start
+    ]
+    return sorted(set(map(int, operands))) if all(map(str.isdecimal, operands)) else []
+
+
 def _are_types(tokens: Tokens, kernel: Declaration) -> Iterator[bool]:
     words, at = tokens.words, kernel.start + 2
     yield words[at] in ("typename", "class")

@@ -383,3 +383,11 @@ def test_a_function_that_ends_without_its_result_stops_the_core(run):
     source = "int Pick(int x) { if (x) return 7; }\n__global__ int k(int x) { return Pick(x); }"
     assert run(source, args=[1]).returned == 7
     assert not run(source, args=[0]).ok
+
+
+def test_a_file_that_would_do_nothing_is_pointed_out(write):
+    source = write(API + BY_KEY)
+    assert build(source, "c220", Options(tiling_key=7)).warnings == ()
+    assert build(source, "c220", Options(tiling_key=8)).warnings[0].endswith("no tiling key 8, only 7")
+    guarded = write("#ifdef __DAV_C310__\n__global__ void k() {}\n#endif")
+    assert "no device code" in build(guarded, "c220", Options()).warnings[0]
