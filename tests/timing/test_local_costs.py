@@ -70,6 +70,6 @@ def test_writes_on_one_queue_overlap(tmp_path):
 
 
 def test_a_split_operation_has_bandwidths():
-    run = clt_core.run("hcomm-c220-allreduce-ldst", size="3MiB", settings={"buffer_size": "2MiB"})
-    found = clt_core.estimate_time(run, "a2")
-    assert len(run.bound_case.launches) == 2 and found.algbw_gb_per_s == pytest.approx(3 * 2**20 / 1000 / found.time_us)
+    run = clt_core.run("hccl-c310-allreduce-twoshot", size="3MiB", settings={"buffer_size": "2MiB", "cores": 4})
+    found = clt_core.estimate_time(run, "950")
+    assert len(run.bound_case.launches) > 1 and found.algbw_gb_per_s == pytest.approx(3 * 2**20 / 1000 / found.time_us)

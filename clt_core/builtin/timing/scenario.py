@@ -28,6 +28,11 @@ class SlowLink:
     peer: int | None
     leaf: int | None
 
+    def __str__(self) -> str:
+        if self.leaf is not None:
+            return f"uplinks of leaf {self.leaf} at {self.factor:g}"
+        return f"{'links of rank' if self.peer is None else 'link'} {self.text} at {self.factor:g}"
+
 
 @attrs.frozen
 class Scenario:
@@ -76,7 +81,7 @@ class Scenario:
             *([self.topology] if self.topology else []),
             *([f"{self.ranks_per_leaf} ranks a leaf"] if self.ranks_per_leaf else []),
             *([f"{self.oversubscription:g} to 1"] if self.oversubscription else []),
-            *(f"link {link.text} at {link.factor:g}" for link in self.slow_links),
+            *map(str, self.slow_links),
             *(f"rank {rank} late {delay / 1000:g} us" for rank, delay in self.late_ranks.items()),
             *(["network only"] if self.network_only else []),
         ]

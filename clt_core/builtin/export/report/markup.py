@@ -21,8 +21,8 @@ def tag(name: str, *children: str, kind: str = "", style: str = "", title: str =
     return Markup(f"<{name}{attributes}>{body}</{name}>")
 
 
-def section(title: str, *children: str) -> Markup:
-    return tag("section", tag("h2", title), *children)
+def section(title: str, *children: str, kind: str = "") -> Markup:
+    return tag("section", tag("h2", title), *children, kind=kind)
 
 
 def quiet(text: str) -> Markup:

@@ -57,7 +57,7 @@ def write_report(
         series="".join(map(panels.figure, summary.figures)),
         estimate=panels.critical_path(estimate) + panels.loads(estimate) if estimate else "",
         time_sets=panels.time_table(sets, times) if sets not in ([], [times]) else "",
-        clock=quiet(" ".join([timeline.meaning, *notes, *["--system gives real times."] * (not sets)])),
+        clock=quiet(" ".join([timeline.meaning, *notes, *["--system gives estimated times."] * (not sets)])),
         findings=found if summary.ok else "",
         assumptions=_assumptions(summary),
     )

@@ -65,8 +65,9 @@ def loads(found: Estimate) -> Markup:
     )
     about = "The share of the time for which each is busy. A link counts once for each direction."
     if rest := links[_LOADS_SHOWN:]:
-        about += f" The other {len(rest):,} are busy for {rest[-1].busy:.0%} to {rest[0].busy:.0%}."
-    return section("Load on the busiest links and memory", bar_table(rows), quiet(about))
+        shares = dict.fromkeys(f"{load.busy:.0%}" for load in (rest[-1], rest[0]))
+        about += f" The other {len(rest):,} are busy for {' to '.join(shares)}."
+    return section("Load on the busiest links and memory", bar_table(rows), quiet(about), kind="wide")
 
 
 def figure(series: Figure) -> Markup:
