@@ -121,6 +121,8 @@ def _callers_bytes(launch: Launch, regions: tuple[Region, ...]) -> dict[tuple[in
             if segment.kind == "input":
                 ranges.setdefault((region.rank, region.name), []).extend(spans(segment.offset, segment.size, ()))
     for rank, part in enumerate(launch.ranks):
-        for output in part.outputs:
-            ranges.setdefault((rank, output.region), []).extend(spans(output.offset, output.size, ()))
+        # A later launch may have inputs that the first did not.
+        written = [(write.region, write.segment) for write in part.host_writes if write.segment.kind == "input"]
+        for name, piece in (*written, *((buffer.region, buffer) for buffer in (*part.inputs, *part.outputs))):
+            ranges.setdefault((rank, name), []).extend(spans(piece.offset, piece.size, ()))
     return {key: joined(sorted(found)) for key, found in ranges.items()}

@@ -80,14 +80,26 @@ MUTANTS = [
 ]  # fmt: skip
 
 
-@pytest.mark.parametrize(("workload", "file", "old", "new", "message"), MUTANTS)
-def test_a_mutant_is_wrong(workload, file, old, new, message, tmp_path, settings_for):
+def mutated(tmp_path, file, old, new):
     folder = shutil.copytree(KERNELS, tmp_path / "kernels")
     text = (folder / file).read_text()
     assert text.count(old) == 1
     (folder / file).write_text(text.replace(old, new))
-    source = folder / f"{file.partition('_')[0]}_bfloat16.cpp"
+    return folder / f"{file.partition('_')[0]}_bfloat16.cpp"
+
+
+@pytest.mark.parametrize(("workload", "file", "old", "new", "message"), MUTANTS)
+def test_a_mutant_is_wrong(workload, file, old, new, message, tmp_path, settings_for):
+    source = mutated(tmp_path, file, old, new)
     summary = clt_core.run(workload, artifact=source, ranks=2, settings=settings_for(EXAMPLE, 4)).summary
     assert summary.collective.verdict == "wrong"
     (finding,) = [found.message for found in summary.diagnostics if found.code == "wrong_result"]
     assert re.search(message, finding), finding
+
+
+def test_a_combine_that_returns_with_its_rows_in_flight_races_with_its_caller(tmp_path, settings_for):
+    source = mutated(tmp_path, "ep_combine.h", "peers_.Drain();", "")
+    settings = settings_for(EXAMPLE, 4, operator="layer")
+    summary = clt_core.check("mc2-c310-ep-combine", artifact=source, ranks=2, settings=settings).summary
+    (race,) = [found.message for found in summary.diagnostics if found.code == "data_race"]
+    assert re.search("expert_output: rank . may already have returned", race)

@@ -168,5 +168,7 @@ refuse:
     reason: the profile takes at most 15000 tokens, beyond which the host splits each write into several
 
 warn:
+  - when: batch == 0
+    reason: a rank has no tokens, which the host refuses; the vendor's dispatch would send no counts, and hang
   - when: operator != 'dispatch' and moe_mask(table) != 'none'
     reason: the routing has choices that are padding, and the vendor's combine waits for a row for every choice
