@@ -101,7 +101,13 @@ def load_module(
             manifest_entry(file.path)
     built = [(file, text) for file in files for text in _compiled(file, spec, plans, dialect, registry)]
     # A source with only templates that the case does not launch compiles to nothing.
-    built = [(file, text) for file, text in built if text is None or _DEFINITION.search(text)] or built
+    built = [(file, text) for file, text in built if text is None or _DEFINITION.search(text)]
+    if not built:
+        names = [name for options in _builds(spec, plans) for name in options["entries"]]
+        raise InputError(
+            f"{files[0].path}: has no kernel {' or '.join(names) or 'to launch'}. `clt inspect` lists those that it "
+            "has; name one as the `entry`, or set the profile's parameters that choose it"
+        )
     (first, first_text), *others = built
     with tempfile.TemporaryDirectory(prefix="clt-") as folder:
         links = []

@@ -22,6 +22,12 @@ class Snapshots:
     found: dict[tuple[int, int], dict[str, Content]] = attrs.field(factory=dict)
 
 
+_NOTHING_WRITTEN = (
+    "No rank's output holds anything. Check that this is the file for this chip: a source whose template arguments, "
+    "macros or tiling key select none of its code builds an empty kernel."
+)
+
+
 def judge(
     case: BoundCaseIR, snapshots: Snapshots, *, trustworthy: bool, collectives: Mapping[str, Collective]
 ) -> tuple[Verdict, list[Diagnostic]]:
@@ -44,10 +50,17 @@ def judge(
         ]
         wrong = [found for found in differences if found.code == "wrong_result"]
         if wrong:
-            return "wrong", [attrs.evolve(wrong[0], count=len(wrong))]
+            hint = _NOTHING_WRITTEN if _wrote_nothing(launch, snapshots) else wrong[0].hint
+            return "wrong", [attrs.evolve(wrong[0], count=len(wrong), hint=hint)]
         if differences and not notes:
             verdict, notes = "unproved", [attrs.evolve(differences[0], count=len(differences))]
     return verdict, notes
+
+
+def _wrote_nothing(launch: Launch, snapshots: Snapshots) -> bool:
+    outputs = (snapshots.found[launch.number, rank].get("output", ()) for rank in range(len(launch.ranks)))
+    sources = [source for content in outputs for source, _, _ in content]
+    return bool(sources) and all(type(source) is Undefined for source in sources)
 
 
 def _mismatches(

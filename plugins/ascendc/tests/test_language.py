@@ -197,6 +197,20 @@ def test_each_kernel_is_built_with_the_options_of_its_launch(run):
     assert summary.returned == 2 * 20
 
 
+def test_a_source_without_the_template_that_is_launched_says_so(run):
+    with pytest.raises(InputError, match=r"k\.asc: has no kernel other<1>"):
+        run("template <int n> __global__ __aicore__ void k() {}", entry="other<1>")
+
+
+def test_a_kernel_that_selects_no_code_is_wrong_with_a_hint(run):
+    regions = {"input": {"size": 32, "init": "input"}, "output": {"size": 32}}
+    expect = {"collective": "allgather", "input": "input", "output": "output", "size": 32}
+    source = "template <int chip> __global__ __aicore__ void k() {}"
+    (found,) = run(source, entry="k<1>", regions=regions, expect=expect).diagnostics
+    assert found.code == "wrong_result"
+    assert "builds an empty kernel" in found.hint
+
+
 def test_a_float_sum_by_count_is_ready_for_the_scalar_pipe(run):
     source = """extern "C" __global__ __aicore__ uint64_t sum() {
       LocalMemAllocator<> memory;
