@@ -14,6 +14,7 @@ from bench.figures import Figure, Setting
 from bench.processes import ROOT, Cost, Failed, clt, measure, python
 
 MOVES = str(ROOT / "bench" / "cases" / "moves.yaml")
+VECTORS = str(ROOT / "bench" / "cases" / "vectors.yaml")
 ALLTOALL, ALLGATHER = "hccl-c310-alltoall", "hccl-c310-allgather"
 MOE = "mc2-c220-dispatch"
 TWO_SHOT = Run("hccl-c310-allreduce-twoshot", 8, "64MiB", target=3)
@@ -105,6 +106,16 @@ def move_cost(setting: Setting) -> Iterator[Figure]:
     yield Figure("a move of 128KiB against one of 32 bytes", measured, "within 20%", abs(ratio - 1) <= 0.2, cost)
 
 
+def vector_cost(setting: Setting) -> Iterator[Figure]:
+    rounds = 20 if setting.quick else 200
+    variants = ({"settings": {"count": count, "rounds": rounds}} for count in (8, 2000))
+    (few, _), (many, cost) = _timed(setting, VECTORS, *variants)
+    ratio, calls = many["seconds"] / few["seconds"], 9 * rounds
+    each = " against ".join(f"{result['seconds'] / calls * 1e6:.0f}" for result in (many, few))
+    measured = f"{ratio:.2f} x ({each} us)"
+    yield Figure("a vector call on 2,000 known elements against one on 8", measured, "below 2 x", ratio < 2, cost)
+
+
 def _moe(
     setting: Setting, ranks: int, settings: dict[str, int], seconds: int, gibibytes: int | None
 ) -> Iterator[Figure]:
@@ -138,6 +149,7 @@ ROWS: dict[str, Row] = {
     "by-size": by_size,
     "by-ranks": by_ranks,
     "move-cost": move_cost,
+    "vector-cost": vector_cost,
     "help": start_up,
 }
 LARGE_ROWS: dict[str, Row] = {

@@ -10,7 +10,8 @@ PRELUDE = """
 using namespace Reg;
 using Floats = __ubuf__ float *;
 #define BAR(earlier, later) LocalMemBar<MemType::earlier, MemType::later>()
-#define REGISTERS RegTensor<float> x, y; MaskReg all = CreateMask<float>(), eight = CreateMask<float, MaskPattern::VL8>()
+#define REGISTERS RegTensor<float> x, y; \\
+  MaskReg all = CreateMask<float>(), eight = CreateMask<float, MaskPattern::VL8>()
 template <HardEvent event> __aicore__ void Sync() { SetFlag<event>(0); WaitFlag<event>(0); }
 """
 LOAD = """

@@ -87,15 +87,25 @@ MASKS = [
     ),
     Call("int16_t", "MaskGenWithRegTensor<T, 3>(p, x)", lambda v: packed(bits_of(v.x[24:], 128).repeat(2)), "mask"),
     Call("uint32_t", "MaskGenWithRegTensor<T, 5>(p, x)", lambda v: packed(bits_of(v.x[10:], 64).repeat(4)), "mask"),
-    Call("uint32_t", "set_vector_mask(0, 0x35); p = MoveMask<T>()", lambda v: packed(bits_of(np.array([0x35]), 64).repeat(4)), "mask"),
-    Call("uint8_t", "StoreAlign<T, MaskDist::DIST_PACK>(out + 16, m)", lambda v: v.stored(slice(16, 32), packed(v.bits[::2])), "memory"),
+    Call(
+        "uint32_t",
+        "set_vector_mask(0, 0x35); p = MoveMask<T>()",
+        lambda v: packed(bits_of(np.array([0x35]), 64).repeat(4)),
+        "mask",
+    ),
+    Call(
+        "uint8_t",
+        "StoreAlign<T, MaskDist::DIST_PACK>(out + 16, m)",
+        lambda v: v.stored(slice(16, 32), packed(v.bits[::2])),
+        "memory",
+    ),
     Call(
         "uint32_t",
         "UnalignReg u; out += 6; StoreUnAlign(out, m, u); StoreUnAlign(out, all, u); StoreUnAlignPost(out, u, 0)",
         lambda v: v.stored(slice(24, 40), packed([v.m, np.ones(64, bool)])),
         "memory",
     ),
-]  # fmt: skip
+]
 
 SHUFFLES = [
     *each(
@@ -123,10 +133,15 @@ SHUFFLES = [
         },
     ),
     Call("int16_t", "Pack(r, x)", lambda v: np.append(v.x, 0 * v.x).astype("u1"), "uint8_t"),
-    Call("int64_t", "Pack<uint32_t, T, HighLowPart::HIGHEST>(r, x)", lambda v: np.append(0 * v.x, v.x).astype("u4"), "uint32_t"),
+    Call(
+        "int64_t",
+        "Pack<uint32_t, T, HighLowPart::HIGHEST>(r, x)",
+        lambda v: np.append(0 * v.x, v.x).astype("u4"),
+        "uint32_t",
+    ),
     Call("int16_t", "UnPack(r, x)", lambda v: v.x[:64].astype("i4"), "int32_t"),
     Call("uint8_t", "UnPack<uint16_t, T, HighLowPart::HIGHEST>(r, x)", lambda v: v.x[128:].astype("u2"), "uint16_t"),
-]  # fmt: skip
+]
 
 DISTRIBUTIONS = {
     "BRC": (("B8", "B16", "B32"), lambda v, a: np.full(v.count, a[0])),
@@ -151,7 +166,11 @@ LOADS = [
         for size in sizes
     ],
     *[
-        Call(OF_SIZE[size], f"R t; DataCopy<T, LoadDist::DIST_DINTLV_{size}>({pair}, a)", lambda v, odd=odd: v.a[odd::2][: v.count])
+        Call(
+            OF_SIZE[size],
+            f"R t; DataCopy<T, LoadDist::DIST_DINTLV_{size}>({pair}, a)",
+            lambda v, odd=odd: v.a[odd::2][: v.count],
+        )
         for size in ("B8", "B16", "B32")
         for odd, pair in enumerate(("r, t", "t, r"))
     ],
@@ -163,10 +182,12 @@ LOADS = [
             "LoadAlign(r, a, CreateAddrReg<T>(2, 32, 3, 64))": lambda v: v.a[256:][: v.count],
             f"LoadAlign<T, {BLOCKS}>(r, a, 3, m)": lambda v: blocks(v, 3 * np.arange(8)),
             f"LoadAlign<T, {BLOCKS}, PostLiteral::POST_MODE_NORMAL>(r, a, 0, 5, m)": lambda v: blocks(v, [5] * 8),
-            f"LoadAlign<T, {BLOCKS}, {UPDATE}>(r, a, 2, 5, m); LoadAlign(r, a)": lambda v: v.a[5 * v.count // 8 :][: v.count],
+            f"LoadAlign<T, {BLOCKS}, {UPDATE}>(r, a, 2, 5, m); LoadAlign(r, a)": lambda v: v.a[5 * v.count // 8 :][
+                : v.count
+            ],
         },
     ),
-]  # fmt: skip
+]
 
 
 def block_places(v, stride):
@@ -175,16 +196,18 @@ def block_places(v, stride):
 
 
 STORES = [
-    *each(
-        ANY_WIDTH, {"StoreAlign(out, x, m)": lambda v: v.stored(np.flatnonzero(v.m), v.x[v.m])}, "memory"
-    ),
+    *each(ANY_WIDTH, {"StoreAlign(out, x, m)": lambda v: v.stored(np.flatnonzero(v.m), v.x[v.m])}, "memory"),
     *each(
         NARROW,
         {
-            f"StoreAlign<T, {UPDATE}>(out, x, 256 / sizeof(T), all); DataCopy(out, y, all)": lambda v: np.append(v.x, v.y),
+            f"StoreAlign<T, {UPDATE}>(out, x, 256 / sizeof(T), all); DataCopy(out, y, all)": lambda v: np.append(
+                v.x, v.y
+            ),
             "StoreAlign(out, x, CreateAddrReg<T>(1, 32), all)": lambda v: v.stored(32 + lane(v), v.x),
             f"StoreAlign<T, {BLOCKS}>(out, x, 2, m)": lambda v: v.stored(block_places(v, 2), v.x[v.m]),
-            f"StoreAlign<T, {BLOCKS}, {UPDATE}>(out, x, 1, 8, all); StoreAlign(out, y, all)": lambda v: np.append(v.x, v.y),
+            f"StoreAlign<T, {BLOCKS}, {UPDATE}>(out, x, 1, 8, all); StoreAlign(out, y, all)": lambda v: np.append(
+                v.x, v.y
+            ),
         },
         "memory",
     ),
@@ -205,7 +228,7 @@ STORES = [
         )
         for name, narrow in {"PACK_B16": "u1", "PACK_B32": "u2", "PACK_B64": "u4", "PACK4_B32": "u1"}.items()
     ],
-]  # fmt: skip
+]
 
 SQUEEZE = "Squeeze<T, Reg::GatherMaskMode::STORE_REG>(t, {}, m); StoreUnAlign(out, t, u);"
 STREAMS = [
@@ -213,7 +236,7 @@ STREAMS = [
         ANY_WIDTH,
         {
             "Load(r, a + 3)": lambda v: v.a[3:][: v.count],
-            "UnalignReg u; a += 3; LoadUnAlignPre(u, a); LoadUnAlign(r, u, a, 71); LoadUnAlign(r, u, a, 71)": lambda v: (
+            "UnalignReg u; a += 3; LoadUnAlignPre(u, a); LoadUnAlign(r, u, a, 71);LoadUnAlign(r, u, a, 71)": lambda v: (
                 v.a[74:][: v.count]
             ),
         },
@@ -222,7 +245,8 @@ STREAMS = [
         ANY_WIDTH,
         {
             "Store(out + 3, x, 21)": lambda v: v.stored(slice(3, 24), v.x[:21]),
-            "UnalignReg u; out += 1; StoreUnAlign(out, x, u, 2); DataCopyUnAlign(out, y, u, 29); StoreUnAlign(out, z, u, 1);"
+            "UnalignReg u; out += 1; StoreUnAlign(out, x, u, 2);"
+            "DataCopyUnAlign(out, y, u, 29); StoreUnAlign(out, z, u, 1);"
             "StoreUnAlignPost(out, u, 9); StoreUnAlign(out, x, u, 1); StoreUnAlignPost(out, u, 0)": lambda v: v.stored(
                 [*range(1, 33), 42], np.concatenate([v.x[:2], v.y[:29], v.z[:1], v.x[:1]])
             ),
@@ -237,7 +261,7 @@ STREAMS = [
         },
         "memory",
     ),
-]  # fmt: skip
+]
 
 
 def indices(index, step):
@@ -251,12 +275,30 @@ def spread(v, step, count=None):
 GATHERS = [
     *[
         Call(lanes, f"{indices(index, 6)} Gather(r, a, i, m)", lambda v: v.zeroed(v.a[spread(v, 6)]))
-        for lanes, index in {"half": "uint16_t", "uint32_t": "uint32_t", "int64_t": "uint64_t", PAIRED: "uint32_t"}.items()
+        for lanes, index in {
+            "half": "uint16_t",
+            "uint32_t": "uint32_t",
+            "int64_t": "uint64_t",
+            PAIRED: "uint32_t",
+        }.items()
     ],
-    Call("uint8_t", f"{indices('uint16_t', 6)} Gather(r, a, i, m)", lambda v: (v.a[spread(v, 6, 128)] * v.m[::2]).astype("u2"), "uint16_t"),
-    *each(NARROW, {f"{indices('uint32_t', 5)} Muls(i, i, 32, all); GatherB(r, a, i, m)": lambda v: blocks(v, spread(v, 5, 8))}),
+    Call(
+        "uint8_t",
+        f"{indices('uint16_t', 6)} Gather(r, a, i, m)",
+        lambda v: (v.a[spread(v, 6, 128)] * v.m[::2]).astype("u2"),
+        "uint16_t",
+    ),
+    *each(
+        NARROW,
+        {f"{indices('uint32_t', 5)} Muls(i, i, 32, all); GatherB(r, a, i, m)": lambda v: blocks(v, spread(v, 5, 8))},
+    ),
     *[
-        Call(lanes, f"{indices(index, 5)} Scatter(out, x, i, m)", lambda v: v.stored(spread(v, 5)[v.m], v.x[v.m]), "memory")
+        Call(
+            lanes,
+            f"{indices(index, 5)} Scatter(out, x, i, m)",
+            lambda v: v.stored(spread(v, 5)[v.m], v.x[v.m]),
+            "memory",
+        )
         for lanes, index in {"uint32_t": "uint32_t", "int64_t": "uint32_t", PAIRED: "uint64_t, RegTraitNumTwo"}.items()
     ],
     Call(
@@ -265,7 +307,7 @@ GATHERS = [
         lambda v: v.stored((129 - np.arange(128))[v.m[::2]], v.x[::2][v.m[::2]]),
         "memory",
     ),
-]  # fmt: skip
+]
 
 KERNELS = Calls()
 FAMILIES = {

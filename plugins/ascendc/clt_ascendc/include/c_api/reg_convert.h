@@ -22,10 +22,10 @@ template <class To, class From> struct Conversion {
 #define ASCENDC_EXACT(name, PARTS) PARTS(name, 0, 0)
 #define ASCENDC_SATURATING(name, PARTS, rounding) PARTS(name, rounding, 0), PARTS(name##_sat, rounding, 1)
 #define ASCENDC_NARROWING(name, PARTS) ASCENDC_SATURATING(name, PARTS, 0)
-#define ASCENDC_ROUNDING(name, PARTS)                                                                   \
-  ASCENDC_SATURATING(name##_rn, PARTS, 0), ASCENDC_SATURATING(name##_rna, PARTS, 1),                    \
-  ASCENDC_SATURATING(name##_rd, PARTS, 2), ASCENDC_SATURATING(name##_ru, PARTS, 3),                     \
-  ASCENDC_SATURATING(name##_rz, PARTS, 4)
+#define ASCENDC_ROUNDING(name, PARTS)                                                   \
+  ASCENDC_SATURATING(name##_rn, PARTS, 0), ASCENDC_SATURATING(name##_rna, PARTS, 1),    \
+      ASCENDC_SATURATING(name##_rd, PARTS, 2), ASCENDC_SATURATING(name##_ru, PARTS, 3), \
+      ASCENDC_SATURATING(name##_rz, PARTS, 4)
 #define ASCENDC_ALSO_ODD(name, PARTS) ASCENDC_ROUNDING(name, PARTS), ASCENDC_SATURATING(name##_ro, PARTS, 5)
 #define ASCENDC_NEAREST(name, PARTS) ASCENDC_SATURATING(name##_rn, PARTS, 0)
 #define ASCENDC_AWAY(name, PARTS) ASCENDC_SATURATING(name##_rna, PARTS, 1), ASCENDC_SATURATING(name##_rh, PARTS, 6)

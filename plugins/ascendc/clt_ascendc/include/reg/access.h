@@ -46,7 +46,8 @@ template <class T = DefaultType, DataCopyMode blocks, ASCENDC_TENSOR>
 ASCENDC_LOAD(R &to, __ubuf__ T *from, uint32_t blockStride, const MaskReg &mask) {
   LoadAlign<T, blocks, PostLiteral::POST_MODE_NORMAL>(to, from, blockStride, 0, mask);
 }
-template <class T, MaskDist dist = MaskDist::DIST_NORM> ASCENDC_LOAD(MaskReg &to, __ubuf__ T *from, AddrReg offset = {}) {
+template <class T, MaskDist dist = MaskDist::DIST_NORM>
+ASCENDC_LOAD(MaskReg &to, __ubuf__ T *from, AddrReg offset = {}) {
   Inner::Load(to, Inner::Address(from), offset.bytes, dist);
 }
 template <class T, PostLiteral post, MaskDist dist = MaskDist::DIST_NORM>
@@ -164,13 +165,15 @@ ASCENDC_REG void ASCENDC_NAMED(Gather, DataCopyGather)(R &to, __ubuf__ T *base, 
   Inner::Gather<std::remove_const_t<T>>(to, Inner::Address(base), indices, mask);
 }
 template <class T = DefaultType, class R, class V>
-ASCENDC_REG void ASCENDC_NAMED(GatherB, DataCopyGatherB)(R &to, __ubuf__ T *base, const V &offsets, const MaskReg &mask) {
+ASCENDC_REG void ASCENDC_NAMED(GatherB, DataCopyGatherB)(R &to, __ubuf__ T *base, const V &offsets,
+                                                         const MaskReg &mask) {
   using namespace Inner;
   Names(to.reg[0], to.reg[0]);
   Op<"vgatherb"_w, ".v300."_w, suffix<Element<R>>>::To(to.reg[0], Address(base), offsets.reg[0], mask);
 }
 template <class T = DefaultType, class Index = DefaultType, class R, class V>
-ASCENDC_REG void ASCENDC_NAMED(Scatter, DataCopyScatter)(__ubuf__ T *base, const R &from, const V &indices, const MaskReg &mask) {
+ASCENDC_REG void ASCENDC_NAMED(Scatter, DataCopyScatter)(__ubuf__ T *base, const R &from, const V &indices,
+                                                         const MaskReg &mask) {
   Inner::Scatter<T>(Inner::Address(base), from, indices, mask);
 }
 }  // namespace AscendC::Reg

@@ -38,10 +38,12 @@ constexpr int RoundingCode(RoundMode mode) {
 // Each pair of types has only the immediates that it needs.
 template <class To, class From, class R, class V>
 ASCENDC_REG void Convert(R &to, const V &from, const MaskReg &mask, int rounding, int saturation, int part) {
-  constexpr Word family = isInteger<From> ? (isInteger<To> ? "vcvtii."_w : "vcvtif."_w)
-                          : isInteger<To> ? "vcvtfi."_w : isFloat4<From> || isFloat4<To> ? "vcvtff2."_w : "vcvtff."_w;
+  constexpr Word family = isInteger<From>                  ? (isInteger<To> ? "vcvtii."_w : "vcvtif."_w)
+                          : isInteger<To>                  ? "vcvtfi."_w
+                          : isFloat4<From> || isFloat4<To> ? "vcvtff2."_w
+                                                           : "vcvtff."_w;
   using Intrinsic = Op<family, TypeName<From>(), "2"_w, TypeName<To>(), ".z"_w>;
-  constexpr bool narrows = bits<To> < bits<From>, widens = bits<To> > bits<From>;
+  constexpr bool narrows = bits<To><bits<From>, widens = bits<To>> bits<From>;
 
   if constexpr (isInteger<From> && isInteger<To>) {
     if constexpr (narrows) Intrinsic::To(to, from, mask, saturation, part);

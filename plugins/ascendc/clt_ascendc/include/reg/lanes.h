@@ -43,27 +43,30 @@ template <class T = DefaultType, class R> ASCENDC_REG void Select(R &to, const R
   Inner::Lanewise<Inner::Op<"vsel."_w, Inner::suffix<Inner::Element<R>>>, R>(to, a, b, mask);
 }
 
-#define ASCENDC_MOVE(Name)                                                                  \
+#define ASCENDC_MOVE(Name)                                                                             \
   template <class T = DefaultType, class R> ASCENDC_REG void Name(R &to, const R &from) { to = from; } \
-  template <class T = DefaultType, MaskMergeMode mode = MaskMergeMode::MERGING, class R>    \
-  ASCENDC_REG void Name(R &to, const R &from, const MaskReg &mask) {                        \
-    static_assert(mode == MaskMergeMode::MERGING, #Name " can only merge");                 \
-    Inner::Masked<"vmov"_w, 0, mode>(to, from, mask);                                        \
+  template <class T = DefaultType, MaskMergeMode mode = MaskMergeMode::MERGING, class R>               \
+  ASCENDC_REG void Name(R &to, const R &from, const MaskReg &mask) {                                   \
+    static_assert(mode == MaskMergeMode::MERGING, #Name " can only merge");                            \
+    Inner::Masked<"vmov"_w, 0, mode>(to, from, mask);                                                  \
   }
-ASCENDC_MOVE(Move) ASCENDC_MOVE(Copy)
+ASCENDC_MOVE(Move)
+ASCENDC_MOVE(Copy)
 
-#define ASCENDC_SHUFFLE(Name, name)                                                                               \
-  template <class T = DefaultType, class R, class = Inner::Element<R>>                                             \
-  ASCENDC_REG void Name(R &first, R &second, const R &a, const R &b) {                                            \
-    using Shuffle = Inner::Op<name##_w, R::REG_NUM == 1 ? Inner::suffix<Inner::Element<R>> : "v64u32"_w>;            \
-    Shuffle::ToPair(first.reg[0], second.reg[0], a.reg[0], b.reg[0]);                                             \
-    if constexpr (R::REG_NUM == 2) Shuffle::ToPair(first.reg[1], second.reg[1], a.reg[1], b.reg[1]);              \
+#define ASCENDC_SHUFFLE(Name, name)                                                                       \
+  template <class T = DefaultType, class R, class = Inner::Element<R>>                                    \
+  ASCENDC_REG void Name(R &first, R &second, const R &a, const R &b) {                                    \
+    using Shuffle = Inner::Op<name##_w, R::REG_NUM == 1 ? Inner::suffix<Inner::Element<R>> : "v64u32"_w>; \
+    Shuffle::ToPair(first.reg[0], second.reg[0], a.reg[0], b.reg[0]);                                     \
+    if constexpr (R::REG_NUM == 2) Shuffle::ToPair(first.reg[1], second.reg[1], a.reg[1], b.reg[1]);      \
   }
-ASCENDC_SHUFFLE(Interleave, "vintlv.") ASCENDC_SHUFFLE(DeInterleave, "vdintlv.")
+ASCENDC_SHUFFLE(Interleave, "vintlv.")
+ASCENDC_SHUFFLE(DeInterleave, "vdintlv.")
 
 template <class T = DefaultType, class U = DefaultType, class R, class V, class = std::enable_if_t<Inner::isTensor<R>>>
 ASCENDC_REG void Gather(R &to, const R &from, const V &indices) {
-  static_assert(R::REG_NUM == 1 && sizeof(Inner::Element<R>) == sizeof(Inner::Element<V>), "an index is as wide as a lane");
+  static_assert(R::REG_NUM == 1 && sizeof(Inner::Element<R>) == sizeof(Inner::Element<V>),
+                "an index is as wide as a lane");
   Inner::Op<"vselr."_w, Inner::suffix<Inner::Element<R>>>::To(to.reg[0], from.reg[0], indices.reg[0]);
 }
 
@@ -83,17 +86,18 @@ ASCENDC_REG void UnPack(R &to, const V &from) {
   else Widen::To(to.reg[0], from.reg[0], int(part));
 }
 
-#define ASCENDC_SQUEEZE(Squeeze, Unsqueeze)                                                                       \
-  template <class T = DefaultType, GatherMaskMode store = GatherMaskMode::NO_STORE_REG, class R>                  \
-  ASCENDC_REG void Squeeze(R &to, const R &from, const MaskReg &mask) {                                           \
-    static_assert(R::REG_NUM == 1, #Squeeze " takes one register");                                               \
-    Inner::Op<"vsqz.x."_w, Inner::suffix<Inner::Element<R>>>::To(to.reg[0], from.reg[0], mask, int(store));          \
-  }                                                                                                               \
-  template <class T = DefaultType, class R> ASCENDC_REG void Unsqueeze(R &to, const MaskReg &mask) {              \
-    static_assert(R::REG_NUM == 1, #Unsqueeze " takes one register");                                             \
-    Inner::Op<"vusqz.m."_w, Inner::suffix<Inner::Element<R>>>::To(to.reg[0], to.reg[0], mask);                       \
+#define ASCENDC_SQUEEZE(Squeeze, Unsqueeze)                                                                 \
+  template <class T = DefaultType, GatherMaskMode store = GatherMaskMode::NO_STORE_REG, class R>            \
+  ASCENDC_REG void Squeeze(R &to, const R &from, const MaskReg &mask) {                                     \
+    static_assert(R::REG_NUM == 1, #Squeeze " takes one register");                                         \
+    Inner::Op<"vsqz.x."_w, Inner::suffix<Inner::Element<R>>>::To(to.reg[0], from.reg[0], mask, int(store)); \
+  }                                                                                                         \
+  template <class T = DefaultType, class R> ASCENDC_REG void Unsqueeze(R &to, const MaskReg &mask) {        \
+    static_assert(R::REG_NUM == 1, #Unsqueeze " takes one register");                                       \
+    Inner::Op<"vusqz.m."_w, Inner::suffix<Inner::Element<R>>>::To(to.reg[0], to.reg[0], mask);              \
   }
-ASCENDC_SQUEEZE(Squeeze, Unsqueeze) ASCENDC_SQUEEZE(GatherMask, PrefixSum)
+ASCENDC_SQUEEZE(Squeeze, Unsqueeze)
+ASCENDC_SQUEEZE(GatherMask, PrefixSum)
 
 // AR counts the bytes that StoreUnAlign has written after Squeeze.
 template <SpecialPurposeReg spr> ASCENDC_REG void ClearSpr() { Inner::Op<"sprclr"_w>::Do(int16_t(spr)); }

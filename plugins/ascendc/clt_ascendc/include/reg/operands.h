@@ -33,7 +33,8 @@ template <class T> ASCENDC_REG __ubuf__ void *Address(__ubuf__ T *pointer) { ret
 template <class T, class V> ASCENDC_REG const Register<T> &As(const V &bytes) { return (const Register<T> &)bytes; }
 
 // A tensor of two registers is worked on as two vectors of 32 lanes of 64 bits. Anything else is its own only part.
-template <int part, class T, const RegTrait &trait> ASCENDC_REG Register<Lane<T>> Part(const RegTensor<T, trait> &tensor) {
+template <int part, class T, const RegTrait &trait>
+ASCENDC_REG Register<Lane<T>> Part(const RegTensor<T, trait> &tensor) {
   if constexpr (trait.REG_NUM == 1) {
     return tensor.reg[0];
   } else {
@@ -47,7 +48,8 @@ template <int part> ASCENDC_REG MaskReg Part(const MaskReg &mask) {
   Op<"punpack"_w>::To(result, mask, part);
   return result;
 }
-template <int part, class Scalar, class = std::enable_if_t<!__is_class(Scalar)>> ASCENDC_REG Scalar Part(Scalar scalar) {
+template <int part, class Scalar, class = std::enable_if_t<!__is_class(Scalar)>>
+ASCENDC_REG Scalar Part(Scalar scalar) {
   return scalar;
 }
 
@@ -60,7 +62,9 @@ ASCENDC_REG void Join(MaskReg &mask, const MaskReg &first, const MaskReg &second
 }
 
 template <class T, const RegTrait &trait> ASCENDC_REG auto &Only(RegTensor<T, trait> &tensor) { return tensor.reg[0]; }
-template <class T, const RegTrait &trait> ASCENDC_REG auto &Only(const RegTensor<T, trait> &tensor) { return tensor.reg[0]; }
+template <class T, const RegTrait &trait> ASCENDC_REG auto &Only(const RegTensor<T, trait> &tensor) {
+  return tensor.reg[0];
+}
 template <class Other> ASCENDC_REG Other &Only(Other &other) { return other; }
 
 // An intrinsic that works lane by lane on tensors of type R. Its result is such a tensor, or a predicate.

@@ -8,18 +8,24 @@
 namespace AscendC::Reg {
 namespace Inner {
 template <Word name, ReduceType type, class T>
-using Reduction = Op<name, type == ReduceType::SUM ? "add."_w : type == ReduceType::MAX ? "max."_w : "min."_w, sign<T>,
-                     "x."_w, suffix<T>>;
+using Reduction = Op<name,
+                     type == ReduceType::SUM   ? "add."_w
+                     : type == ReduceType::MAX ? "max."_w
+                                               : "min."_w,
+                     sign<T>, "x."_w, suffix<T>>;
 }
 
 // A maximum or minimum is followed by the index of its first lane.
-template <ReduceType type = ReduceType::SUM, class T = DefaultType, class U = DefaultType, ASCENDC_ZEROING, class R, class V>
+template <ReduceType type = ReduceType::SUM, class T = DefaultType, class U = DefaultType, ASCENDC_ZEROING, class R,
+          class V>
 ASCENDC_REG void Reduce(R &to, const V &from, const MaskReg &mask) {
   using namespace Inner;
   using Reduced = Reduction<"vc"_w, type, Element<V>>;
   if constexpr (V::REG_NUM == 1) {
     Reduced::To(to.reg[0], from.reg[0], mask);
   } else {
+    // Each half of the lanes is reduced alone. If the second half wins, its index must count the first half's lanes
+    // too.
     RegTensor<Element<V>> first, second, spare;
     const MaskReg all = CreateMask<uint8_t>();
     Reduced::To(first.reg[0], Part<0>(from), Part<0>(mask));
@@ -53,14 +59,21 @@ ASCENDC_REG void PairReduceElem(R &to, const R &from, const MaskReg &mask) {
   Inner::Op<"vcpadd."_w, "x."_w, Inner::suffix<Inner::Element<R>>>::To(to.reg[0], from.reg[0], mask);
 }
 
-#define ASCENDC_EARLIER(Name, ...)                                                                       \
-  template <class T = DefaultType, auto... modes, class R, class V>                                      \
-  ASCENDC_REG void Name(R &to, const V &from, const MaskReg &mask) { __VA_ARGS__(to, from, mask); }      \
+#define ASCENDC_EARLIER(Name, ...)                                                                            \
+  template <class T = DefaultType, auto... modes, class R, class V>                                           \
+  ASCENDC_REG void Name(R &to, const V &from, const MaskReg &mask) {                                          \
+    __VA_ARGS__(to, from, mask);                                                                              \
+  }                                                                                                           \
   template <class T, class U, auto... modes, class R, class V, class = std::enable_if_t<!Inner::isTensor<U>>> \
-  ASCENDC_REG void Name(R &to, const V &from, const MaskReg &mask) { __VA_ARGS__(to, from, mask); }
-ASCENDC_EARLIER(ReduceSum, Reduce<ReduceType::SUM>) ASCENDC_EARLIER(ReduceSumWithDataBlock, ReduceDataBlock<ReduceType::SUM>)
-ASCENDC_EARLIER(ReduceMax, Reduce<ReduceType::MAX>) ASCENDC_EARLIER(ReduceMaxWithDataBlock, ReduceDataBlock<ReduceType::MAX>)
-ASCENDC_EARLIER(ReduceMin, Reduce<ReduceType::MIN>) ASCENDC_EARLIER(ReduceMinWithDataBlock, ReduceDataBlock<ReduceType::MIN>)
+  ASCENDC_REG void Name(R &to, const V &from, const MaskReg &mask) {                                          \
+    __VA_ARGS__(to, from, mask);                                                                              \
+  }
+ASCENDC_EARLIER(ReduceSum, Reduce<ReduceType::SUM>)
+ASCENDC_EARLIER(ReduceSumWithDataBlock, ReduceDataBlock<ReduceType::SUM>)
+ASCENDC_EARLIER(ReduceMax, Reduce<ReduceType::MAX>)
+ASCENDC_EARLIER(ReduceMaxWithDataBlock, ReduceDataBlock<ReduceType::MAX>)
+ASCENDC_EARLIER(ReduceMin, Reduce<ReduceType::MIN>)
+ASCENDC_EARLIER(ReduceMinWithDataBlock, ReduceDataBlock<ReduceType::MIN>)
 ASCENDC_EARLIER(PairReduceSum, PairReduceElem)
 #undef ASCENDC_EARLIER
 

@@ -44,13 +44,16 @@ ASCENDC_REG void Store(Pointer to, const R &from, int32_t offset, const MaskReg 
       Intrinsic::Do(Part<1>(from), to, offset + int32_t(VECTOR_REG_WIDTH), words, 0, second);
     }
   } else {
-    constexpr int code = distribution != StoreDist::DIST_NORM ? int(distribution) : sizeof(T) < 4 ? sizeof(T) - 1 : words;
+    constexpr int code = distribution != StoreDist::DIST_NORM ? int(distribution)
+                         : sizeof(T) < 4                      ? sizeof(T) - 1
+                                                              : words;
     Names(from.reg[0], from.reg[0]);
     Intrinsic::Do(from.reg[0], to, offset, code, 0, mask);
   }
 }
 template <class R>
-ASCENDC_REG void Store(Pointer to, const R &even, const R &odd, int32_t offset, StoreDist distribution, const MaskReg &mask) {
+ASCENDC_REG void Store(Pointer to, const R &even, const R &odd, int32_t offset, StoreDist distribution,
+                       const MaskReg &mask) {
   Names(even.reg[0], odd.reg[0]);
   Op<"vstsx2."_w, suffix<Element<R>>>::Do(even.reg[0], odd.reg[0], to, offset, int(distribution), 0, mask);
 }
@@ -105,7 +108,8 @@ template <int part, class V> ASCENDC_REG Register<uint64_t> WideIndices(const V 
   }
 }
 
-template <class T, class R, class V> ASCENDC_REG void Gather(R &to, Pointer base, const V &indices, const MaskReg &mask) {
+template <class T, class R, class V>
+ASCENDC_REG void Gather(R &to, Pointer base, const V &indices, const MaskReg &mask) {
   constexpr bool hasWideIndices = sizeof(T) < 4 && sizeof(Element<V>) == 4;
   using Intrinsic = Op<"vgather2"_w, hasWideIndices ? ".bc."_w : ".v300."_w, suffix<T>>;
   Names(to.reg[0], to.reg[0]);
@@ -122,7 +126,8 @@ template <class T, class R, class V> ASCENDC_REG void Gather(R &to, Pointer base
     Join(to, first, second);
   }
 }
-template <class T, class R, class V> ASCENDC_REG void Scatter(Pointer base, const R &from, const V &indices, const MaskReg &mask) {
+template <class T, class R, class V>
+ASCENDC_REG void Scatter(Pointer base, const R &from, const V &indices, const MaskReg &mask) {
   using Intrinsic = Op<"vscatter"_w, "."_w, suffix<T>, ".v300"_w>;
   Names(from.reg[0], from.reg[0]);
   if constexpr (sizeof(T) < 8) {
@@ -143,7 +148,8 @@ constexpr Word accessKinds[] = {"vst"_w, "vld"_w, "st"_w, "ld"_w, "v"_w, "s"_w};
 // Later accesses of kind `later` wait for the earlier ones of kind `earlier`.
 template <MemType earlier, MemType later> ASCENDC_REG void LocalMemBar() {
   constexpr bool isAll = earlier >= MemType::VEC_ALL;
-  static_assert(isAll == (later >= MemType::VEC_ALL), "LocalMemBar takes VEC_ALL or SCALAR_ALL on both sides, or on none");
+  static_assert(isAll == (later >= MemType::VEC_ALL),
+                "LocalMemBar takes VEC_ALL or SCALAR_ALL on both sides, or on none");
   constexpr Inner::Word first = Inner::accessKinds[int(earlier)], second = Inner::accessKinds[int(later)];
   Inner::Op<"mem.bar."_w, first, isAll ? 0 : "."_w, second, isAll ? ".all"_w : 0>::Do();
 }

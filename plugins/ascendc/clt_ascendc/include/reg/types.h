@@ -28,13 +28,40 @@ enum class PostLiteral { POST_MODE_NORMAL, POST_MODE_UPDATE };
 enum class DataCopyMode { DATA_BLOCK_COPY };
 enum class MaskDist { DIST_NORM, DIST_US, DIST_DS, DIST_PACK };
 enum class LoadDist {
-  DIST_NORM, DIST_BRC_B8, DIST_BRC_B16, DIST_BRC_B32, DIST_US_B8 = 6, DIST_US_B16, DIST_DS_B8, DIST_DS_B16,
-  DIST_BDINTLV, DIST_DINTLV_B8, DIST_DINTLV_B16, DIST_UNPACK_B8, DIST_UNPACK_B16, DIST_BLK, DIST_E2B_B16, DIST_E2B_B32,
-  DIST_UNPACK_B32, DIST_DINTLV_B32, DIST_UNPACK4_B8
+  DIST_NORM,
+  DIST_BRC_B8,
+  DIST_BRC_B16,
+  DIST_BRC_B32,
+  DIST_US_B8 = 6,
+  DIST_US_B16,
+  DIST_DS_B8,
+  DIST_DS_B16,
+  DIST_BDINTLV,
+  DIST_DINTLV_B8,
+  DIST_DINTLV_B16,
+  DIST_UNPACK_B8,
+  DIST_UNPACK_B16,
+  DIST_BLK,
+  DIST_E2B_B16,
+  DIST_E2B_B32,
+  DIST_UNPACK_B32,
+  DIST_DINTLV_B32,
+  DIST_UNPACK4_B8
 };
 enum class StoreDist {
-  DIST_NORM_B8, DIST_NORM_B16, DIST_NORM_B32, DIST_FIRST_ELEMENT_B8, DIST_FIRST_ELEMENT_B16, DIST_FIRST_ELEMENT_B32,
-  DIST_PACK_B16, DIST_PACK_B32, DIST_INTLV_B8, DIST_INTLV_B16, DIST_PACK_B64, DIST_INTLV_B32, DIST_PACK4_B32,
+  DIST_NORM_B8,
+  DIST_NORM_B16,
+  DIST_NORM_B32,
+  DIST_FIRST_ELEMENT_B8,
+  DIST_FIRST_ELEMENT_B16,
+  DIST_FIRST_ELEMENT_B32,
+  DIST_PACK_B16,
+  DIST_PACK_B32,
+  DIST_INTLV_B8,
+  DIST_INTLV_B16,
+  DIST_PACK_B64,
+  DIST_INTLV_B32,
+  DIST_PACK4_B32,
   DIST_NORM = 255
 };
 enum class RegLayout { UNKNOWN = -1, ZERO, ONE, TWO, THREE };
@@ -48,7 +75,9 @@ struct CastTrait {
 };
 
 struct DefaultType {};
-struct RegTrait { int REG_NUM = 1; };
+struct RegTrait {
+  int REG_NUM = 1;
+};
 inline constexpr RegTrait RegTraitNumOne{1}, RegTraitNumTwo{2};
 
 // Where a variable is declared. By it `check` knows that two accesses use one register, which keeps them in order.
@@ -64,7 +93,8 @@ ASCENDC_REG uint32_t NameOf(const void *object, uint32_t variable) {
   return variable;
 }
 
-template <class T> using Lane = std::conditional_t<__is_class(T) || std::is_same_v<T, bool>, Detail::Unsigned<sizeof(T)>, T>;
+template <class T>
+using Lane = std::conditional_t<__is_class(T) || std::is_same_v<T, bool>, Detail::Unsigned<sizeof(T)>, T>;
 
 template <class Element, int bytes = 256> struct Register {
   typedef Element Lanes __attribute__((vector_size(bytes), aligned(32)));
@@ -97,7 +127,9 @@ template <class T, const RegTrait &regTrait = RegTraitNumOne> struct RegTensor {
   }
 };
 
-struct AddrReg { uint32_t bytes; };
+struct AddrReg {
+  uint32_t bytes;
+};
 struct UnalignReg {
   MaskReg state;  // as wide as a predicate
 
@@ -109,24 +141,38 @@ struct UnalignReg {
 using UnalignRegForLoad = UnalignReg;
 using UnalignRegForStore = UnalignReg;
 
-template <class Element> struct TypeGet { using T = RegTensor<Element>; };
+template <class Element> struct TypeGet {
+  using T = RegTensor<Element>;
+};
 
 template <class T>
 ASCENDC_REG AddrReg CreateAddrReg(uint16_t index0, uint32_t stride0, uint16_t index1 = 0, uint32_t stride1 = 0,
-                                  uint16_t index2 = 0, uint32_t stride2 = 0, uint16_t index3 = 0, uint32_t stride3 = 0) {
+                                  uint16_t index2 = 0, uint32_t stride2 = 0, uint16_t index3 = 0,
+                                  uint32_t stride3 = 0) {
   return {uint32_t(sizeof(T)) * (index0 * stride0 + index1 * stride1 + index2 * stride2 + index3 * stride3)};
 }
 }  // namespace AscendC::Reg
 
 using vector_bool = AscendC::Reg::MaskReg;
-#define ASCENDC_VECTOR(T, brief, name) \
+#define ASCENDC_VECTOR(T, brief, name)               \
   using vector_##brief = AscendC::Reg::RegTensor<T>; \
   using vector_##name = vector_##brief;
-ASCENDC_VECTOR(int8_t, s8, int8_t) ASCENDC_VECTOR(int16_t, s16, int16_t) ASCENDC_VECTOR(int32_t, s32, int32_t)
-ASCENDC_VECTOR(uint8_t, u8, uint8_t) ASCENDC_VECTOR(uint16_t, u16, uint16_t) ASCENDC_VECTOR(uint32_t, u32, uint32_t)
-ASCENDC_VECTOR(int64_t, s64, int64_t) ASCENDC_VECTOR(uint64_t, u64, uint64_t) ASCENDC_VECTOR(int4x2_t, s4x2, int4x2_t)
-ASCENDC_VECTOR(half, f16, half) ASCENDC_VECTOR(bfloat16_t, bf16, bfloat16_t) ASCENDC_VECTOR(float, f32, float)
-ASCENDC_VECTOR(fp8_e4m3fn_t, f8e4m3, fp8_e4m3fn_t) ASCENDC_VECTOR(fp8_e5m2_t, f8e5m2, fp8_e5m2_t)
-ASCENDC_VECTOR(fp8_e8m0_t, f8e8m0, fp8_e8m0_t) ASCENDC_VECTOR(hifloat8_t, hif8, hifloat8_t)
-ASCENDC_VECTOR(fp4x2_e2m1_t, f4e2m1x2, fp4x2_e2m1_t) ASCENDC_VECTOR(fp4x2_e1m2_t, f4e1m2x2, fp4x2_e1m2_t)
+ASCENDC_VECTOR(int8_t, s8, int8_t)
+ASCENDC_VECTOR(int16_t, s16, int16_t)
+ASCENDC_VECTOR(int32_t, s32, int32_t)
+ASCENDC_VECTOR(uint8_t, u8, uint8_t)
+ASCENDC_VECTOR(uint16_t, u16, uint16_t)
+ASCENDC_VECTOR(uint32_t, u32, uint32_t)
+ASCENDC_VECTOR(int64_t, s64, int64_t)
+ASCENDC_VECTOR(uint64_t, u64, uint64_t)
+ASCENDC_VECTOR(int4x2_t, s4x2, int4x2_t)
+ASCENDC_VECTOR(half, f16, half)
+ASCENDC_VECTOR(bfloat16_t, bf16, bfloat16_t)
+ASCENDC_VECTOR(float, f32, float)
+ASCENDC_VECTOR(fp8_e4m3fn_t, f8e4m3, fp8_e4m3fn_t)
+ASCENDC_VECTOR(fp8_e5m2_t, f8e5m2, fp8_e5m2_t)
+ASCENDC_VECTOR(fp8_e8m0_t, f8e8m0, fp8_e8m0_t)
+ASCENDC_VECTOR(hifloat8_t, hif8, hifloat8_t)
+ASCENDC_VECTOR(fp4x2_e2m1_t, f4e2m1x2, fp4x2_e2m1_t)
+ASCENDC_VECTOR(fp4x2_e1m2_t, f4e1m2x2, fp4x2_e1m2_t)
 #undef ASCENDC_VECTOR

@@ -22,9 +22,9 @@ template <auto function, class... Arguments> ASCENDC_REG void Call(long, Argumen
 }  // namespace AscendC::Reg::Inner
 
 // A loop of one pass, as in the vendor's IR. `clt compile` turns the hint into the vendor's tag.
-#define __VEC_SCOPE__                                       \
-  _Pragma("clang loop pipeline_initiation_interval(3510)") \
-  for (::AscendC::Reg::Inner::Scope ascendcScope; ascendcScope.pass < 1; ++ascendcScope.pass)
+#define __VEC_SCOPE__                                                                                      \
+  _Pragma("clang loop pipeline_initiation_interval(3510)") for (::AscendC::Reg::Inner::Scope ascendcScope; \
+                                                                ascendcScope.pass < 1; ++ascendcScope.pass)
 #define __local_mem__ __ubuf__
 
 template <auto function, class... Arguments> ASCENDC_REG void asc_vf_call(Arguments &&...arguments) {
