@@ -42,7 +42,7 @@ template <class T, bool quantized> class Dispatch {
   }
 
  private:
-  static constexpr uint32_t SOURCE_BYTES = 3 * sizeof(int32_t), NOTES_AT_ONCE = 16;
+  static constexpr uint32_t SOURCE_BYTES = 3 * sizeof(int32_t), NOTES_AT_ONCE = 16, FLAGS_AT_ONCE = 6;
   struct Choice {
     uint32_t token, choice;
     GM_ADDR slot;
@@ -176,7 +176,11 @@ template <class T, bool quantized> class Dispatch {
     if (own.Size()) {
       const Words notes = arena_.Take<int32_t>(own.Size() * WORDS);
       GM_ADDR window = windows_.Notes(rank_) + own.begin * BLOCK;
-      AwaitFlags(notes, window, own.Size(), BLOCK, own.Size());
+      // A few notes at a time, so that those which have arrived are not fetched again and again.
+      for (uint32_t first = 0; first < own.Size(); first += FLAGS_AT_ONCE) {
+        const uint32_t count = min(own.Size() - first, FLAGS_AT_ONCE);
+        AwaitFlags(notes[first * WORDS], window + first * BLOCK, count, BLOCK, count);
+      }
       for (uint32_t at = 0; at < own.Size(); ++at) subtotal += arrived[at] = notes.GetValue(at * WORDS + 1);
       Store(window, Zeros(arena_, own.Size()), own.Size() * BLOCK);
       Publish(subtotal);
