@@ -73,24 +73,36 @@ def pass_counters(body: Body, guards_trap: Callable[[Op], bool]) -> Iterator[Pas
                 users.setdefault(operand.name, []).append(op)
     for cycle in body.forest.cycles:
         for phi in body.blocks[min(cycle.headers)].phis if len(cycle.headers) == 1 else ():
-            if (stepping := _stepping(body, cycle, phi)) and (
-                counter := _counter(body, cycle, phi, stepping, users, guards_trap)
+            if (carried := _stepping(body, cycle, phi)) and (
+                counter := _counter(body, cycle, phi, carried, users, guards_trap)
             ):
                 yield counter
 
 
-def _stepping(body: Body, cycle: Cycle, phi: Op) -> Op | None:
-    """The addition of a constant that every back edge carries."""
-    carried = {body.definition(value) for source, value in zip(phi.targets, phi.operands) if source in cycle.blocks}
-    op = carried.pop()
-    if carried or op is None or op.opcode not in ("add", "sub") or phi.type.kind != "int":
-        return None
+def _stepping(body: Body, cycle: Cycle, phi: Op) -> list[Op]:
+    """The one addition of a constant that the back edges carry, then the phis that join it with paths that skip it."""
+    carried = [body.definition(value) for source, value in zip(phi.targets, phi.operands) if source in cycle.blocks]
+    headers = {header for each in body.forest.cycles for header in each.headers}
+    joins: list[Op] = []
+    steps: set[Op] = set()
+    while carried:
+        op = carried.pop()
+        if op is None or op.block not in cycle.blocks:
+            return []
+        if op.opcode == "phi" and op.block not in headers:
+            if op not in joins:
+                joins.append(op)
+                carried += map(body.definition, op.operands)
+        elif op is not phi:
+            steps.add(op)
+    if len(steps) != 1 or (op := steps.pop()).opcode not in ("add", "sub") or phi.type.kind != "int":
+        return []
     steps_itself = body.definition(op.operands[0]) is phi and op.operands[1].kind == "constant"
-    return op if steps_itself and op.operands[1].bits else None
+    return [op, *joins] if steps_itself and op.operands[1].bits else []
 
 
 def _counter(
-    body: Body, cycle: Cycle, phi: Op, stepping: Op, users: dict[str, list[Op]], guards_trap: Callable[[Op], bool]
+    body: Body, cycle: Cycle, phi: Op, carried: list[Op], users: dict[str, list[Op]], guards_trap: Callable[[Op], bool]
 ) -> PassCounter | None:
     def is_inside(value: Value) -> bool:
         definition = body.definition(value)
@@ -98,7 +110,7 @@ def _counter(
 
     bounds: list[Value] = []
     after_loop: list[Value] = []
-    holders, escapes = [phi, stepping], False
+    stepping, holders, escapes = carried[0], [phi, *carried], False
     for holder in holders:  # it grows
         for user in users.get(holder.result or "", ()):
             inside = user.block in cycle.blocks

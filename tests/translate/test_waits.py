@@ -18,6 +18,7 @@ void poll(flag f, int n) { while (*f != 3) {} }
 void poll_through_call(flag f, int n) { while (peek(f) != 3) {} }
 void poll_through_memory(flag f, int n) { int seen; do note(&seen, *f); while (seen != 3); }
 void poll_with_timeout(flag f, int n) { for (int i = 0; i < n && *f != 3; ++i) {} }
+void poll_counting_down(flag f, int n) { while (*f != 3 && --n > 0) {} }
 void poll_with_trap(flag f, int n) { for (int i = 0; *f != 3; ++i) if (i > n) __builtin_trap(); }
 int poll_and_tally(flag f, int n) { int spins = 0; while (*f != 3) ++spins; return spins * n; }
 int poll_then_ask_if_late(flag f, int n) {
@@ -72,6 +73,7 @@ def test_each_branch_on_a_flag_carries_the_kernels_own_test(entry, level):
         ("poll_through_call", (False, False)),
         ("poll_through_memory", (False, False)),
         ("poll_with_timeout", (True, False)),
+        ("poll_counting_down", (True, False)),
         ("poll_with_trap", (False, False)),
         ("poll_and_tally", (False, True)),
         ("poll_then_ask_if_late", (True, False)),

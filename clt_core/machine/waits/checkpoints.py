@@ -76,7 +76,8 @@ class Checkpoints:
 
     def keep(self, read: object, checkpoint: Checkpoint) -> None:
         kept = self._by_read.setdefault(read, [])
-        kept[:] = [*kept[1 - _KEPT_FOR_EACH_READ :], checkpoint]
+        del kept[1 : 1 - _KEPT_FOR_EACH_READ]  # the first stays, since a loop around this one may come back to it
+        kept.append(checkpoint)
 
     def recurrence(self, read: object, now: Checkpoint) -> tuple[Checkpoint, Recurrence] | None:
         """The checkpoint at this read whose state the core is in again, if there is one."""
