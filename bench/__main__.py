@@ -1,9 +1,9 @@
 """Measures CLT against its speed and memory targets, and prints a Markdown table.
 
 Every figure comes from a fresh process, whose CPU time, wall time and peak memory stand beside it. Times are the best
-of --repeats. Whole commands are compared with the release c822568, which is installed under build/ unless
-CLT_BENCH_RELEASE names an interpreter that has it. Scaling and move cost are CPU time and allocated bytes of the engine
-alone. A missed target does not change the exit status; a command that fails does.
+of --repeats, but whole commands take turns with the release c822568, which is installed under build/ unless
+CLT_BENCH_RELEASE names an interpreter that has it; their times are means. Scaling and move cost are CPU time and
+allocated bytes of the engine alone. A missed target does not change the exit status; a command that fails does.
 """
 
 from __future__ import annotations
@@ -22,7 +22,11 @@ from bench.rows import LARGE_ROWS, ROWS
 
 def _line(figure: Figure, quick: bool) -> str:
     cost = figure.cost
-    spent = [f"{cost.cpu_seconds:.2f}", f"{cost.wall_seconds:.2f}", f"{cost.peak_bytes >> 20}"] if cost else [""] * 3
+    spent = (
+        [f"{cost.cpu_seconds:.2f}", f"{cost.wall_seconds:.2f}".replace("nan", ""), f"{cost.peak_bytes >> 20}"]
+        if cost
+        else [""] * 3
+    )
     met = "" if quick or figure.met is None else "yes" if figure.met else "NO"
     return "| " + " | ".join([figure.work, figure.measured, figure.target, met, *spent]) + " |"
 

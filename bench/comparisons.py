@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from bench.figures import Figure, Setting
-from bench.processes import Cost, measure
+from bench.processes import Cost, measure, side_by_side
 from bench.release import COMMIT, release_python
 
 Command = Sequence[str]
@@ -16,29 +16,17 @@ _CLT = ("-m", "clt_core")
 _LOAD = ("-c", "import clt_core; clt_core.load_run('run').trace")
 
 
-class _Side:
-    """One version of CLT, with a working folder of its own."""
-
-    def __init__(self, python: Path, folder: Path) -> None:
-        self._python, self._folder = python, folder
+def _sides(setting: Setting, first: Command) -> list[tuple[Path, Path]]:
+    """The interpreter and folder of the release and of this version, after a `first` command that fills the caches."""
+    sides = [(release_python(), setting.folder / "release"), (Path(sys.executable), setting.folder / "now")]
+    for python, folder in sides:
         folder.mkdir()
-
-    def cost(self, command: Command) -> Cost:
-        return measure([self._python, *command], self._folder)
-
-
-def _sides(setting: Setting, first: Command) -> tuple[_Side, _Side]:
-    """The release and this version, after a `first` command that is not measured and fills their caches."""
-    sides = _Side(release_python(), setting.folder / "release"), _Side(Path(sys.executable), setting.folder / "now")
-    for side in sides:
-        side.cost(first)
+        measure([python, *first], folder)
     return sides
 
 
-def _best(sides: Sequence[_Side], command: Command, repeats: int) -> list[Cost]:
-    """The sides take turns, so that a busy spell does not fall on one alone."""
-    rounds = [[side.cost(command) for side in sides] for _ in range(repeats)]
-    return [min(costs, key=lambda cost: cost.cpu_seconds) for costs in zip(*rounds)]
+def _compared(sides: list[tuple[Path, Path]], command: Command, repeats: int) -> list[Cost]:
+    return side_by_side([([python, *command], folder) for python, folder in sides], repeats)
 
 
 def _speed(work: str, then: Cost, now: Cost, target: float) -> Figure:
@@ -65,7 +53,7 @@ class Run:
 
     def __call__(self, setting: Setting) -> Iterator[Figure]:
         sides, command = _sides(setting, self.command(small=True)), self.command(small=setting.quick)
-        then, now = _best(sides, command, 1 if self.once else setting.repeats)
+        then, now = _compared(sides, command, 1 if self.once else setting.repeats)
         work = " ".join(command[len(_CLT) :])
         yield _speed(work, then, now, self.target)
         if self.memory is not None:
@@ -81,5 +69,5 @@ def readers(stored: Run, setting: Setting) -> Iterator[Figure]:
         ("export perfetto", (*_CLT, "export", "perfetto", "run", "--out", "perfetto.json")),
         ("loading the trace", _LOAD),
     ):
-        then, now = _best(sides, command, setting.repeats)
+        then, now = _compared(sides, command, setting.repeats)
         yield _speed(f"{work}, of {stored.workload}", then, now, 3)

@@ -71,7 +71,18 @@ def run_lli(lli: str, module: Path, thousands: int) -> tuple[float, int]:
 def measure(kernel: Path, level: str, folder: Path, options: argparse.Namespace) -> str:
     module = folder / f"{kernel.stem}{level}.ll"
     # The interpreter knows few intrinsics and vector instructions.
-    flags = [level, "-fno-vectorize", "-fno-slp-vectorize", "-ffp-contract=off", "-S", "-emit-llvm", "-o", str(module), "-xc", "-"]
+    flags = [
+        level,
+        "-fno-vectorize",
+        "-fno-slp-vectorize",
+        "-ffp-contract=off",
+        "-S",
+        "-emit-llvm",
+        "-o",
+        str(module),
+        "-xc",
+        "-",
+    ]
     subprocess.run([options.clang, *flags], input=kernel.read_text() + MAIN, text=True, check=True)
     static = read_module(module, installed()).kernel(["kernel"], NATURAL_LAYOUT)
     program = Program(static, ADDRESSES, no_intrinsics, call_depth=64, undefined_fill=None)
