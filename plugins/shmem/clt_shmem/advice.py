@@ -53,6 +53,8 @@ def _for_calls(found: Diagnostic, calls: list[Call], engines: frozenset[str]) ->
         return f"Check the count and the offsets of {call}. Its buffer on the peer must be symmetric. {_SYMMETRIC}"
     if found.code == "unreachable_peer" and call.is_barrier and not call.engine and "roce" in engines:
         return f"{call} works only within a server. Across servers, let one core call aclshmemx_roce_barrier."
+    if found.code == "not_implemented" and call.is_barrier:
+        return f"{call} includes the cube cores. If they do nothing but join the barriers, define CLT_IDLE_CUBE_CORES."
     if found.code == "deadlock" and (barriers := [each for each in calls if each.is_barrier and not each.engine]):
         return f"Every core of every PE in the team must call {_listed(barriers)}, and equally often."
     return (

@@ -18,7 +18,12 @@ def find_unset_base(run: Run) -> Iterator[Diagnostic]:
     if host is None or host["build_sets_ffts_base"] or all(each.name != _PRESET for each in run.summary.assumptions):
         return
     trace = run.trace
-    site = next(action.site for action in trace.actions if action.operation == "signal_cores")
+    first_signals: dict[int, int] = {}  # the trace does not say which core it was, but it was that core's first
+    for operation, core, site in zip(*map(trace.actions.column, ("operation", "instance", "site"))):
+        if operation == "signal_cores":
+            first_signals.setdefault(core, site)
+    stacks, sites = Stacks(trace), dict.fromkeys(first_signals.values())
+    label = "the first cross-core signal" if len(sites) == 1 else "the first cross-core signal of some cores"
     message = "a core signals the others before it has set the cross-core base address, and the build does not set it"
-    place = Place("the kernel's first cross-core signal", stack=Stacks(trace)[site])
-    yield Diagnostic(_CODE, "error", message, (place,), hint=HINTS[_CODE])
+    places = tuple(Place(label, stack=stacks[site]) for site in sites)
+    yield Diagnostic(_CODE, "error", message, places, hint=HINTS[_CODE])

@@ -23,6 +23,7 @@ inline void aclshmemx_sdma_probe() { (void)uint64_t(At<volatile uint64_t>(STATE 
 
 inline void aclshmem_engine_probe(int pe) { (void)uint8_t(At<volatile uint8_t>(STATE + 80 + pe)); }
 inline void aclshmem_barrier_all() { BarrierAll(); }
+inline void aclshmem_barrier_with_cubes() { SyncAll<false>(); }
 
 inline void aclshmem_count_request(int pe) {
   const uint64_t rows = At<uint64_t>(At<uint64_t>(ENTITY + 24) + 8);
@@ -30,7 +31,7 @@ inline void aclshmem_count_request(int pe) {
 }
 
 enum Mistake : uint32_t {
-  NONE, NO_QUIET, NO_WAIT, SCRATCH_REUSED, OVERRUN, BARRIER_FIRST, ROCE, SDMA, PE_2, BARRIER, ONE_PLACE, ONE_QUEUE
+  NONE, NO_QUIET, NO_WAIT, SCRATCH_REUSED, OVERRUN, BARRIER_FIRST, ROCE, SDMA, PE_2, BARRIER, ONE_PLACE, ONE_QUEUE, CUBES
 };
 
 extern "C" __global__ __aicore__ void shift(uint64_t fftsAddr, GM_ADDR input, GM_ADDR inbox, GM_ADDR signal,
@@ -44,6 +45,7 @@ extern "C" __global__ __aicore__ void shift(uint64_t fftsAddr, GM_ADDR input, GM
   SyncAll();
   if (mistake == ROCE) aclshmemx_roce_probe();
   if (mistake == SDMA) aclshmemx_sdma_probe();
+  if (mistake == CUBES) aclshmem_barrier_with_cubes();
   if (mistake == PE_2) return aclshmem_engine_probe(2);
   if (mistake == BARRIER) return aclshmem_barrier_all();  // barrier
 

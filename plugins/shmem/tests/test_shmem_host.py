@@ -114,6 +114,12 @@ def test_the_advice_for_a_barrier(shift):
     assert hint.startswith(barrier) and "aclshmemx_roce_barrier" in hint
 
 
+def test_a_barrier_with_cube_cores_runs_only_if_they_are_said_to_be_idle(shift):
+    (hint,) = advice(shift("CUBES"), "not_implemented")
+    assert "CLT_IDLE_CUBE_CORES" in hint
+    assert is_clean(shift("CUBES", artifact=str(SOURCE), dialect="c220", compile={"define": ["CLT_IDLE_CUBE_CORES"]}))
+
+
 def test_the_advice_for_two_cores_that_make_one_call(shift):
     (hint,) = advice(shift("ONE_PLACE", blocks=2), "data_race")
     assert hint.startswith(f"Two cores reach the same bytes through aclshmem_putmem_nbi at {line('own part')}")
