@@ -111,6 +111,8 @@ OPERATIONS: dict[str, Function] = {
     "saturate": np.nan_to_num,
     "exp": _precisely(np.exp),
     "ln": _precisely(np.log),
+    "log2": _precisely(np.log2),
+    "log10": _precisely(np.log10),
     "sqrt": _precisely(np.sqrt),
     "rsqrt": _precisely(lambda a: 1 / np.sqrt(a)),
     "reciprocal": _precisely(np.reciprocal),

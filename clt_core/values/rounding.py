@@ -33,7 +33,8 @@ _TABULATED = ("hifloat8", "float4_e1m2")  # numpy has no type for these
 def numpy_type(dtype: DType) -> np.dtype[Any]:
     """A format that numpy lacks is given as its bits."""
     if dtype.name in _IN_ML_DTYPES:
-        return np.dtype(getattr(_library(dtype), _IN_ML_DTYPES[dtype.name]))
+        scalar_type: type[np.generic] = getattr(_library(dtype), _IN_ML_DTYPES[dtype.name])
+        return np.dtype(scalar_type)
     return bits_type(dtype.size) if dtype.name in _TABULATED else np.dtype(dtype.name)
 
 

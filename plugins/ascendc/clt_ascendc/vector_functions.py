@@ -6,6 +6,7 @@ Clang passes a 256-byte vector to a function through memory, but to inline assem
 
 from __future__ import annotations
 
+import itertools
 import re
 
 from clt_ascendc.ir_text import SYMBOL, quoted
@@ -20,7 +21,11 @@ _OPERAND = re.compile(r"(?:[^,<(]|<[^>]*>|\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*
 _TYPE = re.compile(r"<[^>]*>|ptr addrspace\(\d+\)|\w+")
 
 _SECTION = ' section "ascendc.vector_function"'  # what `__simd_vf__` expands to
-_FUNCTION = re.compile(rf"^define [^@\n]*?(fastcc )?void ({SYMBOL})\((.*)\)[^()\n]*{re.escape(_SECTION)}", re.MULTILINE)
+_FUNCTION = re.compile(
+    rf"^define [^@\n]*?(?P<convention>fastcc )?void (?P<symbol>{SYMBOL})\((?P<parameters>.*)\)[^()\n]*"
+    rf"{re.escape(_SECTION)}(?:.* !dbg !(?P<debug>\d+))?",
+    re.MULTILINE,
+)
 _CALLEE = re.compile(rf"(?<=call )((?:fastcc )?void )({SYMBOL})(?=\()")
 _SCOPE_HINT = '!"llvm.loop.pipeline.initiationinterval", i32 3510'  # what `__VEC_SCOPE__` puts on its loop
 _SCOPE_TAG = '!"llvm.loop.aivector_scope"'
@@ -43,26 +48,40 @@ def define_vector_functions(given: str) -> str:
         return f"call {assembly['result']} @{name}({', '.join(operands)})"
 
     module = _ASSEMBLY.sub(call, given).replace(_SCOPE_HINT, _SCOPE_TAG)
-    if functions := _FUNCTION.findall(module):
+    if functions := list(_FUNCTION.finditer(module)):
         declare("i32", f"{_PREFIX}CLT.begin.function", "")
         declare("void", f"{_PREFIX}CLT.end.function", "")
         module = _in_scopes(module.replace(_SECTION, ""), functions)
     return module + "".join(declarations.values())
 
 
-def _in_scopes(module: str, functions: list[tuple[str, str, str]]) -> str:
+def _in_scopes(module: str, functions: list[re.Match[str]]) -> str:
     """Has each function called from a loop of one pass with the vendor's tag, as if within `__VEC_SCOPE__`."""
-    scopes = {symbol: "@" + quoted(symbol[1:].strip('"') + ".scope") for _, symbol, _ in functions}
-    tag = 1 + max(map(int, re.findall(r"^!(\d+) = ", module, re.MULTILINE)), default=-1)
+    scopes = {each["symbol"]: "@" + quoted(each["symbol"][1:].strip('"') + ".scope") for each in functions}
+    numbers = itertools.count(1 + max(map(int, re.findall(r"^!(\d+) = ", module, re.MULTILINE)), default=-1))
+    tag = next(numbers)
     parts = [_CALLEE.sub(lambda call: call[1] + scopes.get(call[2], call[2]), module), f"!{tag} = !{{{_SCOPE_TAG}}}\n"]
-    for loop, (convention, symbol, parameters) in enumerate(functions, tag + 1):
+    for function in functions:
+        convention, symbol, parameters = function["convention"] or "", function["symbol"], function["parameters"]
+        loop, on_function, on_calls = next(numbers), "", ""
+        # The loop stands at the function's own first line, so that a finding shows no frame without a source.
+        if declared := re.search(rf"^!{function['debug']} = (.*\bline: (\d+).*)", module, re.MULTILINE):
+            own, place = next(numbers), next(numbers)
+            parts.append(f"!{own} = {declared[1]}\n!{place} = !DILocation(line: {declared[2]}, scope: !{own})\n")
+            on_function, on_calls = f" !dbg !{own}", f", !dbg !{place}"
         parts.append(
-            f"define internal {convention}void {scopes[symbol]}({parameters}) {{\n"
-            f"scope.entry:\n  %scope.first = call i32 @{_PREFIX}CLT.begin.function()\n  br label %scope.pass\n"
-            f"scope.pass:\n  call {convention}void {symbol}({parameters})\n"
+            f"define internal {convention}void {scopes[symbol]}({parameters}){on_function} {{\n"
+            "scope.entry:\n"
+            f"  %scope.first = call i32 @{_PREFIX}CLT.begin.function(){on_calls}\n"
+            "  br label %scope.pass\n"
+            "scope.pass:\n"
+            f"  call {convention}void {symbol}({parameters}){on_calls}\n"
             "  %scope.again = icmp ne i32 %scope.first, 0\n"
             f"  br i1 %scope.again, label %scope.pass, label %scope.done, !llvm.loop !{loop}\n"
-            f"scope.done:\n  call void @{_PREFIX}CLT.end.function()\n  ret void\n}}\n"
+            "scope.done:\n"
+            f"  call void @{_PREFIX}CLT.end.function(){on_calls}\n"
+            "  ret void\n"
+            "}\n"
             f"!{loop} = distinct !{{!{loop}, !{tag}}}\n"
         )
     return "".join(parts)

@@ -209,6 +209,7 @@ selectors:
   - {match: vusqz.m.v*, handler: c310_vector_unsqueeze, signature: &unary "vec2048 (vec2048, vec256)"}
 
   # Arithmetic. A form with `.subnormal` stands for the vendor's longer sequence that does not flush them to zero.
+  # vlog2 and vlog10 stand for such sequences too.
   - <<: &lanewise {handler: c310_vector_binary, assumes: [plain_vector_arithmetic]}
     match: v{add,sub,mul,max,min,shl,shr,absdif}.{s,u}.{x,z}.v*
     signature: *binary
@@ -243,10 +244,10 @@ selectors:
     signature: *binary
     options: *signed
   - {<<: *rounded, match: "v{div}.{s,u}.{m}.v*", signature: *ternary, options: *signed}
-  - {<<: *rounded, match: "v{exp,ln,sqrt,rsqrt,rec}.{x,z}.v*", signature: *unary, options: *signless}
-  - {<<: *rounded, match: "v{exp,ln,sqrt,rsqrt,rec}.{m}.v*", signature: *binary, options: *signless}
+  - {<<: *rounded, match: "v{exp,ln,log2,log10,sqrt,rsqrt,rec}.{x,z}.v*", signature: *unary, options: *signless}
+  - {<<: *rounded, match: "v{exp,ln,log2,log10,sqrt,rsqrt,rec}.{m}.v*", signature: *binary, options: *signless}
   - {<<: *rounded, match: "v{div}.subnormal.{z}.v*", signature: *binary, options: &exact {<<: *signless, subnormals: true}}
-  - {<<: *rounded, match: "v{exp,ln,sqrt}.subnormal.{z}.v*", signature: *unary, options: *exact}
+  - {<<: *rounded, match: "v{exp,ln,log2,log10,sqrt}.subnormal.{z}.v*", signature: *unary, options: *exact}
   - match: "{vexpdif,vexpdif.interleave}.{v64f32,v128f16}"
     when: {3: [0, 1]}
     handler: c310_vector_exponential_of_difference

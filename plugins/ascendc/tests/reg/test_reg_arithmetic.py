@@ -80,6 +80,8 @@ FUNCTIONS = [
         {
             "Exp(r, x, m)": function(np.exp),
             "Ln(r, x, m)": function(np.log),
+            "Log2(r, x, m)": function(np.log2),
+            "Log10(r, x, m)": function(np.log10),
             "Sqrt(r, x, m)": function(np.sqrt),
             "Div(r, x, y, m)": lambda v: v.zeroed(flushed(flushed(v.x) / flushed(v.y))),
             f"{KEEP.format('Exp')}(r, x, m)": lambda v: v.zeroed(np.exp(wide(v.x))),

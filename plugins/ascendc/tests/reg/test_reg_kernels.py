@@ -99,6 +99,7 @@ def test_each_call_of_a_function_is_in_order_with_the_last_and_runs_on_the_vecto
     assert not findings(execute("c310", body.replace("AGAIN", "false"), prelude=prelude, check=True))
     summary = execute("c310", body.replace("AGAIN", "i == 2"), prelude=prelude, check=True)
     assert [code for code, _ in findings(summary)] == ["data_race"]
+    assert all(frame.source for place in summary.diagnostics[0].places for frame in place.stack)
 
 
 @pytest.mark.parametrize(("mask", "races"), [("eight", False), ("all", True)])

@@ -33,7 +33,7 @@ _LOGIC = ("and", "or", "xor", "not")
 _CAN_SATURATE = ("sum", "subtract", "multiply")
 _CAN_OVERFLOW = (*_CAN_SATURATE, "add_product", "multiply_add", "divide", "abs", "negate", "absolute_difference")
 _SHIFTS = ("shift_left_signed", "shift_right_signed")
-_FLUSH_SUBNORMALS = ("divide", "exp", "ln", "sqrt", "rsqrt", "reciprocal")
+_FLUSH_SUBNORMALS = ("divide", "exp", "ln", "log2", "log10", "sqrt", "rsqrt", "reciprocal")
 _EXPONENT_BITS = {"float16": 0x7C00, "bfloat16": 0x7F80, "float32": 0x7F800000}
 
 

@@ -6,6 +6,7 @@ One instruction converts as many lanes as the wider type has. The narrower lanes
 
 from __future__ import annotations
 
+import functools
 from typing import Any
 
 from clt_core.plugin import (
@@ -23,7 +24,7 @@ from clt_core.plugin import (
     splat,
 )
 from clt_dav_c310.regbase.arrangements import every, spaced
-from clt_dav_c310.regbase.control import conversion_saturates, float_overflow_rule, nan_survives_saturation
+from clt_dav_c310.regbase.control import conversion_saturates, nan_survives_saturation
 from clt_dav_c310.regbase.operations import compute_lanewise
 from clt_dav_c310.regbase.registers import Function, integers, lane_type, with_registers
 
@@ -110,11 +111,7 @@ def _bind_round(site: CallSite) -> Function:
     dtype, mode = lane_type(site), site.options["mode"]
 
     def to_whole(core: Core, vector: Register, code: Scalar, predicate: Register) -> Register:
-        rounding, limited = _rounding(code), float_overflow_rule(core, dtype)
-
-        def rounded(content: Content) -> Content:
-            return limited(lanes.convert(dtype, dtype, content, rounding))
-
+        rounded = functools.partial(lanes.convert, dtype, dtype, rounding=_rounding(code))
         return compute_lanewise(core, rounded, [vector], predicate, dtype.size, mode)
 
     return with_registers(site, to_whole)

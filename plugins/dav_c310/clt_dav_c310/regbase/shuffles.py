@@ -68,10 +68,9 @@ def _reach_of_deinterleaving(size: int, result: int, operand: int, used: int) ->
 
 def _bind_interleaving(site: CallSite) -> Function:
     size = lane_type(site).size
-    if site.options["shuffle"] == "intlv":
-        arrange, reach = interleave, _reach_of_interleaving
-    else:
-        arrange, reach = deinterleave, _reach_of_deinterleaving
+    interleaves = site.options["shuffle"] == "intlv"
+    arrange = interleave if interleaves else deinterleave
+    reach = _reach_of_interleaving if interleaves else _reach_of_deinterleaving
 
     def shuffle(core: Core, left: Register, right: Register) -> tuple[Register, Register]:
         results = Register(), Register()

@@ -119,18 +119,17 @@ ASCENDC_REG void Rounded(R &to, const Operands &...operands) {
 }
 }  // namespace Inner
 
-#define ASCENDC_FUNCTION(Name, name, factor)                                                 \
-  template <class T = DefaultType, auto mode = MaskMergeMode::ZEROING, class R>              \
-  ASCENDC_REG void Name(R &to, const R &from, const MaskReg &mask) {                         \
-    Inner::Rounded<name##_w, 0, mode>(to, from, mask);                                       \
-    if constexpr (factor != 1) Muls<T, float, MaskMergeMode::MERGING>(to, to, factor, mask); \
+#define ASCENDC_FUNCTION(Name, name)                                            \
+  template <class T = DefaultType, auto mode = MaskMergeMode::ZEROING, class R> \
+  ASCENDC_REG void Name(R &to, const R &from, const MaskReg &mask) {            \
+    Inner::Rounded<name##_w, 0, mode>(to, from, mask);                          \
   }
-ASCENDC_FUNCTION(Exp, "vexp", 1)
-ASCENDC_FUNCTION(Sqrt, "vsqrt", 1)
-ASCENDC_FUNCTION(Ln, "vln", 1)
-ASCENDC_FUNCTION(Log, "vln", 1)
-ASCENDC_FUNCTION(Log2, "vln", 1.442695041f)
-ASCENDC_FUNCTION(Log10, "vln", 0.434294482f)
+ASCENDC_FUNCTION(Exp, "vexp")
+ASCENDC_FUNCTION(Sqrt, "vsqrt")
+ASCENDC_FUNCTION(Ln, "vln")
+ASCENDC_FUNCTION(Log, "vln")
+ASCENDC_FUNCTION(Log2, "vlog2")
+ASCENDC_FUNCTION(Log10, "vlog10")
 
 template <class T = DefaultType, auto mode = MaskMergeMode::ZEROING, class R>
 ASCENDC_REG void Div(R &to, const R &a, const R &b, const MaskReg &mask) {
