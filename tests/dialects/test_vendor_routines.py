@@ -8,13 +8,7 @@ import attrs
 import numpy as np
 import pytest
 from support.intrinsics import DIALECTS
-from support.vendor_library import GM, UB, bitcode
-
-from clt_core.ir.bound_case import Argument, BoundCaseIR, Launch, RankLaunch, Region, Segment
-from clt_core.llvm.module import read_module
-from clt_core.machine.run.simulation import Simulation
-from clt_core.plugin import known_bytes
-from clt_core.plugin.registry import installed
+from support.vendor_library import GM, MEMORY, UB, Library
 
 pytestmark = pytest.mark.vendor
 
@@ -27,7 +21,6 @@ TYPES = {
 LOAD, STORE = "load_gm_to_ubuf", "store_ubuf_to_gm"
 ROUTINES = list(itertools.product((LOAD, STORE), (1, 2), TYPES))
 SIZE = 32768
-GLOBAL, IMAGE = 0x1_0000_0000, 0x2_0000_0000
 SHAPES = 40
 PAD_WITH_VALUE, ATOMIC_ADD = 2, 1
 WHOLE_BUFFER = {
@@ -75,31 +68,23 @@ def chip(request):
 @pytest.fixture(scope="module")
 def call(chip, tmp_path_factory):
     move_in, move_out, descriptor = WHOLE_BUFFER[chip]
-    words, dialect = ", i64" * len(descriptor), installed().dialects[DIALECTS[chip]]
-    path = tmp_path_factory.mktemp(chip) / "drivers.ll"
-    path.write_text(
+    words = ", i64" * len(descriptor)
+    drivers = (
         f"declare void @llvm.hivm.{move_in}({UB}, {GM}{words})\ndeclare void @llvm.hivm.{move_out}({GM}, {UB}{words})\n"
         "declare void @llvm.hivm.BARRIER(i64)\n"
         "declare void @llvm.hivm.SET.CTRL(i64)\ndeclare i64 @llvm.hivm.GET.CTRL()\n"
         + "".join(driver(chip, *routine) for routine in ROUTINES)
     )
-    module = read_module(bitcode(chip), installed(), link=[path])
-    kernel_of = functools.cache(lambda entry: module.kernel([entry], dialect.data_layout))
+    kernel_of = functools.cache(Library(chip, drivers, tmp_path_factory.mktemp(chip)).kernel)
 
     def call(verb, type_name, shape, memory, image, *, mode=0, pad=0, left=0):
         """Global memory and the local buffer afterwards."""
         entry = f"{verb}_{len(shape.sizes)}d_{type_name}"
-        numbers = [IMAGE, mode, pad, left, GLOBAL, GLOBAL, shape.global_offset, *shape.sizes, *shape.global_strides]
+        numbers = [mode, pad, left, MEMORY, MEMORY, shape.global_offset, *shape.sizes, *shape.global_strides]
         numbers += [0, 0, shape.local_offset, *shape.sizes, *shape.local_strides]
-        regions = tuple(
-            Region(name, 0, SIZE, address, address, (Segment("bytes", 0, SIZE, data.tobytes()),))
-            for name, address, data in (("memory", GLOBAL, memory), ("image", IMAGE, image))
-        )
-        launch = Launch(1, (RankLaunch(entry, 1, tuple(map(Argument, numbers))),))
-        case = BoundCaseIR(entry, dialect.id, 1, regions, (launch,), 1 << 44)
-        done = Simulation(kernel_of(entry), case, dialect, installed()).run()
-        assert (done.status, [found.message for found in done.diagnostics]) == ("complete", []), shape
-        return [np.frombuffer(known_bytes(done.memory.read_region(0, r.name)), memory.dtype) for r in regions]
+        after = list(map(kernel_of(entry)(image, numbers, memory), ("memory", "image")))
+        assert not any(map(np.ma.is_masked, after)), shape
+        return [each.data.view(memory.dtype) for each in after]
 
     return call
 

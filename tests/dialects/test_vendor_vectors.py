@@ -290,7 +290,7 @@ def test_a_routine_agrees_with_numpy(library, name):
     run = library.kernel(name)
     for seed in seeds_for(name, 4):
         arguments = ROUTINES[name](Draw(seed))
-        after = run(*laid_out(arguments, seed))
+        after = run(*laid_out(arguments, seed))("image")
         assert not np.ma.is_masked(after)
         for slot, argument in enumerate(arguments):
             if isinstance(argument, Out):

@@ -19,7 +19,7 @@ from clt_core.machine.waits.decisions import Timing
 from clt_core.plugin.registry import installed
 
 GM, UB = "ptr addrspace(1)", "ptr addrspace(6)"
-_IMAGE = 1 << 32
+_IMAGE, MEMORY = 1 << 32, 2 << 32
 _SCALARS = {"float16": "half", "float32": "float", "bfloat16": "bfloat", "bool": "i1"}
 
 
@@ -44,7 +44,7 @@ def seeds_for(name, count):
     return [zlib.crc32(name.encode()) + index for index in range(count)]
 
 
-def bitcode(chip):
+def _bitcode(chip):
     if not (folder := os.environ.get("CLT_VENDOR_BITCODE")):
         pytest.fail("set CLT_VENDOR_BITCODE to the folder of meta_op.*.bc, or run `make test-vendor`")
     return Path(folder) / f"meta_op.aiv.{chip}.bc"
@@ -57,26 +57,36 @@ class Library:
         path = folder / "drivers.ll"
         path.write_text(drivers)
         self.dialect = installed().dialects[DIALECTS[chip]]
-        self.module = read_module(bitcode(chip), installed(), link=[path])
+        self.module = read_module(_bitcode(chip), installed(), link=[path])
 
     def kernel(self, name):
-        """A function from the image and the other arguments to the image afterwards, with undefined bytes masked."""
+        """A function that runs it. That gives a function for the final bytes of the region `image` or `memory`."""
         case = BoundCaseIR(name, self.dialect.id, 1, (), (), 1 << 44)
         simulation = Simulation(self.module.kernel([name], self.dialect.data_layout), case, self.dialect, installed())
 
-        def run(image, numbers):
+        def run(image, numbers, memory=None):
             # Unoptimised routines load the fields of a null descriptor that they then do not use.
-            regions = (
-                Region("image", 0, len(image), _IMAGE, _IMAGE, (Segment("bytes", 0, len(image), image.tobytes()),)),
-                Region("null", 0, 128, 0, None, (Segment("bytes", 0, 128, bytes(128)),)),
-            )
+            regions = [_region("image", _IMAGE, image), _region("null", 0, np.zeros(128, np.uint8))]
+            if memory is not None:
+                regions.append(_region("memory", MEMORY, memory))
             launch = Launch(1, (RankLaunch(name, 1, tuple(map(Argument, [_IMAGE, *numbers]))),))
-            simulation.case = attrs.evolve(case, regions=regions, launches=(launch,))
+            simulation.case = attrs.evolve(case, regions=tuple(regions), launches=(launch,))
             execution = simulation.execute(Timing(0))
             assert not [found.message for found in execution.recorder.diagnostics() if found.severity == "error"]
-            return FinalMemory(simulation.case, execution.memory).array("image", 0, slice(None), "uint8")
+            return functools.partial(_bytes_of, FinalMemory(simulation.case, execution.memory))
 
         return run
+
+
+def _region(name, address, array):
+    return Region(
+        name, 0, array.nbytes, address, address or None, (Segment("bytes", 0, array.nbytes, array.tobytes()),)
+    )
+
+
+def _bytes_of(final, region):
+    """Undefined bytes are masked."""
+    return final.array(region, 0, slice(None), "uint8")
 
 
 def noise(seed, size):

@@ -399,7 +399,7 @@ def test_a_routine_agrees_with_numpy(library, name):
     for seed in seeds_for(name, 2):
         with np.errstate(all="ignore"):
             operands = ROUTINES[name](Draw(seed))
-        after = run(*laid_out(operands, seed))
+        after = run(*laid_out(operands, seed))("image")
         # An undefined byte is wrong whatever stands in for it.
         for filled, (slot, operand) in itertools.product((after.filled(0), after.filled(255)), enumerate(operands)):
             if operand.is_result:
