@@ -18,7 +18,7 @@ inline void Put(uint64_t to, uint64_t from, uint64_t bytes, TQueBind<TPosition::
   }
 }
 
-extern "C" __global__ __aicore__ void shmem_allgather(uint64_t fftsBase, GM_ADDR input, GM_ADDR output, uint64_t bytes) {
+inline void Allgather(uint64_t fftsBase, GM_ADDR input, GM_ADDR output, uint64_t bytes) {
   TPipe pipe;
   TQueBind<TPosition::VECIN, TPosition::VECOUT, 2> chunks;
   pipe.InitBuffer(chunks, 2, CHUNK);
