@@ -154,7 +154,7 @@ ROWS: dict[str, Row] = {
 }
 LARGE_ROWS: dict[str, Row] = {
     "two-shot-1GiB": Run(TWO_SHOT.workload, 8, "1GiB", target=6, writes=False, once=True),
-    "allgather-64": Run(ALLGATHER, 64, "4KiB", target=4, memory=0.5, once=True),
+    "allgather-128": Run(ALLGATHER, 128, "4KiB", target=4, memory=0.5, once=True),
     "allgather-512": Run(ALLGATHER, 512, "4KiB", target=4, memory=0.5, once=True),
     "moe-8": lambda setting: _moe(setting, 8, {"tokens": 128}, seconds=60, gibibytes=None),
     "moe-288": lambda setting: _moe(

@@ -105,6 +105,11 @@ def _integers(letters: Numbers, eights: Numbers, start: Numbers, end: Numbers) -
 def _keys(eights: Numbers, start: Numbers, end: Numbers) -> Numbers:
     """A hash of each word's length and of its first and last eight bytes."""
     lengths = end - start
-    mask = _LOW_BYTES.take(lengths, mode="clip")
-    first, last = eights[start] & mask, eights[np.maximum(end - 8, start)] & mask
+    if lengths.min() >= 8:
+        first, last = eights[start], eights[end - 8]
+    else:
+        mask = _LOW_BYTES.take(lengths, mode="clip")
+        first = last = eights[start] & mask
+        if lengths.max() > 8:
+            last = eights[np.maximum(end - 8, start)] & mask
     return (first * _MIXER + last) * _MIXER + lengths.view(np.uint64)  # type: ignore[no-any-return]

@@ -69,7 +69,11 @@ class Lines:
     def some(self, most: int) -> tuple[bytes, int]:
         """The text of up to `most` lines, and how many that is."""
         self._fill()
-        ends = np.flatnonzero(np.frombuffer(self._block, np.uint8, offset=self._at) == ord("\n"))[:most]
+        is_end = np.frombuffer(self._block, np.uint8, offset=self._at) == ord("\n")
+        if self._block.endswith(b"\n") and (count := int(np.count_nonzero(is_end))) <= most:
+            start, self._at = self._at, len(self._block)
+            return self._block[start:], count
+        ends = np.flatnonzero(is_end)[:most]
         start, self._at = self._at, self._at + (int(ends[-1]) + 1 if len(ends) else 0)
         return self._block[start : self._at], len(ends)
 
