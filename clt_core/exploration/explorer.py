@@ -32,7 +32,7 @@ _WORK = 70_000
 _WORK_OF_AN_EXECUTION = 40
 _INSTRUCTIONS_PER_UNIT = 500
 _EVALUATIONS_PER_UNIT = 20
-_FEWEST_EXECUTIONS = 2
+_FEWEST_EXECUTIONS, _FEWEST_FOR_OVERWRITES = 1, 3  # a flag that may be overwritten is reported unless shown harmless
 _LIMITS = ("step_limit", "action_limit", "call_depth_limit")
 _MOST_CHECKED_OF_AN_ENDLESS_RUN = 40_000  # actions
 
@@ -63,7 +63,8 @@ class Explorer:
         while not self._has_failed and (timing := self._worklist.peek()):
             spent = self._executions - roots
             if search.explore is None:
-                if spent >= _FEWEST_EXECUTIONS and self._work + work // roots > _WORK:
+                fewest = _FEWEST_FOR_OVERWRITES if self._worklist.is_overwrite_next() else _FEWEST_EXECUTIONS
+                if spent >= fewest and self._work + work // roots > _WORK:
                     break
             elif spent >= search.explore:
                 break

@@ -98,6 +98,10 @@ class Worklist:
                 return timing
         return None
 
+    def is_overwrite_next(self) -> bool:
+        """Whether the candidate that `peek` has just found is a flag that may be overwritten."""
+        return self._heap[0][-1].alternative.overwrite is not None
+
     def take(self, timing: Timing) -> Candidate:
         candidate = heapq.heappop(self._heap)[-1]
         self._tried[timing.decisions] = candidate.agent
