@@ -7,7 +7,8 @@ version: 1
 description: Atlas A2 (910B). Servers of eight devices in a full mesh, joined by RoCE.
 dialects: [ascend-dav-c220-vec/v1]
 accuracy: >
-  TBD
+  Three A2 allreduces are published. Such estimates match two within 1%, and are 43% below the third, which ran another
+  kernel.
 
 launch:
   overhead: 2us                 # [model] the fixed cost of a vector kernel

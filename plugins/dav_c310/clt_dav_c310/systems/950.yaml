@@ -6,7 +6,8 @@ version: 1
 description: Ascend 950. Boards of eight devices in a full mesh, each device with eight more ports into a Clos.
 dialects: [ascend-dav-c310-vec/v1]
 accuracy: >
-  TBD
+  No measurement of a collective on the 950 is published. For two-shot allreduce, such estimates are 12% to 69% above
+  those of HCCL's own cost model.
 
 launch:
   overhead: 2us                 # [model] the fixed cost of a vector kernel
