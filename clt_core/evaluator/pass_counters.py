@@ -95,10 +95,10 @@ def _stepping(body: Body, cycle: Cycle, phi: Op) -> list[Op]:
                 carried += map(body.definition, op.operands)
         elif op is not phi:
             steps.add(op)
-    if len(steps) != 1 or (op := steps.pop()).opcode not in ("add", "sub") or phi.type.kind != "int":
+    if len(steps) != 1 or (step := steps.pop()).opcode not in ("add", "sub") or phi.type.kind != "int":
         return []
-    steps_itself = body.definition(op.operands[0]) is phi and op.operands[1].kind == "constant"
-    return [op, *joins] if steps_itself and op.operands[1].bits else []
+    steps_itself = body.definition(step.operands[0]) is phi and step.operands[1].kind == "constant"
+    return [step, *joins] if steps_itself and step.operands[1].bits else []
 
 
 def _counter(

@@ -28,17 +28,21 @@ def read_options(form: type[T], given: Mapping[str, Any], number: Callable[[Any]
     converter.register_structure_hook(int, lambda value, _: (number or _size)(_single(value, "a whole number")))
     converter.register_structure_hook(str, lambda value, _: str(_single(value, "text")))
     converter.register_structure_hook(bool, lambda value, _: _truth(value))
-    converter.register_structure_hook_func(lambda kind: get_origin(kind) is Literal, _choice)
+    converter.register_structure_hook_func(_is_a(Literal), _choice)
     converter.register_structure_hook_func(attrs.has, lambda value, kind: _instance(converter, value, kind))
     converter.register_structure_hook_func(
-        lambda kind: get_origin(kind) is list,
+        _is_a(list),
         lambda value, kind: [converter.structure(each, get_args(kind)[0]) for each in _listed(value)],
     )
     return converter.structure(given, form)
 
 
+def _is_a(generic: object) -> Callable[[object], bool]:
+    return lambda kind: get_origin(kind) is generic
+
+
 def _instance(converter: cattrs.Converter, given: object, form: Any) -> Any:
-    fields = attrs.fields_dict(attrs.resolve_types(form))
+    fields: dict[str, Any] = attrs.fields_dict(attrs.resolve_types(form))
     if not isinstance(given, Mapping):
         raise InputError(f"expected the keys {', '.join(fields)}, found {brief(given)}")
     for key in given:

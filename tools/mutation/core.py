@@ -28,8 +28,11 @@ def _starts(base: int, dimensions: Dimensions) -> list[int]:
 
 
 class Local:
+    """A core's local buffer and result registers, as plain bytes."""
+
     def __init__(self, data: bytes) -> None:
         self.data = bytearray(data)
+        self._results: dict[str, Content] = {}
 
     def get(self, address: int, length: int) -> bytearray:
         if address + length > len(self.data):
@@ -46,6 +49,16 @@ class Local:
 
     def write(self, address: int, content: Content) -> None:
         self.put(address, bytes_of(content))
+
+    def describe(self, **labels: object) -> int:
+        """The oracle keeps no trace."""
+        return 0
+
+    def read_result(self, name: str, length: int) -> Content:
+        return concrete(bytes_of(self._results[name])[:length])
+
+    def write_result(self, name: str, content: Content) -> None:
+        self._results[name] = content
 
 
 class Core:
