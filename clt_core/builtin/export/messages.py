@@ -6,6 +6,7 @@ rank gates work on another, a one-byte message carries the news: the acknowledge
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 from typing import Literal
@@ -16,6 +17,7 @@ from clt_core.builtin.export.local_work import LocalWork
 from clt_core.plugin.analysis import Graph, Predecessor, Request, Validation, counted, crosses_network, totals
 
 Purpose = Literal["payload", "control", "poll", "read_request", "ack", "signal", "join", "local_work"]
+_UNLABELLED = ("ldst", "urma")  # the transports of UnifiedBus itself
 _ADDED = {
     "read_request": "one-byte messages added to ask for reads",
     "ack": "one-byte messages added to acknowledge writes whose completion the sender waits for",
@@ -37,11 +39,13 @@ class Operation:
     tag: int = 0
     request: int = -1
     ticks: int = 0
+    transport: str = ""  # for its label; the formats themselves have only one
 
     @property
     def label(self) -> str:
         request = f"_request{self.request}" if self.request >= 0 else ""
-        return f"n{self.id}_{self.purpose}{request}"
+        transport = f"_{self.transport}" if self.transport else ""
+        return f"n{self.id}_{self.purpose}{transport}{request}"
 
 
 class Schedule:
@@ -55,6 +59,11 @@ class Schedule:
         self.graph = graph
         self.operations: list[Operation] = []
         self._issue_order = issue_order
+        self._transports = {
+            request.id: re.sub(r"\W", "_", request.transport, flags=re.ASCII)
+            for request in graph.requests
+            if request.transport not in _UNLABELLED
+        }
         self._tags: Counter[tuple[int, int]] = Counter()
         self._news: dict[tuple[Predecessor, int], Predecessor] = {}
         # For each node, the event that stands for its start and for its finish; None is the start of time.
@@ -164,8 +173,9 @@ class Schedule:
     ) -> tuple[int, int]:
         send, tag = len(self.operations), self._tags[sender, receiver]
         self._tags[sender, receiver] += 1
-        self.operations.append(Operation(send, sender, "send", purpose, after, receiver, size, tag, request))
-        self.operations.append(Operation(send + 1, receiver, "recv", purpose, (), sender, size, tag, request))
+        shared = size, tag, request, 0, self._transports.get(request, "")
+        self.operations.append(Operation(send, sender, "send", purpose, after, receiver, *shared))
+        self.operations.append(Operation(send + 1, receiver, "recv", purpose, (), sender, *shared))
         return send, send + 1
 
 

@@ -1,6 +1,7 @@
 import math
 
 import pytest
+from support.commands import clt
 from support.queue_kernels import traffic
 
 import clt_core
@@ -56,3 +57,13 @@ def test_long_transfers_lap_a_short_queue(name, size):
     run = clt_core.check(name, ranks=2, size=size + 4, launches=2, settings={"queue_depth": 4})
     assert (run.summary.collective.verdict, run.summary.diagnostics) == ("proved", ())
     assert traffic(run) == expected_traffic(TRANSPORTS[name], 2, size + 4, 2)
+
+
+@pytest.mark.parametrize("name", list(TRANSPORTS)[2:])
+def test_every_export_names_the_transport(tmp_path, name):
+    clt_core.run(name, ranks=2, out=tmp_path / "run")
+    for kind in ("goal", "chakra", "perfetto"):
+        clt("export", kind, tmp_path / "run", "--out", tmp_path / kind)
+        path = tmp_path / kind / "trace.0.et" if kind == "chakra" else tmp_path / kind
+        marked = f"payload_{TRANSPORTS[name]}_request" if kind != "perfetto" else f'"{TRANSPORTS[name]}"'
+        assert marked.encode() in path.read_bytes()
