@@ -127,4 +127,4 @@ def _cell(value: object) -> str:
 def _change(a: Any, b: Any) -> str:
     if a == b or type(a) not in (int, float) or type(b) not in (int, float):
         return ""
-    return "+" * (b > a) + _cell(b - a) + (f" ({(b - a) / a:+.1%})" if a else "")
+    return ("+" if b > a else "") + _cell(b - a) + (f" ({(b - a) / a:+.1%})" if a else "")

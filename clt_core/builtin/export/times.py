@@ -97,4 +97,5 @@ def metrics(run: Run, graph: Graph, times: NodeTimes, tail_ps: list[int] | None)
     by_rank = [finish + tail for finish, tail in zip(by_rank, tail_ps or [0] * graph.ranks)]
     end = max(by_rank)
     path = [request.id for node in critical_path(graph, times) if (request := graph.transfer(node)) is not None]
-    return Metrics(end, by_rank, *bandwidths(run, end / 1000), path)
+    algorithm, bus = bandwidths(run, end / 1000)
+    return Metrics(end, by_rank, algorithm, bus, path)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clt_core.builtin.timing.columns import Flags, Integers, Words, integers
+from clt_core.builtin.timing.columns import Flags, Floats, Integers, Words, integers
 from clt_core.builtin.timing.links import LOAD_STORE, Link, Wiring
 from clt_core.builtin.timing.scenario import Scenario
 from clt_core.builtin.timing.system import Transport
@@ -88,7 +88,7 @@ class Costs:
         size[integers(self.trace.requests.column("action"))] = integers(self.trace.requests.column("bytes"))
         return size
 
-    def _held(self, chosen: Flags | Integers, time: object, cause: int) -> None:
+    def _held(self, chosen: Flags | Integers, time: float | Floats, cause: int) -> None:
         self.hold[chosen], self.holds_for[chosen] = time, cause
 
     def _launches(self, scenario: Scenario) -> None:

@@ -7,8 +7,6 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-import attrs
-
 from clt_core.builtin.timing.system import CoreCosts, LaunchCosts, Machine, MemoryCosts, Network, Transport
 from clt_core.builtin.timing.units import bytes_per_nanosecond, gigahertz, nanoseconds
 from clt_core.plugin import InputError, YamlFile, read_yaml
@@ -21,6 +19,7 @@ _READERS: dict[str, Callable[[object, str], float]] = {
     **dict.fromkeys(_TIMES, nanoseconds),
     "clock": gigahertz,
 }
+_REQUIRED_OF_A_NETWORK = ("shape", "bandwidth", "latency")
 _ONLY_FOR_CLOS = ("ranks_per_leaf", "oversubscription", "uplink_latency")
 
 
@@ -97,9 +96,9 @@ def _merged(base: dict[str, Any], own: dict[str, Any]) -> dict[str, Any]:
 
 
 def _network(file: YamlFile, name: str, figures: dict[str, Any]) -> Network:
-    for field in attrs.fields(Network)[1:]:
-        if field.default is attrs.NOTHING and field.name not in figures:
-            raise file.error(["networks", name], f"the key {field.name!r} is missing; add it")
+    for key in _REQUIRED_OF_A_NETWORK:
+        if key not in figures:
+            raise file.error(["networks", name], f"the key {key!r} is missing; add it")
     for key in _ONLY_FOR_CLOS:
         if figures["shape"] != "clos" and key in file.get("networks", {}).get(name, {}):
             raise file.error(["networks", name, key], f"applies only to a clos, not to a {figures['shape']}")

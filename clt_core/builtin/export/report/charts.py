@@ -92,7 +92,7 @@ def _thinned(timeline: Timeline) -> tuple[Integers, Integers, list[str]]:
         return kept, np.arange(len(kept)), notes
     kept = kept[np.argsort(timeline.start[kept], kind="stable")]
     kind, critical = timeline.lane[kept] * len(CATEGORIES) + timeline.category[kept], timeline.critical[kept]
-    buckets = np.where(critical, MOST_SLICES // 10, max(1, MOST_SLICES // np.count_nonzero(np.bincount(kind))))
+    buckets = np.where(critical, MOST_SLICES // 10, max(1, MOST_SLICES // len(np.unique(kind))))
     bucket = (timeline.start[kept] / (timeline.end.max() + 1) * buckets).astype(np.int64)
     bars, bar = np.unique((2 * kind + critical) * MOST_SLICES + bucket, return_inverse=True)
     notes.append(f"{len(kept):,} actions are drawn as {len(bars):,} bars; the Perfetto export has each one.")
