@@ -76,7 +76,8 @@ def overwritten_flag(alternative: Alternative, count: int) -> Diagnostic:
 def racy_reads(execution: Execution) -> list[Diagnostic]:
     """For an execution that went wrong: the values that a core read once and used, and that could differ."""
     recorder, found = execution.recorder, {}
-    for word in one_off_words(look for record in execution.records for look in looks_in(record.events)):
+    looks = [look for record in execution.records for look in looks_in(record.events)]
+    for word in one_off_words(looks, execution.waits.spun):
         look = word.look
         parts = [*look.pending, *not_after(look.history, look.read, look.made, execution.waits.ordering)]
         write = next((part[0] for part in parts if word.holds(part) and part[0].changed), None)

@@ -127,3 +127,17 @@ KERNEL(invalidates_once) {
     if (is_first) DataCacheCleanAndInvalid<int32_t, CacheLine::SINGLE_CACHE_LINE>(Global(flag));
   me.Take(me.Next());
 }
+
+// Faulty: every rank raises one count on rank 0 without a lock, once for each peer, and rank 0 waits for the total.
+KERNEL(counts_without_a_lock) {
+  for (uint32_t step = 1; step < me.ranks; ++step) {
+    Fetch(SEEN, me.flags[0], 32);
+    const int32_t count = Local(SEEN).GetValue(0);
+    if (count > 100) return;
+    Duplicate(Local(SENT), count + 1, 8);
+    Put(me.flags[0], SENT, 32);
+    Fetch(0, me.input[me.rank] + 32 * count, 32);
+  }
+  for (uint32_t step = 1; step < me.ranks; ++step) me.Receive(me.Next(step));
+  while (me.rank == 0 && me.Peek(0) != me.ranks * (me.ranks - 1)) {}
+}

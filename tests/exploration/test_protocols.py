@@ -15,7 +15,7 @@ REGIONS = {
 }
 
 
-def check(folder, entry, ranks, optimize):
+def check(folder, entry, ranks, optimize, command=clt_core.check):
     case = {
         "artifact": str(Path(__file__).with_name("protocols.cpp")),
         "dialect": "c220",
@@ -26,7 +26,7 @@ def check(folder, entry, ranks, optimize):
         "limits": {"steps": 2_000_000},
     }
     (folder / "case.yaml").write_text(json.dumps(case))
-    return clt_core.check(folder / "case.yaml", entry=entry, ranks=ranks).summary
+    return command(folder / "case.yaml", entry=entry, ranks=ranks).summary
 
 
 @pytest.mark.parametrize(
@@ -51,3 +51,8 @@ def test_a_poll_of_the_local_buffer_is_found_long_before_the_step_limit(tmp_path
     summary = check(tmp_path, "fetched_once", 2, 0)
     assert summary.status == "deadlock" and summary.instructions < 1_000_000
     assert "polls its local buffer" in summary.diagnostics[0].message
+
+
+def test_a_read_that_is_no_wait_sees_memory_as_it_is_until_check_tries_the_rest(tmp_path):
+    assert check(tmp_path, "counts_without_a_lock", 3, 2, clt_core.run).ok
+    assert "data_race" in {found.code for found in check(tmp_path, "counts_without_a_lock", 3, 2).diagnostics}

@@ -19,12 +19,12 @@ class Lessons:
     data_reads: set[Site] = attrs.field(factory=set)  # they race, and are no polls: they see memory as it is
     foresight: bool = True  # it has not misjudged a wait
 
-    def learn_data_reads(self, looks: Iterable[Look], steering: set[Site]) -> bool:
+    def learn_data_reads(self, looks: Iterable[Look], steering: set[Site], spun: set[Site]) -> bool:
         """Whether any read that is no poll was shown older bytes than memory held."""
         looks = list(looks)
         behind = {look.site for look in looks if len(look.shown) < len(look.pending)}
         if behind & steering:
-            steering = steering - {word.look.site for word in one_off_words(looks)}
+            steering = steering - {word.look.site for word in one_off_words(looks, spun)}
         found = behind - steering - self.data_reads
         self.data_reads |= found
         return bool(found)

@@ -79,7 +79,7 @@ class Simulation:
                 execution.recorder.forget_sites()
                 self._shortcuts.forget()
             looks = (look for record in execution.records for look in looks_in(record.events))
-            if not lessons.learn_data_reads(looks, execution.waits.steering):
+            if not lessons.learn_data_reads(looks, execution.waits.steering, execution.waits.spun):
                 return execution
 
     def _attach(self, name: str, state: Any, fabric: DeviceFabric) -> Callable[[], None]:

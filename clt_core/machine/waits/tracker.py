@@ -74,6 +74,7 @@ class Shared:
     polls: dict[Site, Poll | None] | None = None  # the first idle pass at each site; None if there is no foresight
     foreseen_actions: int = 0  # of the passes that were left out
     steering: set[Site] = attrs.field(factory=set)
+    spun: set[Site] = attrs.field(factory=set)  # those that an idle pass has read at
     tries: dict[Site, int] = attrs.field(factory=dict)
     advances: int = 0  # how often a core has gone beyond the part of a buffer that it had used
 
@@ -319,6 +320,7 @@ class Tracker:
         self._hurried.clear()
         release = Release(events)
         self.journal.spun_on(release.looks)
+        self._shared.spun.update(each.site for each in release.looks)
         if anchor.effects != self.effects or self._script.take(self.agent, anchor.index, "linger"):
             idle.kept, look.idle_passes, look.repeats = True, [idle], anchor.repeats + 1
             if anchor.effects != self.effects and not self.is_scripted():
