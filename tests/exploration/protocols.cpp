@@ -133,7 +133,7 @@ KERNEL(counts_without_a_lock) {
   for (uint32_t step = 1; step < me.ranks; ++step) {
     Fetch(SEEN, me.flags[0], 32);
     const int32_t count = Local(SEEN).GetValue(0);
-    if (count > 100) return;
+    if (count > 100) PipeBarrier<PIPE_ALL>();  // a branch, but no wait
     Duplicate(Local(SENT), count + 1, 8);
     Put(me.flags[0], SENT, 32);
     Fetch(0, me.input[me.rank] + 32 * count, 32);
