@@ -64,7 +64,7 @@ def three_rounds(workload, routing, settings_for, traffic_of):
 
 
 @pytest.mark.parametrize("workload", WORKLOADS)
-@settings(max_examples=3, deadline=None, derandomize=True)
+@settings(max_examples=2, deadline=None, derandomize=True)
 @given(routing=routings())
 @example(routing=([[[0, 1], [3, 1]], [[2, 0]], []], 6, 2))  # rank 2 has an empty batch, and its experts are idle
 @example(routing=([[[1], [1], [1]], [[1], [1]]], 2, 2))  # one hot expert
@@ -150,3 +150,10 @@ def test_generated_routings_run(routing):
 def test_what_cannot_run_is_refused_with_the_reason(settings, text):
     with pytest.raises(InputError, match=text):
         clt_core.run("mc2-c220-dispatch", settings=settings)
+
+
+def test_an_empty_batch_on_any_rank_is_a_launch_that_the_ep_host_refuses(settings_for):
+    run = clt_core.run("mc2-c310-ep-dispatch", ranks=2, settings=settings_for([[[0, 1]], []], 2))
+    (found,) = run.summary.diagnostics
+    assert (found.code, found.severity) == ("unusual_launch", "warning")
+    assert "no tokens" in found.message

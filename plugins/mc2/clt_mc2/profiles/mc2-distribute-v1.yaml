@@ -27,6 +27,7 @@ derived:
   bank_needed: most_tokens * (ranks * local_experts * dispatch_slot + (choices + shared_experts) * combine_slot)
   window_needed: 404MiB + slots * most_tokens * (token_bytes + 3 * align_up(4 * choices, 32) + 512) if is_layered else 2 * bank_needed
   window_size: buffer_size - 1KiB * ranks
+  combine_buffers: 24 * hidden + 64 * (choices + shared_experts) + 32 # the host's estimate, without the masks
   own_experts: 1 if rank < shared_ranks else local_experts
   own_rows: most_tokens * ceil_div(ranks, shared_ranks // shared_experts) if rank < shared_ranks else most_rows
   suffix: "['', '', '_v2', '_v3'][operator_version]"
@@ -120,7 +121,7 @@ regions:
                 - {u32: [most_tokens * ranks, batch, choices, hidden, own_rows, blocks]}
                 - {bool: [mask_form == 'token', mask_form == 'choice', shared_input, false, false, operator_version == 3, true]}
                 - {at: 80, u64: [local_buffer_size, window_size]}
-                - {at: 104, name: queue depth, u32: 2}
+                - {at: 104, name: queue depth, u32: 2 if combine_buffers <= local_buffer_size else 1}
 
 args:
   match: operator_version * 10 + is_combine
