@@ -126,6 +126,8 @@ class Fitter:
 
     def fit(self, args: Item | None, given: Sequence[Given]) -> tuple[Argument, ...]:
         parameters, fitted = self._signature.parameters, self._fitted
+        if len(given) < len(parameters):
+            given = _with_structs_split(given, parameters)
         new = [(index, one) for index, one in enumerate(given[: len(parameters)]) if (index, one) not in fitted]
         misfits = [index for index, one in new if not fits(one, parameters[index], self._local_space)]
         if misfits or len(given) != len(parameters):
@@ -133,6 +135,24 @@ class Fitter:
         for index, one in new:
             fitted[index, one] = _argument(one, parameters[index], index)
         return tuple(map(fitted.__getitem__, enumerate(given)))
+
+
+def _with_structs_split(given: Sequence[Given], parameters: Sequence[Parameter]) -> list[Given]:
+    """Clang may pass a struct of 9 to 16 bytes as two parameters, which it names `x.coerce0` and `x.coerce1`."""
+    split: list[Given] = []
+    for one in given:
+        pair = parameters[len(split) : len(split) + 2]
+        is_pair = [each.name.rpartition(".")[2] for each in pair] == ["coerce0", "coerce1"]
+        if is_pair and isinstance(one.value, bytes) and 8 < len(one.value) <= 16:
+            for word, parameter in zip((one.value[:8], one.value[8:]), pair):
+                size = parameter.type.size
+                part = word if any(word[size:]) else word[:size]  # without the struct's padding
+                is_pointer = parameter.type.kind == "pointer" and len(part) == ADDRESS_SIZE
+                form, value = ("pointer", int.from_bytes(part, "little")) if is_pointer else (one.form, part)
+                split.append(Given(form, value, one.item))
+        else:
+            split.append(one)
+    return split
 
 
 def _argument(given: Given, parameter: Parameter, index: int) -> Argument:

@@ -299,3 +299,19 @@ def test_every_read_of_two_progress_counters_is_a_wait(execute, optimize):
     assert summary.returned == 3
     assert summary.actions["notify_wait"] >= 2
     assert summary.moved_bytes["gm_to_local"] == 32 * summary.actions["notify_wait"]
+
+
+@pytest.mark.parametrize("chip", ["c220", "c310"])
+def test_a_pad_count_takes_the_value_that_was_set_and_a_sum_is_kept(execute, chip):
+    body = """
+    InitSocState();
+    GlobalTensor<float> from;
+    from.SetGlobalBuffer((__gm__ float *)input);
+    LocalTensor<float> row(TPosition::VECIN, 0, 8), sum(TPosition::VECIN, 32, 8), scratch(TPosition::VECIN, 64, 64);
+    SetPadValue(100.0f);
+    DataCopyPad(row, from, DataCopyExtParams{1, 20, 0, 0, 0}, DataCopyPadExtParams<float>{false, 0, 3, 0});
+    PipeBarrier<PIPE_ALL>();
+    ReduceSum(sum, row, scratch, 8);
+    return GetReduceRepeatSumSpr<float>();"""
+    regions = {"input": {"init": {"f32": [1, 2, 3, 4, 5]}}, "output": {"size": 32}}
+    assert execute(chip, body, regions=regions).returned == 15 + 300

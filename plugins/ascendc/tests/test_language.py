@@ -405,3 +405,18 @@ def test_a_file_that_would_do_nothing_is_pointed_out(write):
     assert build(source, "c220", Options(tiling_key=8)).warnings[0].endswith("no tiling key 8, only 7")
     guarded = write("#ifdef __DAV_C310__\n__global__ void k() {}\n#endif")
     assert "no device code" in build(guarded, "c220", Options()).warnings[0]
+
+
+@pytest.mark.parametrize(
+    ("fields", "values", "total"),
+    [
+        ("uint32_t a, b, c;", [{"u32": 1}, {"u32": 20}, {"u32": 300}], "t.a + t.b + t.c"),
+        ("float a, b; uint16_t c;", [{"f32": 1}, {"f32": 20}, {"u16": 300}], "t.a + t.b + t.c"),
+        ("__gm__ uint64_t *a; int32_t b;", [{"address": "first"}, {"i32": 221}], "*t.a + t.b"),
+    ],
+)
+def test_a_small_struct_is_one_argument(run, fields, values, total):
+    source = f"struct Tiling {{ {fields} }};\n__global__ int k(Tiling t, int more) {{ return {total} + more; }}"
+    assert run(source, regions=TABLES, args=[{"struct": values}, 4000]).returned == 4321
+    with pytest.raises(InputError, match="takes 3 arguments"):
+        run(source, regions=TABLES, args=[{"struct": [{"u32": 1}]}, 4000])

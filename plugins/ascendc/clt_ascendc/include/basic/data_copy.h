@@ -94,8 +94,9 @@ ASCENDC_BUILTIN void LoadBytes(const LocalTensor<T> &to, const GlobalTensor<T> &
   MoveAligned(words, (Hivm::Gm)from.GetPhyAddr(), 0, params.blockCount, params.blockLen, left, right, params.srcStride,
               params.dstStride);
 #else
+  const bool withValue = padding.isPad || left || right;  // without isPad, the value is that of SetPadValue
   const uint32_t padded = params.blockLen + (left + right) * sizeof(Word<T>);
-  copy_gm_to_ubuf_align_v2(words, from.GetPhyAddr(), 0, params.blockCount, params.blockLen, left, right, padding.isPad,
+  copy_gm_to_ubuf_align_v2(words, from.GetPhyAddr(), 0, params.blockCount, params.blockLen, left, right, withValue,
                            from.CachePolicy(), params.blockLen + params.srcStride,
                            isCompact ? params.blockLen : LocalStride(padded, params.dstStride));
 #endif

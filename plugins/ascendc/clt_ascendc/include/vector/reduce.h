@@ -75,7 +75,13 @@ template <class T> ASCENDC_BUILTIN constexpr uint64_t ScratchBytes(uint64_t resu
 
 #define ASCENDC_TENSORS const LocalTensor<T> &to, const LocalTensor<T> &from, const LocalTensor<T> &scratch
 
+namespace Detail {
+// C310 has no register for a sum, so the library keeps the last one of ReduceSum by count.
+template <class T> static T lastSum;
+}  // namespace Detail
+
 template <class T> inline T GetReduceRepeatSumSpr() {
+  if constexpr (__NPU_ARCH__ == 3510) return Detail::lastSum<T>;
   Hivm::CLT_AWAIT();
   return Detail::FromBits<T>(Hivm::CLT_GET_SUM());
 }
@@ -94,7 +100,10 @@ template <class T, bool isSetMask = true> inline void ReduceSum(ASCENDC_TENSORS,
   } else {
     Hivm::CLT_REDUCE_ADD(to.Pointer(), from.Pointer(), Hivm::ReduceAll(1, 8), scratch.Pointer(), 0ul, 0ul);
     // The library waits for a floating-point sum, and so the scalar pipe may read it at once.
-    if constexpr (__is_same(T, float) || __is_same(T, half)) Hivm::CLT_AWAIT();
+    if constexpr (__is_same(T, float) || __is_same(T, half)) {
+      Hivm::CLT_AWAIT();
+      Detail::lastSum<T> = *to.Pointer();
+    }
   }
 }
 template <class T> inline void ReduceSum(ASCENDC_TENSORS, Detail::Mask mask, int32_t repeats, int32_t fromRepeat) {
