@@ -6,8 +6,9 @@ import math
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from clt_core.builtin.timing.columns import Flags, Floats, Integers, Words, integers
+from clt_core.builtin.timing.columns import Flags, Integers, Words, integers
 from clt_core.builtin.timing.links import LOAD_STORE, Link, Wiring
 from clt_core.builtin.timing.scenario import Scenario
 from clt_core.builtin.timing.system import Transport
@@ -88,7 +89,7 @@ class Costs:
         size[integers(self.trace.requests.column("action"))] = integers(self.trace.requests.column("bytes"))
         return size
 
-    def _held(self, chosen: Flags | Integers, time: float | Floats, cause: int) -> None:
+    def _held(self, chosen: Flags | Integers, time: ArrayLike, cause: int) -> None:
         self.hold[chosen], self.holds_for[chosen] = time, cause
 
     def _launches(self, scenario: Scenario) -> None:
