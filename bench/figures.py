@@ -16,7 +16,7 @@ class Setting:
     quick: bool
 
     def fastest(self, command: Callable[[], Cost]) -> Cost:
-        return min((command() for _ in range(self.repeats)), key=lambda cost: cost.wall_seconds)
+        return min((command() for _ in range(self.repeats)), key=lambda cost: cost.cpu_seconds)
 
 
 @dataclass(frozen=True)

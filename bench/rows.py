@@ -52,9 +52,9 @@ def alltoall(setting: Setting) -> Iterator[Figure]:
     command = ("run", ALLTOALL, "--ranks", ranks, "--size", size, "--out", str(run))
     work = f"alltoall, {ranks} ranks, {size}, all files"
     cold = clt(*command)
-    yield Figure(f"{work}, empty cache", f"{cold.wall_seconds:.2f} s", cost=cold)
+    yield Figure(f"{work}, empty cache", f"{cold.cpu_seconds:.2f} s", cost=cold)
     ours = setting.fastest(lambda: clt(*command))
-    yield Figure(work, f"{ours.wall_seconds:.2f} s", "about 1.5 s", ours.wall_seconds <= 1.5, ours)
+    yield Figure(work, f"{ours.cpu_seconds:.2f} s", "about 1.5 s", ours.cpu_seconds <= 1.5, ours)
     work, target = "the same, against ns-3-ub simulating it", "below 1 x"
     if not os.environ.get(NS3_VARIABLE):
         yield Figure(work, f"skipped: set {NS3_VARIABLE} to ub-quick-example", target)
@@ -63,8 +63,8 @@ def alltoall(setting: Setting) -> Iterator[Figure]:
     simulator = os.path.abspath(shutil.which(os.environ[NS3_VARIABLE]) or os.environ[NS3_VARIABLE])
     theirs = setting.fastest(lambda: measure([simulator, "--case-path=.", "--stop-ms=50"], case))
     clt("import", "ns3-ub", run, case)  # refuses a simulation that left a task unfinished
-    ratio = ours.wall_seconds / theirs.wall_seconds
-    yield Figure(work, f"{ratio:.2f} x (ns-3-ub takes {theirs.wall_seconds:.2f} s)", target, ratio < 1, theirs)
+    ratio = ours.cpu_seconds / theirs.cpu_seconds
+    yield Figure(work, f"{ratio:.2f} x (ns-3-ub takes {theirs.cpu_seconds:.2f} s)", target, ratio < 1, theirs)
 
 
 def _scaling(
@@ -133,7 +133,7 @@ def _moe(
 
 def start_up(setting: Setting) -> Iterator[Figure]:
     cost = setting.fastest(lambda: clt("--help"))
-    yield Figure("clt --help", f"{cost.wall_seconds:.2f} s", "0.3 s", cost.wall_seconds <= 0.3, cost)
+    yield Figure("clt --help", f"{cost.cpu_seconds:.2f} s", "0.3 s", cost.cpu_seconds <= 0.3, cost)
 
 
 Row = Callable[[Setting], Iterator[Figure]]

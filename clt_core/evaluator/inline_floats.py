@@ -45,7 +45,8 @@ class FloatWriter:
 
     def write(self, op: Op, operands: Sequence[str], bits: str | None) -> list[str]:
         """`operands` spell the operands' bits. The result's go to the variable `bits`, unless nothing needs them."""
-        self._lines = lines = []
+        lines: list[str] = []
+        self._lines = lines
         if op.opcode in ("sitofp", "uitofp"):
             sign = literal((op.opcode == "sitofp") << op.operands[0].type.bits - 1)
             value = f"({operands[0]} ^ {sign}) - {sign} + 0.0"

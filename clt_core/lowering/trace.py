@@ -115,7 +115,7 @@ class Lowering:
 
     def _ranks_of(self, actions: Numbers) -> Numbers:
         ranks = np.array([who.rank for who in self._recorder.instances], np.int32)
-        return ranks[numbers(self._recorder.actions)[1::ACTION_WIDTH][actions]]  # type: ignore[no-any-return]
+        return ranks[numbers(self._recorder.actions)[1::ACTION_WIDTH][actions]]
 
     def _accesses(self) -> Table[Access]:
         outcome, recorder = self._outcome, self._recorder

@@ -33,7 +33,7 @@ def integer_parts(values: Numbers) -> list[Part]:
     if low == high:
         return [b"%d" % low]
     parts: list[Part] = []
-    rest = np.abs(values.astype(np.int64)).view(np.uint64) if low < 0 else values
+    rest: Numbers = np.abs(values.astype(np.int64)).view(np.uint64) if low < 0 else values
     rest = rest.astype(np.uint32 if max(high, -low) >> 32 == 0 else np.uint64)
     groups, others = _digit_groups()
     for _ in range((len(str(max(high, -low))) - 1) // 4):

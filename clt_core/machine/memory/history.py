@@ -8,6 +8,7 @@ from operator import attrgetter
 
 from clt_core.machine.memory.ranges import Cell, Ranges, clip, content_of
 from clt_core.machine.memory.writes import Run, Stream, Write, stream_of
+from clt_core.machine.order.happens_before import Operation
 from clt_core.values.content import cut
 
 _ACTION = attrgetter("action")
@@ -20,9 +21,9 @@ class History:
         "_atom_size",
         "_base",
         "_memory",
-        "only_atom",
         "_streams",
         "end",
+        "only_atom",
         "sleepers",
         "spans",
         "start",
@@ -69,7 +70,7 @@ class History:
         self._streams = last, len(self.writes)
         return last
 
-    def position_of(self, write: Write) -> int:
+    def position_of(self, write: Operation) -> int:
         return bisect_left(self.writes, write.action, key=_ACTION)
 
     def spans_of(self, write: Write) -> list[tuple[int, int]]:
