@@ -26,7 +26,8 @@ def test_source_manifest_and_ir_are_in_step(source):
     assert listed["sha256"] == hashlib.sha256(packed).hexdigest(), REMEDY
     ir = gzip.decompress(packed).decode()
     assert f"clt-route: clt compile (clang {listed['llvm_major']}." in ir
-    assert f'!DIFile(filename: "{source.name}"' in ir
+    # A source may only choose types, and leave all code to the headers beside it.
+    assert any(f'!DIFile(filename: "{file.name}"' in ir for file in (source, *source.parent.glob("*.h")))
     assert not re.search(r'(filename|directory): "/', ir)
 
 

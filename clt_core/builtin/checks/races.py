@@ -122,7 +122,9 @@ def _callers_bytes(launch: Launch, regions: tuple[Region, ...]) -> dict[tuple[in
                 ranges.setdefault((region.rank, region.name), []).extend(spans(segment.offset, segment.size, ()))
     for rank, part in enumerate(launch.ranks):
         # A later launch may have inputs that the first did not.
-        written = [(write.region, write.segment) for write in part.host_writes if write.segment.kind == "input"]
-        for name, piece in (*written, *((buffer.region, buffer) for buffer in (*part.inputs, *part.outputs))):
-            ranges.setdefault((rank, name), []).extend(spans(piece.offset, piece.size, ()))
+        for write in part.host_writes:
+            if write.segment.kind == "input":
+                ranges.setdefault((rank, write.region), []).extend(spans(write.segment.offset, write.segment.size, ()))
+        for buffer in (*part.inputs, *part.outputs):
+            ranges.setdefault((rank, buffer.region), []).extend(spans(buffer.offset, buffer.size, ()))
     return {key: joined(sorted(found)) for key, found in ranges.items()}

@@ -41,7 +41,7 @@ def call(name: str, *arguments: Any) -> Any:
         raise InputError(f"{name} takes ({', '.join(signature.parameters)})") from None
     for key, value in given.items():
         kind = signature.parameters[key].annotation
-        if not isinstance(value, _KINDS.get(kind, object)) or kind == "int" and value < 0:
+        if not isinstance(value, _KINDS.get(kind, object)) or kind == "int" and given[key] < 0:
             raise InputError(f"{name}: `{key}` cannot be {value!r:.60}")
     if "rank" in given and "routing" in given and given["rank"] >= given["routing"].ranks:
         raise InputError(f"{name}: the routing has no rank {given['rank']}")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -48,7 +49,7 @@ def read_routing(shape: Shape, file: str, layer: int) -> Routing:
 def _by_position(values: Any, lines: Sequence[int], shape: Shape) -> list[_Layer]:
     dimensions = depth(values)
     if dimensions == 2 and any(values):
-        return [_split_evenly([_Token(*pair) for pair in zip(values, lines or [None] * len(values))], shape)]
+        return [_split_evenly([_Token(*pair) for pair in zip_longest(values, lines)], shape)]
     if dimensions not in (2, 3, 4):
         raise InputError(
             f"the table has {dimensions} dimensions; give expert ids by rank, token and choice. "
