@@ -6,8 +6,8 @@ version: 1
 description: Ascend 950. Boards of eight devices in a full mesh, each device with eight more ports into a Clos.
 dialects: [ascend-dav-c310-vec/v1]
 accuracy: >
-  No measurement of a collective on the 950 is published. For two-shot allreduce, such estimates are 12% to 69% above
-  those of HCCL's own cost model.
+  No measured collective on the 950 was found. For allreduce, such estimates are 1.1 to 1.7 times those of HCCL's own
+  cost model with two-shot, and 3 to 4 times with one-shot.
 
 launch:
   overhead: 2us                 # [model] the fixed cost of a vector kernel
