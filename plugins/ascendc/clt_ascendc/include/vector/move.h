@@ -23,7 +23,7 @@ template <class T> ASCENDC_BUILTIN uint64_t AddressOf(const LocalTensor<T> &tens
 template <class T, bool isSetMask = true>
 inline void Duplicate(const LocalTensor<T> &to, Detail::Given<T> value, int32_t count) {
   const Detail::Counted<isSetMask> counted(count);
-  Detail::Fill(to, value, Hivm::Unary(1, 1, 0, 8));
+  Detail::Fill(to, value, Hivm::Unary(1, 1, 1, 8));
 }
 template <class T, bool isSetMask = true>
 inline void Duplicate(const LocalTensor<T> &to, Detail::Given<T> value, Detail::Mask mask, uint8_t repeats,
