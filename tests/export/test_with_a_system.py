@@ -38,6 +38,16 @@ def test_local_work_becomes_calc_in_goal(tmp_path, tiles):
     assert work == [6000, 2000, 2000, 1000] and any("-L 100 " in note and "-G 0.1 " in note for note in notes)
 
 
+def test_one_blocks_queues_work_on_different_cpus_in_goal(tmp_path):
+    flow = Flow(3)
+    first = [flow.write(0, peer, 100, queue=f"to {peer}") for peer in (1, 2)]
+    flow.read(0, 1, 100, first, queue="to 1")
+    system = round_scenario(tmp_path, sections={"transports": {"urma": {"overhead": "4us"}}})
+    export("goal", flow.run(), tmp_path / "t.goal", system=system)
+    statements = [" ".join(words) for words, _ in read_goal(tmp_path / "t.goal")[0].values() if "cpu" in words]
+    assert statements == ["calc 4000 cpu 1", "calc 4000 cpu 2", "calc 4000 cpu 1"]
+
+
 def test_local_work_becomes_compute_nodes_in_chakra(tmp_path, tiles):
     schema = pytest.importorskip("chakra.schema.protobuf.et_def_pb2")
     from chakra.src.third_party.utils.protolib import decodeMessage

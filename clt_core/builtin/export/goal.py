@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
 import attrs
 
-from clt_core.builtin.export.local_work import OverlappedGraph, UniformNetwork, local_work, uniform_network
+from clt_core.builtin.export.local_work import LocalWork, OverlappedGraph, UniformNetwork, local_work, uniform_network
 from clt_core.builtin.export.messages import Operation, Schedule
 from clt_core.builtin.export.options import WITHOUT_SYSTEM, own_options, require_complete, scenario_of
 from clt_core.plugin import Run, write_atomically
@@ -35,8 +36,7 @@ def export(run: Run, out: Path, options: Mapping[str, Any]) -> list[str]:
         network, work = uniform_network(graph, scenario), local_work(run, scenario, graph, issue_order=True)
         schedule = Schedule(graph, issue_order=True, work=work)
         nics = nics or (min(max(graph.ranks - 1, 1), _MOST) if network.is_mesh else 1)
-        nodes = graph.flow.nodes
-        cpus = {r: 1 + block % _MOST for r, block in zip(nodes.column("request"), nodes.column("block")) if r >= 0}
+        cpus = _cpus(graph, work)
         notes += [*work.notes, *network.notes, f"for this system, run LogGOPSim with {_parameters(network)}"]
     notes.append("LogGOPSim charges only the sender for a message's bytes, so it shows no incast or oversubscription")
     notes += schedule.notes()
@@ -48,6 +48,23 @@ def export(run: Run, out: Path, options: Mapping[str, Any]) -> list[str]:
         )
     write_atomically(out, "".join(f"{line}\n" for line in _lines(schedule, nics or 1, cpus)))
     return notes
+
+
+def _cpus(graph: Graph, work: LocalWork) -> dict[int, int]:
+    """A cpu runs one `calc` at a time, so a block gets another wherever its pipes or queues work side by side."""
+    nodes = graph.flow.nodes
+    block_of = dict(zip(nodes.column("request"), nodes.column("block")))
+    free_at: dict[tuple[int, int], dict[int, float]] = {}  # by rank and block, then by cpu
+    taken, cpus = Counter[int](), {}
+    for node in sorted(work.ready, key=work.ready.__getitem__):
+        if (request := graph.transfer(node)) is not None and work.start[node] > work.ready[node]:
+            own = free_at.setdefault((request.rank, block_of[request.id]), {})
+            cpu = next((cpu for cpu, time in own.items() if time <= work.ready[node]), None)
+            if cpu is None:
+                cpu = 1 + taken[request.rank] % _MOST
+                taken[request.rank] += 1
+            own[cpu], cpus[request.id] = work.start[node], cpu
+    return cpus
 
 
 def _parameters(network: UniformNetwork) -> str:
