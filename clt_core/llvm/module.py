@@ -34,6 +34,7 @@ NATURAL_LAYOUT = "e-i64:64"
 
 _ROUTE = "clt-route: "
 _HOSTED = re.compile(r"-(linux|darwin|macos|ios|windows|mingw|cygwin|\w+bsd|solaris|aix)")
+_CONSTRUCTORS = "llvm.global_ctors"
 _KEPT_MODULES = 8
 _recent: dict[tuple[Any, ...], Module] = {}
 
@@ -151,6 +152,7 @@ class Module:
         signatures = parser.signatures
         functions = {name: parser.function(name) for name in signatures if name in reached and signatures[name].defined}
         variables = [name for name in self._outline.variables if name in reached]
+        self._refuse_constructed(variables, parser)
         histogram: Counter[str] = Counter()
         for function in functions.values():
             histogram.update({name: n for name, n in function.signature.calls.items() if not signatures[name].defined})
@@ -166,6 +168,16 @@ class Module:
             text=self._outline.text,
             diagnostics=(*self.diagnostics, *(_unsupported(each) for each in functions.values() if each.unsupported)),
         )
+
+    def _refuse_constructed(self, variables: Sequence[str], parser: Parser) -> None:
+        """No constructor is run, so a variable that one may set would hold a wrong value."""
+        constructed = self.reach([_CONSTRUCTORS]) if _CONSTRUCTORS in self._outline.variables else ()
+        for name in set(variables).intersection(constructed):
+            if not name.startswith(old_expressions.PREFIX) and not parser.variable(name).constant:
+                raise InputError(
+                    f"{self.label}: the kernel uses @{name}, which a global constructor may set, and CLT runs no "
+                    "constructors. Give the variable a constant initialiser, or pass its value as an argument."
+                )
 
     @property
     def diagnostics(self) -> tuple[Diagnostic, ...]:
