@@ -33,7 +33,8 @@ class PlainLoop(NamedTuple):
         """Raises ArithmeticError if the test gives poison."""
         values, outcome = {**inputs, self.fetched: fetched}, fetched
         for result, operation, operands in self.test:
-            outcome = values[result] = operation(*[values[each] if isinstance(each, str) else each for each in operands])
+            given = [values[each] if isinstance(each, str) else each for each in operands]
+            outcome = values[result] = operation(*given)
         return outcome == self.repeats_on
 
 

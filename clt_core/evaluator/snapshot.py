@@ -48,9 +48,10 @@ class ThreadSnapshot:
             pointer = values[layout.names.index(name)]
             if type(pointer) is not int or not addresses.private_start <= pointer < addresses.private_end:
                 return None
+        uses = 2 * len(layout.loop.inputs)  # in this pass and the next
         for name in layout.loop.inputs:
             value = values[layout.names.index(name)]
-            if type(value) is not int and not (type(value) is Watched and can_be_retested(value, 2 * len(layout.loop.inputs))):
+            if type(value) is not int and not (type(value) is Watched and can_be_retested(value, uses)):
                 return None
             inputs[name] = plain(value)
         return functools.partial(layout.loop.repeats, inputs)

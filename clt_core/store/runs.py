@@ -91,7 +91,7 @@ def _open(path: Path) -> TextIO:
     """Line ends are read as plain ones, since git may change them on Windows."""
     if os.path.exists(path) and not os.path.isfile(path):  # opening a pipe would wait for ever
         raise OSError("it is not an ordinary file")
-    file = cast(BinaryIO, gzip.open(path) if path.suffix == ".gz" else path.open("rb"))
+    file = cast(BinaryIO, gzip.open(path) if path.suffix == ".gz" else path.open("rb"))  # noqa: SIM115
     return io.TextIOWrapper(file, encoding="utf-8", errors="replace")
 
 

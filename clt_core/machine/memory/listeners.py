@@ -36,7 +36,9 @@ class Listeners(Generic[Listener]):
         """False only if nothing is `overlapping`."""
         keys = self._keys
         first = bisect_left(keys, start >> _BUCKET_BITS)
-        return (first < len(keys) and keys[first] << _BUCKET_BITS < end) or bool(self._wide and self.overlapping(start, end))
+        if first < len(keys) and keys[first] << _BUCKET_BITS < end:
+            return True
+        return bool(self._wide and self.overlapping(start, end))
 
     def overlapping(self, start: int, end: int) -> list[Listener]:
         keys, last = self._keys, end - 1 >> _BUCKET_BITS

@@ -123,7 +123,8 @@ class _Reductions:
         if not _is_symbolic(total) or total_shift % self._lane or shift % self._lane:
             return None
         length = self._length
-        (result, at, size), *_ = self._combine([(total, offset + total_shift, length)], [(source, offset + shift, length)])
+        pieces = self._combine([(total, offset + total_shift, length)], [(source, offset + shift, length)])
+        result, at, size = pieces[0]
         if size != length or type(result) is not Reduction or has_bytes(result):
             return None
         self._last = total, total_shift, source, shift, (result, at - offset)

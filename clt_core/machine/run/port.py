@@ -168,8 +168,8 @@ def view_of(look: Look) -> Ranges[Write]:
 
 def cells_seen(look: Look, offset: int, length: int) -> list[Cell[Write]]:
     """One run of `view_of`."""
-    history = look.history
-    if not look.shown and len(look.pending) == 1 and look.pending[0][0] is history.writes[-1] and history.only_atom is not None:
+    history, pending = look.history, look.pending
+    if not look.shown and len(pending) == 1 and pending[0][0] is history.writes[-1] and history.only_atom is not None:
         return history.cells_before(len(history.writes) - 1, offset, offset + length)
     return view_of(look).read(offset, length)
 

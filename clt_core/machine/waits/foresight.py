@@ -100,7 +100,7 @@ class Forecast:
         return repeats
 
     def agrees_with(self, events: list[Event]) -> bool:
-        """Whether the kernel's own test, which has just ended the loop, would have repeated it on the earlier values."""
+        """Whether the kernel's own test, which has just ended the loop, would have repeated it on each old value."""
         (word,) = self._look.words.values()
         tests = [event for event in events if type(event) is Test]
         return all(goes_another_way(tests, {word.leaf: value}) for value in self._failed)
