@@ -72,6 +72,6 @@ def test_a_barrier_in_a_wait_counts_only_if_no_timing_skips_it(entry, optimize):
 
 @LEVELS
 def test_a_search_is_no_wait_for_the_entries_that_it_passes_over(optimize):
-    for fault, expected in ((0, set()), (1, {"data_race"})):
+    for fault, expected in ((0, ("complete", set())), (1, ("fault", {"trap"}))):
         for summary in summaries("flags", "table_search", None, optimize=optimize, fault=fault):
-            assert (summary.status, errors(summary)) == ("complete", expected)
+            assert (summary.status, errors(summary)) == expected

@@ -6,7 +6,7 @@ from support.intrinsics import DIALECTS, ONES, core_of
 
 from clt_core.plugin import DTYPES, Atomic, KernelFault, known
 from clt_core.plugin.testing import words
-from clt_core.values.watched import Unknown, Watched
+from clt_core.values.watched import Unknown, Watched, leaves_of
 
 GM = 0x4000_0000
 STORES = {"c220": ("MOV.UB.TO.OUT.v220.1", 0x10010), "c310": ("MOV.UB.TO.OUT.ALIGN.V2.DV", 1 << 4 | 32 << 25, 0)}
@@ -38,7 +38,7 @@ def rows(table):
             ("c310", "GET.BUFI.mode", [4, 1, 1], [("get_lock", "MTE2", 1, False)]),
             ("c310", "RLS.BUFI.mode", [5, 1, 0], [("release_lock", "MTE3", 1, False)]),
             ("c310", "RLS.BUF.mode", [5, 1, 1], [("release_lock", "MTE3", 1, True)]),
-            ("c310", "mem.bar.vst.vld", [], [("barrier", "V")]),
+            ("c310", "mem.bar.vst.vld", [], [("compute", "V", False)]),
             (None, "DSB", [1], [("fence",)]),
             (None, "DCCI", [GM, 0], [("flush", GM)]),
             (None, "DCCI", [Unknown(0, ONES, "junk"), 1], [("flush", None)]),
@@ -155,9 +155,10 @@ def test_single_bits_of_an_unknown_register_become_known():
 
 
 def test_a_bit_operation_keeps_a_flag_tied_to_its_read():
-    sighting = object()
-    result = core_of("c220").call("SBITSET0", Watched(7, (sighting,), lambda seen: seen + 1), 0)
-    assert (result.value, result.sightings, result.replay(8)) == (6, (sighting,), 8)
+    flag = Watched(7, object())
+    result = core_of("c220").call("SBITSET0", flag, 0)
+    assert (result.value, list(leaves_of(result))) == (6, [flag])
+    assert result.function(*(9 if operand is flag else operand for operand in result.operands)) == 8
 
 
 def test_the_c310_start_up_sequence():

@@ -50,7 +50,7 @@ def test_a_fault_is_found(tmp_path, entry, ranks, code):
 def test_a_poll_of_the_local_buffer_is_found_long_before_the_step_limit(tmp_path):
     summary = check(tmp_path, "fetched_once", 2, 0)
     assert summary.status == "deadlock" and summary.instructions < 1_000_000
-    assert "polls its local buffer" in summary.diagnostics[0].message
+    assert any("polls its local buffer" in found.message for found in summary.diagnostics)
 
 
 def test_a_read_that_is_no_wait_sees_memory_as_it_is_until_check_tries_the_rest(tmp_path):

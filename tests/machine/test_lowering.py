@@ -65,7 +65,7 @@ def test_happens_before_during_the_run_agrees_with_the_finished_trace(workload, 
 
     monkeypatch.setattr(Ordering, "precedes", recording)
     monkeypatch.setattr(Simulation, "execute", keeping)
-    clt_core.run(workload, launches=3, seed=3, **options)
+    clt_core.check(workload, launches=3, seed=3, explore=0, **options)  # `run` also asks about reads that it leaves out
     # The raw record, since the questions were also asked in passes that the trace drops.
     recorder = executions[0].recorder
     released = {wait.action: wait.releasers for wait in executions[0].wait_results.waits}
@@ -128,7 +128,7 @@ def test_a_core_execution_has_its_path_its_waits_and_values_on_request():
     (core,) = run.core_executions.cores
     path = run.core_executions.paths[core.path]
     assert (core.status, core.returned) == ("returned", 5000)
-    assert len(path) < 100 < 5000 <= sum(len(piece.blocks) * piece.repeat for piece in path)
+    assert 0 < sum(len(piece.blocks) * piece.repeat for piece in path) < 100  # it leaps over the idle passes
     assert any(value.value.endswith("4999") for value in core.values)
     sender, receiver = run_kernel("waits", "plain").core_executions.cores
     assert (len(sender.waits), len(receiver.waits), receiver.values) == (0, 1, ())

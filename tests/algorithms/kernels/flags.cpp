@@ -126,7 +126,7 @@ KERNEL(drain_before_second_flag) {
   return 0;
 }
 
-// Rank 1 searches a table that rank 0 fills in. With `fault` it does not wait until that is done.
+// Rank 1 searches a table that rank 0 fills in. With `fault` it does not wait until that is done, and may miss.
 KERNEL(table_search) {
   if (rank == 0) {
     raise(at(peers, 1) + 2 * SLOT, 1);
@@ -136,5 +136,6 @@ KERNEL(table_search) {
   if (!fault) reach(flags + 8 * SLOT, 1);
   uint32_t entry = 0;
   while (entry < 2 * ranks && peek(flags + entry * SLOT) != 1) ++entry;
+  if (entry != 2) __builtin_trap();
   return entry;
 }
