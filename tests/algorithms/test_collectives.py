@@ -30,7 +30,7 @@ ALGORITHMS = {  # entry: collective, options, payload
 @pytest.mark.parametrize("entry", ALGORITHMS)
 def test_a_correct_algorithm_is_proved_with_its_textbook_traffic(entry, optimize):
     expect, options, payload = ALGORITHMS[entry]
-    for summary in summaries("collectives", entry, expect, optimize=optimize, **options):
+    for summary in summaries("collectives", entry, expect, optimize=optimize, explore=8, **options):
         assert outcome(summary) == PROVED
         assert traffic(summary, "payload") == payload
 

@@ -29,8 +29,9 @@ def test_a_workload_is_clean_over_three_launches(workload):
 @pytest.mark.parametrize("ranks", [3, 4, 8])
 @pytest.mark.parametrize("workload", installed().workloads)
 def test_a_workload_is_clean_in_every_form(workload, ranks):
-    for size in (None, *BIG.get(workload, ["1MiB"])):
-        run = clt_core.assert_clean(workload, launches=3, ranks=ranks, size=size)
+    larger = [] if workload.startswith("mc2-") else BIG.get(workload, ["1MiB"])  # MoE has a shape, and no size
+    for size in (None, *larger):
+        run = clt_core.assert_clean(workload, launches=3, ranks=ranks, size=size, schedules=2)
         assert {found.code for found in run.summary.diagnostics} <= {"unusual_launch"}
 
 

@@ -1,9 +1,11 @@
 """Drives `clt sweep` as a process, on a ring kernel whose traffic is ranks x blocks x size."""
 
 import contextlib
+import functools
 import json
 import os
 import shutil
+import signal
 import subprocess
 import sys
 import time
@@ -44,8 +46,10 @@ def write_case(folder):
 def started(folder, *arguments, env=None, target="case.yaml"):
     command = [sys.executable, "-m", "clt_core", "sweep", target, *map(str, arguments)]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    # A job in the background ignores Ctrl-C, and so would its children.
+    interruptible = functools.partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
     with subprocess.Popen(
-        command, cwd=folder, env=os.environ | (env or {}), start_new_session=True, **pipes
+        command, cwd=folder, env=os.environ | (env or {}), start_new_session=True, preexec_fn=interruptible, **pipes
     ) as process:
         try:
             yield process
