@@ -127,7 +127,7 @@ class Explorer:
         has_failed_passes = with_checks and bool(execution.wait_results.failed)
         run = lower(simulation, execution, failed_passes=has_failed_passes)
         found = [*run.summary.diagnostics, *(run_checks(run, self._registry) if with_checks else ())]
-        if with_checks and (execution.status in ("deadlock", "fault") or execution.verdict == "wrong"):
+        if with_checks and (execution.status != "complete" or execution.verdict == "wrong"):
             found[:0] = findings.racy_reads(execution)  # the likely cause goes first
         found = [with_advice(each, run, self._registry) for each in found]
         errors = [each for each in found if self._findings.would_fail([each])]
