@@ -16,8 +16,10 @@ def one_off_words(looks: Sequence[Look], spun: Set[Site]) -> Iterator[Word]:
     found: dict[Look, None] = {}
     for look in looks:
         place = look.journal, look.history, look.offset
-        if look.repeats and place in latest:  # that one was the first test of a loop
-            found.pop(latest.pop(place), None)
+        if look.repeats and place in latest and latest[place].effects == look.effects:
+            # That one was the first test of a loop.
+            found.pop(latest[place], None)
         elif look.steers and not look.atomic and not (look.site in polling and site_info(look.site).loops):
-            latest[place], found[look] = look, None
+            found[look] = None
+        latest[place] = look
     return (word for look in found for word in look.steering_words() if word.leaf.pinned)

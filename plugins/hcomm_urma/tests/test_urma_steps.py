@@ -181,7 +181,7 @@ def test_each_queue_pair_is_a_queue_of_its_own(post):
 
 
 def test_two_blocks_on_one_queue_lose_a_request(post):
-    assert "missing_doorbell_evidence" in findings(post(blocks=2, check=True))
+    assert findings(post(blocks=2, check=True)).keys() >= {"missing_doorbell_evidence", "data_race"}
 
 
 @pytest.mark.parametrize("posts", [1, 3])
