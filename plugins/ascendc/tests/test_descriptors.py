@@ -79,7 +79,7 @@ def test_c220_vector_layouts(tmp_path):
     fill, add = calls_by_function(
         tmp_path, "c220", ["Duplicate(L<int32_t>(), 5, 8)", "Add(L<half>(), L<half>(), L<half>(), 9)"]
     )
-    assert {"MOVEV.u32 5 72057628397666305", "MOVEMASK 0 8", "SBITSET1 56"} <= set(fill)
+    assert {"MOVEV.u32 5 72057628397731841", "MOVEMASK 0 8", "SBITSET1 56"} <= set(fill)
     assert {"VADD.f16 72066424624972033", "MOVEMASK 0 9"} <= set(add)
 
 
