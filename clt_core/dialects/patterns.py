@@ -41,6 +41,11 @@ def _compiled(pattern: str) -> re.Pattern[str]:
     return re.compile("".join(pieces), re.DOTALL)
 
 
+def alternatives(pattern: str, group: int) -> list[str]:
+    """Of the group `{a,b}` with this number, from 1."""
+    return _alternatives(_GROUP.findall(pattern)[group - 1])
+
+
 def _alternatives(group: str) -> list[str]:
     return [word.strip() for word in group[1:-1].split(",")]
 

@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
-from clt_core.dialects.patterns import Capture, group_count, match, sample_names, with_captures
+from clt_core.dialects.patterns import Capture, alternatives, group_count
 from clt_core.dialects.resolve import ALIAS
 from clt_core.dialects.signatures import parse_signature
 from clt_core.plugin.device import Handler
@@ -126,4 +126,4 @@ def _possible_values(pattern: str, value: Any) -> list[Any]:
         return [value]
     if "*" in pattern:
         return []
-    return [with_captures({"": value}, found)[""] for name in sample_names(pattern) if (found := match(pattern, name))]
+    return [value.spellings.get(word, word) for word in alternatives(pattern, value.group)]

@@ -181,12 +181,13 @@ def _address(op: Op, where: str) -> Operation:
     for position, scale in terms:
         index = lane_type(op.operands[position].type)
         resize = lift(Spec("sext" if index.bits < pointer.bits else "trunc", index, pointer), where)
-        steps.append((position, scale & full, resize))
+        steps.append((position, scale & full, None if index.bits == pointer.bits else resize))
 
     def apply(machine: Machine, *operands: Scalar) -> Scalar:
         total: Scalar = add(machine, operands[0], offset & full) if offset else operands[0]
         for position, scale, resize in steps:
-            total = add(machine, total, multiply(machine, resize(machine, operands[position]), scale))
+            term = resize(machine, operands[position]) if resize else operands[position]
+            total = add(machine, total, term if scale == 1 else multiply(machine, term, scale))
         return total
 
     return apply

@@ -170,7 +170,8 @@ def merged(content: Iterable[Piece]) -> Content:
     for piece in content:
         if result:
             source, offset, size = result[-1]
-            if (offset + size == piece[1] or type(source) in (Undefined, Computed)) and source == piece[0]:
+            continues = offset + size == piece[1] or type(source) in (Undefined, Computed)
+            if continues and (source is piece[0] or source == piece[0]):
                 result[-1] = (source, offset, size + piece[2])
                 continue
         result.append(piece)

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
 from operator import attrgetter
+from typing import Any, TypeVar
 
 from clt_core.machine.memory.ranges import Cell, Ranges, clip, content_of
 from clt_core.machine.memory.writes import Run, Stream, Write, stream_of
 from clt_core.machine.order.happens_before import Operation
 from clt_core.values.content import cut
 
+Kept = TypeVar("Kept")
 _ACTION = attrgetter("action")
 
 
@@ -22,6 +24,7 @@ class History:
         "_base",
         "_memory",
         "_streams",
+        "_worked_out",
         "end",
         "only_atom",
         "sleepers",
@@ -39,6 +42,7 @@ class History:
         self.writes: list[Write] = []
         self.spans: Collection[tuple[int, int]] = ()  # of those writes, without repeats
         self._streams: tuple[dict[Stream, int], int] | None = None  # and how many writes that index covers
+        self._worked_out: dict[Hashable, Any] | None = None
         self.sleepers: tuple[Callable[[], None], ...] = ()  # to call at the next write
         found: set[Write] = set()
         cells = memory.read(start, end - start)
@@ -69,6 +73,13 @@ class History:
             last[stream_of(self.writes[position])] = position
         self._streams = last, len(self.writes)
         return last
+
+    def worked_out(self, key: Hashable, first: Kept) -> Kept:
+        """Keeps what one wait works out about these writes for the others. Returns the `first` with that key."""
+        if self._worked_out is None:
+            self._worked_out = {}
+        kept: Kept = self._worked_out.setdefault(key, first)
+        return kept
 
     def position_of(self, write: Operation) -> int:
         return bisect_left(self.writes, write.action, key=_ACTION)

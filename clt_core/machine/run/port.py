@@ -12,7 +12,7 @@ from clt_core.machine.memory.ranges import Cell, Ranges
 from clt_core.machine.memory.writes import HostWrite, Run, Update, Write
 from clt_core.machine.order.happens_before import Operation
 from clt_core.machine.order.pipes import Pipe, Pipes
-from clt_core.machine.record.edges import Edge, data_from
+from clt_core.machine.record.edges import DATA, SHIFT, Edge
 from clt_core.machine.record.recorder import CoreLog, Repeat
 from clt_core.machine.waits.footprint import GlobalAccess
 from clt_core.machine.waits.journal import Look
@@ -85,7 +85,7 @@ class Port:
         """Before a read, whose bytes now hold `cells`. None if they cannot be a flag: then it sees just those."""
         is_data = True
         for _, _, source, _, writer in cells:
-            if has_bytes(source) and not (type(source) is Input and type(writer) is HostWrite):
+            if (source.data and type(writer) is not HostWrite) if type(source) is Input else has_bytes(source):
                 is_data = pipe is not self._pipes.scalar and self._fetches_table(buffer, offset, extent, cells)
                 break
         if is_data and not self._tracker.is_scripted():
@@ -135,7 +135,7 @@ class Port:
         write_name = tracker.next_write(buffer, runs[0].start, runs[-1].end)
         write = self._pipes.next_operation(pipe, Write)
         write.name = write_name
-        if any(is_traced(run.content) for run in runs):
+        if is_traced(runs[0].content) if len(runs) == 1 else any(is_traced(run.content) for run in runs):
             with journal.copying_to(write):
                 pin_content((piece for run in runs for piece in run.content), close=False)
             runs = [Run(start, end, untraced(content)) for start, end, content in runs]
@@ -168,17 +168,19 @@ def view_of(look: Look) -> Ranges[Write]:
 
 def cells_seen(look: Look, offset: int, length: int) -> list[Cell[Write]]:
     """One run of `view_of`."""
-    history, pending = look.history, look.pending
-    if not look.shown and len(pending) == 1 and pending[0][0] is history.writes[-1] and history.only_atom is not None:
-        return history.cells_before(len(history.writes) - 1, offset, offset + length)
+    history, missing = look.history, look.pending[len(look.shown) :]
+    if missing and history.only_atom is not None and look.shown.isdisjoint(missing):
+        landed = len(history.writes) - len(missing)
+        if missing[0][0] is history.writes[landed]:  # it misses just the newest writes
+            return history.cells_before(landed, offset, offset + length)
     return view_of(look).read(offset, length)
 
 
 def data_edges(cells: list[Cell[Write]]) -> list[Edge]:
     if len(cells) == 1:
         action = cells[0][4].action
-        return [data_from(action)] if action >= 0 else []
-    return [data_from(action) for action in {cell[4].action: None for cell in cells} if action >= 0]
+        return [action << SHIFT | DATA] if action >= 0 else []
+    return [action << SHIFT | DATA for action in {cell[4].action: None for cell in cells} if action >= 0]
 
 
 def repeats_of(action: int, buffer: Buffer, runs: Sequence[Run], same: list[tuple[int, int]]) -> list[Repeat]:

@@ -16,7 +16,7 @@ from clt_core.machine.memory.ranges import content_of
 from clt_core.machine.memory.writes import Write
 from clt_core.machine.record.recorder import Recorder
 from clt_core.machine.waits.checkpoints import Checkpoint
-from clt_core.machine.waits.evaluation import goes_another_way
+from clt_core.machine.waits.evaluation import Retest
 from clt_core.machine.waits.journal import Event, Look, Test
 from clt_core.machine.waits.visibility import Part
 from clt_core.values.content import cut
@@ -102,5 +102,5 @@ class Forecast:
     def agrees_with(self, events: list[Event]) -> bool:
         """Whether the kernel's own test, which has just ended the loop, would have repeated it on each old value."""
         (word,) = self._look.words.values()
-        tests = [event for event in events if type(event) is Test]
-        return all(goes_another_way(tests, {word.leaf: value}) for value in self._failed)
+        retest = Retest([event for event in events if type(event) is Test], [word.leaf])
+        return all(retest.goes_another_way({word.leaf: value}) for value in self._failed)

@@ -14,10 +14,11 @@ from typing import Any, Literal, NamedTuple
 
 from clt_core.machine.order.happens_before import Ordering
 from clt_core.machine.waits.contests import Chain, Contest
-from clt_core.machine.waits.evaluation import Evaluation, Values, WordValues, comparable, effect_of
+from clt_core.machine.waits.evaluation import Evaluation, Values, comparable
 from clt_core.machine.waits.journal import Word
 from clt_core.machine.waits.paths import Fork, Pass, Path, Slot
 from clt_core.machine.waits.visibility import Part, implies
+from clt_core.machine.waits.word_values import WordValues, effect_of
 from clt_core.values.watched import Watched
 
 _FEW_VIEWS = 8  # up to so many are simply tried, without first reasoning about them all at once

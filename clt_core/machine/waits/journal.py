@@ -129,8 +129,11 @@ class Word:
         look = self.look
         if not look.shown:
             return []
-        near = [part for part in look.pending if part[0].overlaps(self.start, self.end)]  # the cheapest test first
-        shown = [part for part in near if part in look.shown and self.holds(part)]
+        shown = [  # the cheapest tests first
+            part
+            for part in filter(look.shown.__contains__, look.pending)
+            if part[0].overlaps(self.start, self.end) and self.holds(part)
+        ]
         for index in range(len(shown) - 1, 0, -1):
             if shown[index][0].update is None and shown[index][0].covers(self.start, self.end):
                 return [part for at, part in enumerate(shown) if at >= index or part[0] is shown[index][0]]

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+from functools import cached_property
 from itertools import filterfalse
 from typing import Any
 
 from clt_core.machine.memory.history import History
-from clt_core.machine.waits.evaluation import WordValues, goes_another_way
+from clt_core.machine.waits.evaluation import Retest
 from clt_core.machine.waits.journal import Event, Test, Word, looks_in
 from clt_core.machine.waits.visibility import Part
+from clt_core.machine.waits.word_values import WordValues
 from clt_core.values.watched import Watched
 
 
@@ -71,4 +73,8 @@ class Release:
         for word in self._stale.union(*map(self._words_of.__getitem__, landed ^ self._landed)):
             self._leaves[word.leaf] = self._values[word].exactly(landed | self._seen[word])
         self._landed, self._stale = landed, set()
-        return goes_another_way(self._tests, self._leaves)
+        return self._retest.goes_another_way(self._leaves)
+
+    @cached_property
+    def _retest(self) -> Retest:
+        return Retest(self._tests, [word.leaf for word in self._words])

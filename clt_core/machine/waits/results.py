@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from typing import Literal, NamedTuple
 
 import attrs
@@ -14,14 +14,16 @@ from clt_core.machine.memory.writes import HostWrite, Write
 from clt_core.machine.order.happens_before import Ordering
 from clt_core.machine.record.recorder import CoreLog
 from clt_core.machine.record.sites import LoopSite, site_info
-from clt_core.machine.waits.evaluation import WordValues, goes_another_way
+from clt_core.machine.waits.evaluation import Retest
 from clt_core.machine.waits.failed_passes import failed_passes
 from clt_core.machine.waits.journal import Event, Look, Test, Word, looks_in
 from clt_core.machine.waits.visibility import Part, not_after
+from clt_core.machine.waits.word_values import WordValues
 from clt_core.values.content import has_bytes
 from clt_core.values.spans import joined, without
 
 _WIDEST_VALUE = 16  # bytes
+_FEW_WRITES = 4
 
 
 class WaitedWord(NamedTuple):
@@ -66,6 +68,7 @@ class WaitCollector:
 
     def __init__(self, results: WaitResults, ordering: Ordering, steering_sites: set[Site]) -> None:
         self._results, self._ordering, self._steering_sites = results, ordering, steering_sites
+        self._answers: dict[Hashable, dict[object, bool]] = {}  # whether tests of one form go another way on a value
 
     def collect(self, events: list[Event], log: CoreLog, cache: ScalarCache | None) -> None:
         """`cache` is None if the compiler maintains it."""
@@ -151,11 +154,12 @@ class WaitCollector:
         if not later or not tests:
             return -1
         first, last = (history.position_of(write) for write, _ in (undecided[0], undecided[-1]))
-        values = WordValues(word, first, last)
-        landed = look.seen_among(values.parts)
-        for part in later:
-            landed.add(part)
-            if goes_another_way(tests, {word.leaf: values.exactly(landed)}):
+        values, retest = WordValues(word, first, last), Retest(tests, [word.leaf])
+        answers = self._answers.setdefault(retest.form(), {}) if len(later) > _FEW_WRITES else {}
+        for part, value in zip(later, values.as_more_land(look.seen_among(values.parts), later)):
+            if value not in answers:
+                answers[value] = retest.goes_another_way({word.leaf: value})
+            if answers[value]:
                 return part[0].action
         return -1
 

@@ -44,6 +44,8 @@ def _not_before(history: History, read: Operation, earlier: range, ordering: Ord
                 covered.update(spans)
                 if len(covered) == len(history.spans):
                     break
+        elif write.atoms == 1 and history.only_atom is not None:
+            parts.append((write, history.only_atom))
         else:
             for atom in reversed(list(history.atoms_of(write))):
                 if write.atoms == 1 or not ordering.precedes(write, read, atom):
@@ -77,13 +79,18 @@ def implies(seen: Part, other: Part, ordering: Ordering) -> bool:
 
 
 def with_implied(pending: Iterable[Part], seen: set[Part], earlier: Collection[Part], ordering: Ordering) -> set[Part]:
-    """`seen`, with the pending parts that it implies in the same atom, and those that `earlier` reads imply."""
-    return seen | {
-        part
-        for part in pending
-        if part not in seen
-        and (
+    """`seen`, with the parts that it implies in the same atom, and those that `earlier` reads imply.
+
+    `pending` has the oldest first.
+    """
+    shown = set(seen)
+    newest = max([write.action for write, _ in (*seen, *earlier)], default=-1)
+    for part in pending:
+        if part[0].action > newest:
+            break
+        if part not in seen and (
             any(other[1] == part[1] and implies(other, part, ordering) for other in seen)
             or any(implies(other, part, ordering) for other in earlier)
-        )
-    }
+        ):
+            shown.add(part)
+    return shown
