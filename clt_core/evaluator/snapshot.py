@@ -15,12 +15,13 @@ from clt_core.evaluator.function import FILE_PREFIX
 from clt_core.evaluator.plain_loops import PlainLoop
 from clt_core.evaluator.private import PrivateMemory
 from clt_core.evaluator.scope import FrameLayout
-from clt_core.evaluator.segments import COPIED, FRESH, KNOWN
+from clt_core.evaluator.segments import COPIED, FRESH, KNOWN, Segment
 from clt_core.values.content import Traced, untraced
 from clt_core.values.lanes import same_content
 from clt_core.values.scalars import Register, from_content
 from clt_core.values.watched import Unknown, Watched, can_be_retested, plain
 
+_COMPARED_AT_ONCE = 64  # bytes
 _Frame = tuple[FrameLayout, list[Any], Sequence[Any]]  # the live values, and the bounds of each pass counter
 
 
@@ -171,7 +172,14 @@ def _differing(old: PrivateMemory, new: PrivateMemory) -> Iterator[tuple[int, in
     for segment in (new.stack, *new.globals.values()):
         before = old.stack if segment is new.stack else old.find(segment.base, 0)
         if segment.state != before.state or segment.data != before.data:
-            for at, states in enumerate(zip(before.state, segment.state)):
-                changed = states[0] != states[1] or before.data[at : at + 1] != segment.data[at : at + 1]
-                if changed and KNOWN in states:
-                    yield segment.base + at, 1
+            yield from ((segment.base + at, 1) for at in _differing_bytes(before, segment))
+
+
+def _differing_bytes(old: Segment, new: Segment) -> Iterator[int]:
+    """Those that either holds as known bytes. A stack may be large, and a pass changes little of it."""
+    for start in range(0, len(new.state), _COMPARED_AT_ONCE):
+        span = slice(start, start + _COMPARED_AT_ONCE)
+        if old.state[span] != new.state[span] or old.data[span] != new.data[span]:
+            for at, states in enumerate(zip(old.state[span], new.state[span]), start):
+                if KNOWN in states and (states[0] != states[1] or old.data[at : at + 1] != new.data[at : at + 1]):
+                    yield at

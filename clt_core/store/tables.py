@@ -20,7 +20,7 @@ from clt_core.store.spelling import Part, integer_parts, rows_text, word_parts
 compact: Callable[[Any], str] = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 _CHUNK_ROWS = 8192
-_BLOCK = 1 << 19  # bytes that are read at once
+_BLOCK = 1 << 18  # bytes that are read at once
 
 
 def table_text(table: Table[Any]) -> Iterator[bytes]:

@@ -79,6 +79,7 @@ class Ordering:
         self._guards = sum(1 << _LANE_BITS * (lane + 1) - 1 for lane in range(self._lanes))
         self._pipe_lanes: dict[str, int] = {}
         self._pipe_guards = 0
+        self._heard_of: set[int] = set()  # the actions outside the cores that some core or host has learnt of
 
     def lane_of(self, pipe: str) -> int:
         """The position of a pipe's lowest bit in a Fenced."""
@@ -96,6 +97,19 @@ class Ordering:
         return right ^ (left ^ right) & ahead - (ahead >> _LANE_BITS - 1)
 
     def learn(self, earlier: Learnt | None, moments: Sequence[Moment]) -> Learnt:
+        """The next link in the chain of a core or a host."""
+        outside = [moment for moment in moments if moment.instance == OUTSIDE]
+        for moment in outside:
+            if moment.action not in self._heard_of:
+                self._heard_of.add(moment.action)
+                outside += [each for each in moment.learnt.moments if each.instance == OUTSIDE] if moment.learnt else ()
+        return self._link(earlier, moments)
+
+    def causes(self, moments: Sequence[Moment]) -> Learnt:
+        """What an action of a queue comes after."""
+        return self._link(None, moments)
+
+    def _link(self, earlier: Learnt | None, moments: Sequence[Moment]) -> Learnt:
         horizon = earlier.horizon if earlier else 0
         merged = earlier
         for moment in moments:
@@ -122,6 +136,8 @@ class Ordering:
             return True
         if first.rank == moment.rank and first.launch < moment.launch and first.instance != OUTSIDE:
             return True
+        if first.instance == OUTSIDE != moment.instance and first.action not in self._heard_of:
+            return False  # a completion that nobody waits for would be searched for through the whole run, at each read
         shift = first.rank % self._lanes * _LANE_BITS
         pending = [moment.learnt]
         visited = set()

@@ -127,9 +127,7 @@ class DeviceFabric:
                 moments += learnt.moments
         agent = who.launch, who.rank, who.block, who.sub_block
         self._writes[agent] -= 1
-        write = operations[action] = OutsideWrite(
-            action, (agent, self._writes[agent]), self._ordering.learn(None, moments)
-        )
+        write = operations[action] = OutsideWrite(action, (agent, self._writes[agent]), self._ordering.causes(moments))
         return write
 
     def _access(self, action: int, mode: AccessMode, location: Location, length: int, detail: str = "") -> None:
