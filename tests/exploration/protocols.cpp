@@ -141,3 +141,19 @@ KERNEL(counts_without_a_lock) {
   for (uint32_t step = 1; step < me.ranks; ++step) me.Receive(me.Next(step));
   while (me.rank == 0 && me.Peek(0) != me.ranks * (me.ranks - 1)) {}
 }
+
+// Each scan stops at the first flag that is missing, and the next begins again. With optimisation, the last flag that a
+// scan read is tested twice.
+inline void ScanUntilAllAre(const Rank &me, uint32_t steps) {
+  for (bool all = false; !all;) {
+    all = true;
+    for (uint32_t step = 1; step < steps && all; ++step) all = me.Peek(me.Next(step)) >= 1;
+  }
+  for (uint32_t step = 1; step < me.ranks; ++step) me.Take(me.Next(step));
+}
+
+// Correct.
+KERNEL(scans_again) { ScanUntilAllAre(me, me.ranks); }
+
+// Faulty: it never looks at the last peer's flag.
+KERNEL(scans_one_short) { ScanUntilAllAre(me, me.ranks - 1); }

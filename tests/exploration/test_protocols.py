@@ -31,7 +31,13 @@ def check(folder, entry, ranks, optimize, command=clt_core.check):
 
 @pytest.mark.parametrize(
     ("entry", "ranks", "optimize"),
-    [("ready_peer_first", 3, 0), ("ready_peer_first", 3, 2), ("counts_locally", 2, 2), ("gathers_the_flag", 2, 2)],
+    [
+        ("scans_again", 15, 2),
+        ("ready_peer_first", 3, 0),
+        ("ready_peer_first", 3, 2),
+        ("counts_locally", 2, 2),
+        ("gathers_the_flag", 2, 2),
+    ],
 )
 def test_a_correct_kernel_is_clean_under_all_timings(tmp_path, entry, ranks, optimize):
     summary = check(tmp_path, entry, ranks, optimize)
@@ -40,7 +46,12 @@ def test_a_correct_kernel_is_clean_under_all_timings(tmp_path, entry, ranks, opt
 
 @pytest.mark.parametrize(
     ("entry", "ranks", "code"),
-    [("ready_peer_twice", 3, "data_race"), ("spins_if_late", 2, "step_limit"), ("invalidates_once", 2, "cache_hazard")],
+    [
+        ("scans_one_short", 15, "data_race"),
+        ("ready_peer_twice", 3, "data_race"),
+        ("spins_if_late", 2, "step_limit"),
+        ("invalidates_once", 2, "cache_hazard"),
+    ],
 )
 def test_a_fault_is_found(tmp_path, entry, ranks, code):
     summary = check(tmp_path, entry, ranks, 2)

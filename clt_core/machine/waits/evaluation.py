@@ -14,6 +14,9 @@ from clt_core.values.watched import Unknown, Watched
 Values: TypeAlias = frozenset[Any]
 """What a formula can come to: ints, Unknowns that `comparable` gave, or `ANYTHING`."""
 
+Results: TypeAlias = dict[tuple[Any, ...], Values]
+"""The values of a node, by that node and the values of its operands."""
+
 ANYTHING = "a fault, or one of too many values"
 MOST_COMBINATIONS = 4096
 
@@ -30,11 +33,13 @@ def comparable(value: Any) -> Any:
 class Evaluation:
     """The values of formulas when their leaves take other values. `leaf_values` gives None for a leaf that does not.
 
-    Where leaves have several values, the result may hold more than can really occur, but never less.
+    Where leaves have several values, the result may hold more than can really occur, but never less. Evaluations
+    that differ in few leaves, as those of one long sum do, save work by sharing their `results`.
     """
 
-    def __init__(self, leaf_values: Callable[[Watched], Values | None]) -> None:
+    def __init__(self, leaf_values: Callable[[Watched], Values | None], results: Results | None = None) -> None:
         self._leaf_values = leaf_values
+        self._results = {} if results is None else results
         self._known: dict[Watched, Values | None] = {}
         self.work = 0
 
@@ -58,11 +63,15 @@ class Evaluation:
         combinations = math.prod(map(len, choices))
         if combinations > MOST_COMBINATIONS or any(values and ANYTHING in values for values in changed):
             return frozenset([ANYTHING])
-        self.work += combinations
-        try:
-            return frozenset([comparable(formula.function(*row)) for row in itertools.product(*choices)])
-        except (KernelFault, ArithmeticError, ValueError):
-            return frozenset([ANYTHING])
+        key = formula, *changed
+        if key not in self._results:
+            self.work += combinations
+            try:
+                values = frozenset([comparable(formula.function(*row)) for row in itertools.product(*choices)])
+            except (KernelFault, ArithmeticError, ValueError):
+                values = frozenset([ANYTHING])
+            self._results[key] = values
+        return self._results[key]
 
 
 class Retest:

@@ -14,12 +14,12 @@ from typing import Any, Literal, NamedTuple
 
 from clt_core.machine.order.happens_before import Ordering
 from clt_core.machine.waits.contests import Chain, Contest
-from clt_core.machine.waits.evaluation import Evaluation, Values, comparable
+from clt_core.machine.waits.evaluation import Evaluation, Results, Values, comparable
 from clt_core.machine.waits.journal import Word
 from clt_core.machine.waits.paths import Fork, Pass, Path, Slot
 from clt_core.machine.waits.visibility import Part, implies
 from clt_core.machine.waits.word_values import WordValues, effect_of
-from clt_core.values.watched import Watched
+from clt_core.values.watched import Watched, leaves_of
 
 _FEW_VIEWS = 8  # up to so many are simply tried, without first reasoning about them all at once
 _MOST_VIEWS = 4096
@@ -70,6 +70,7 @@ class Judge:
             places = self._places.setdefault(chain.slot, {})
             places.update((part, (number, position)) for position, part in enumerate(chain.parts))
         self._values: dict[tuple[Slot, int, int], WordValues] = {}
+        self._results: Results = {}
         self._needs: dict[tuple[int, int], list[tuple[int, int]]] = {}
         self.work = 0
 
@@ -98,10 +99,10 @@ class Judge:
             if chain.seen and key not in alike:
                 alike.add(key)
                 short = [*everything[:number], (0, chain.seen - 1), *everything[number + 1 :]]
-                if self.work > self._most_work or not all(ending.repeats for ending in self._endings(short)):
+                if self.work > self._most_work or not all(ending.repeats for ending in self._narrow_endings(short)):
                     return False
         later = list(zip(self._seen, self._most))
-        endings = self._endings(later)
+        endings = self._narrow_endings(later)
         if any(ending.fork for ending in endings):
             return False
         first = max((ending.repeats.look.index for ending in endings if ending.repeats), default=None)
@@ -111,6 +112,40 @@ class Judge:
             (most if chain.slot.look.index >= first else seen, most) for chain, (seen, most) in zip(self._chains, later)
         ]
         return not any(ending.repeats for ending in self._endings(at_last))
+
+    def _narrow_endings(self, bounds: Bounds) -> set[Ending]:
+        """`_endings`, without those that need two tests of one flag to disagree.
+
+        Such a pair is what a compiler makes of a loop that stops at the first missing flag and then asks why it ended.
+        The bounds of that flag are halved until the tests agree. At any other way off the tree, the search stops.
+        """
+        endings: set[Ending] = set()
+        pending = [bounds]
+        while pending:
+            bounds = pending.pop()
+            found = self._endings(bounds)
+            behind = [self._open_chains(ending.fork, bounds) for ending in found if ending.fork]
+            if not behind:
+                endings |= found
+            elif self.work > self._most_work or any(len(numbers) != 1 for numbers in behind):
+                return found
+            else:
+                number = min(map(min, behind))
+                least, most = bounds[number]
+                middle = (least + most) // 2
+                pending += [
+                    [*bounds[:number], half, *bounds[number + 1 :]] for half in ((least, middle), (middle + 1, most))
+                ]
+        return endings
+
+    def _open_chains(self, fork: Fork, bounds: Bounds) -> set[int]:
+        """Those on which the test depends, and whose count the bounds leave open."""
+        numbers: set[int] = set()
+        for leaf in leaves_of(fork.test.formula):
+            word = leaf.observation
+            if type(word) is Word and (slot := fork.within.slot_of(word.look)) in self._places:
+                numbers.update(number for part, (number, _) in self._places[slot].items() if word.holds(part))
+        return {number for number in numbers if bounds[number][0] < bounds[number][1]}
 
     def _sample(self) -> Iterator[View]:
         """Everything landed; one chain short or ahead; and one short with all the others ahead."""
@@ -201,7 +236,8 @@ class Judge:
                         reached.append(item)
                     continue
                 if item.within not in evaluations:
-                    evaluations[item.within] = Evaluation(functools.partial(self._leaf_values, bounds, item.within))
+                    leaf_values = functools.partial(self._leaf_values, bounds, item.within)
+                    evaluations[item.within] = Evaluation(leaf_values, self._results)
                 values = evaluations[item.within].differs(item.test.formula)
                 if values is not None:
                     own = comparable(item.test.formula.value)
