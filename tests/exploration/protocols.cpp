@@ -142,12 +142,13 @@ KERNEL(counts_without_a_lock) {
   while (me.rank == 0 && me.Peek(0) != me.ranks * (me.ranks - 1)) {}
 }
 
-// Each scan stops at the first flag that is missing, and the next begins again. With optimisation, the last flag that a
-// scan read is tested twice.
-inline void ScanUntilAllAre(const Rank &me, uint32_t steps) {
+// Each scan stops at the first flag that is missing, and the next begins again. So the last flag that a scan has read is
+// tested twice, once by each loop.
+inline void ScanUntilAllAre(const Rank &me, uint32_t peers) {
+  me.Signal(me.rank, 1);
   for (bool all = false; !all;) {
     all = true;
-    for (uint32_t step = 1; step < steps && all; ++step) all = me.Peek(me.Next(step)) >= 1;
+    for (uint32_t peer = 0; peer < peers && all; ++peer) all = me.Peek(peer) >= 1;
   }
   for (uint32_t step = 1; step < me.ranks; ++step) me.Take(me.Next(step));
 }

@@ -32,7 +32,7 @@ def check(folder, entry, ranks, optimize, command=clt_core.check):
 @pytest.mark.parametrize(
     ("entry", "ranks", "optimize"),
     [
-        ("scans_again", 15, 2),
+        ("scans_again", 15, 0),
         ("ready_peer_first", 3, 0),
         ("ready_peer_first", 3, 2),
         ("counts_locally", 2, 2),
