@@ -16,7 +16,7 @@ import attrs
 from clt_core.binding.chip import chip_choices
 from clt_core.binding.item import Item
 from clt_core.binding.launches import LaunchPlan, plan_launches
-from clt_core.binding.overrides import Overrides
+from clt_core.binding.overrides import COMPILE_KEYS, Overrides
 from clt_core.binding.scope import Scope
 from clt_core.binding.spec import CaseSpec, existing_file, load_spec, not_installed
 from clt_core.errors import InputError, PluginError
@@ -25,7 +25,7 @@ from clt_core.plugin.dialect import Dialect
 from clt_core.plugin.extensions import Compiler
 from clt_core.plugin.registry import Registry
 from clt_core.support.providers import install_advice, package_for
-from clt_core.support.yaml_input.spelling import same_name
+from clt_core.support.yaml_input.spelling import same_name, suggestion
 
 MANIFEST = "manifest.json"
 _DEFINITION = re.compile(rb"^define ", re.MULTILINE)
@@ -103,7 +103,7 @@ def load_module(
     # A source with only templates that the case does not launch compiles to nothing.
     built = [(file, text) for file, text in built if text is None or _DEFINITION.search(text)]
     if not built:
-        names = [name for options in _builds(spec, plans) for name in options["entries"]]
+        names = _first_launches(plans)
         raise InputError(
             f"{files[0].path}: has no kernel {' or '.join(names) or 'to launch'}. `clt inspect` lists those that it "
             "has; name one as the `entry`, or set the profile's parameters that choose it"
@@ -144,28 +144,36 @@ def _compiled(
         return [None]
     if dialect is None:
         raise InputError(f"{spec.path}: to compile {file.path.name}, add a `dialect`: {chip_choices(registry)}")
-    builds = _builds(spec, plans) if compiler.takes_entries else [_compile_options(spec, plans[0].scope())]
-    return [compiler.compile(file.path, dialect.id, options).encode() for options in builds]
+    return [compiler.compile(file.path, dialect.id, options).encode() for options in _builds(spec, compiler, plans)]
 
 
-def _builds(spec: CaseSpec, plans: Sequence[LaunchPlan]) -> list[dict[str, Any]]:
-    """Each kernel is built with the options of the first launch that names it. Equal options make one build."""
-    first_launch: dict[str, LaunchPlan] = {}
+def _first_launches(plans: Sequence[LaunchPlan]) -> dict[str, LaunchPlan]:
+    """For each kernel, the first launch that names it. Empty if some launch's kernel is to be found in the module."""
+    first: dict[str, LaunchPlan] = {}
     for plan in plans:
-        if (item := plan.keys.get("entry")) is None:  # the kernel is to be found in the module
-            return [{**_compile_options(spec, plans[0].scope()), "entries": []}]
+        if (item := plan.keys.get("entry")) is None:
+            return {}
         for scope in map(plan.scope, range(plan.scope().ranks)):
-            first_launch.setdefault(scope.once(item, partial(scope.text, item)), plan)
+            first.setdefault(scope.once(item, partial(scope.text, item)), plan)
+    return first
+
+
+def _builds(spec: CaseSpec, compiler: Compiler, plans: Sequence[LaunchPlan]) -> list[dict[str, Any]]:
+    """Each kernel is built with the options of its first launch. Equal options make one build."""
+    if not compiler.takes_entries:
+        return [_compile_options(spec, compiler, plans[0].scope())]
     builds: dict[str, dict[str, Any]] = {}
-    for name, plan in first_launch.items():
-        options = _compile_options(spec, plan.scope())
+    for name, plan in _first_launches(plans).items():
+        options = _compile_options(spec, compiler, plan.scope())
         builds.setdefault(repr(options), {**options, "entries": []})["entries"].append(name)
-    return list(builds.values())
+    return list(builds.values()) or [{**_compile_options(spec, compiler, plans[0].scope()), "entries": []}]
 
 
-def _compile_options(spec: CaseSpec, scope: Scope) -> dict[str, Any]:
+def _compile_options(spec: CaseSpec, compiler: Compiler, scope: Scope) -> dict[str, Any]:
     options: dict[str, Any] = {}
     for key, item in spec.tables["compile"].items():
+        if key not in (known := [*COMPILE_KEYS, *compiler.own_options]):
+            raise item.error(f"there is no compile option {key!r}; {suggestion(key, known)}")
         item = scope.chosen(item)
         if key in ("include", "force_include"):
             options[key] = [str((each.directory / scope.text(each)).absolute()) for each in item.listed()]
@@ -173,8 +181,10 @@ def _compile_options(spec: CaseSpec, scope: Scope) -> dict[str, Any]:
             options[key] = [_macro(name, value, scope) for name, value in item.fields.items()]
         elif key == "define":
             options[key] = [scope.text(each) for each in item.listed()]
+        elif key == "debug" or compiler.own_options.get(key) is bool:
+            options[key] = scope.flag(item)
         else:
-            options[key] = scope.flag(item) if key in ("debug", "auto_sync") else scope.text(item)
+            options[key] = scope.text(item)
     if spec.defines:
         kept = [macro for macro in options.get("define", ()) if macro.partition("=")[0] not in spec.defines]
         options["define"] = kept + [_macro(name, value, scope) for name, value in spec.defines.items()]

@@ -21,7 +21,7 @@ _SETTABLE_KEYS = (
     *("undefined_fill", "remote_scalar_access", "automatic_cache_maintenance"),
     *("write_back_at_return", "tolerate_unfenced_scalar_stores", "host_barrier", "wait_for_notifies"),
 )
-_COMPILE_KEYS = ("include", "force_include", "optimize", "debug", "tiling_key", "hccl_groups", "auto_sync")
+COMPILE_KEYS = ("include", "force_include", "define", "optimize", "debug")  # a compiler may add its own
 
 
 @attrs.frozen
@@ -74,7 +74,7 @@ def _set(spec: CaseSpec, name: str, item: Item) -> None:
         spec.keys[name] = item
     elif group in ("", "parameters") and key in spec.parameters:
         spec.parameters[key] = with_value(spec.parameters[key], item)
-    elif group == "limits" and key in DEFAULT_LIMITS or group == "compile" and key in _COMPILE_KEYS:
+    elif group == "limits" and key in DEFAULT_LIMITS or group == "compile" and key != "define":
         spec.tables[group][key] = item
     elif group == "compile.define":
         spec.defines[key] = item
@@ -93,7 +93,7 @@ def _set(spec: CaseSpec, name: str, item: Item) -> None:
             *spec.parameters,
             *_SETTABLE_KEYS,
             *(f"limits.{limit}" for limit in DEFAULT_LIMITS),
-            *(f"compile.{option}" for option in (*_COMPILE_KEYS, "define.NAME")),
+            *(f"compile.{option}" for option in (*COMPILE_KEYS, "define.NAME")),
             *(f"{protocol}.OPTION" for protocol in spec.protocols),
         ]
         raise spec.error(f"{item.place}: the case has nothing of that name to set; {suggestion(name, known)}")

@@ -87,12 +87,14 @@ class Compiler:
     """Lets a case's artifact be a source file: `compile(source, dialect id, options)` returns IR text.
 
     If it `takes_entries`, the options also hold `entries`: the names of the kernels that the case launches.
+    `own_options` names the keys that it adds to a case's `compile`, each with the type of its value: `str` or `bool`.
     """
 
     id: str
     suffixes: tuple[str, ...]
     compile: Callable[[Path, str, Mapping[str, Any]], str]
     takes_entries: bool = False
+    own_options: Mapping[str, type] = attrs.field(factory=dict, hash=False)
 
 
 @attrs.frozen

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from clt_ascendc.auto_sync import advise
-from clt_ascendc.case_compiler import SUFFIXES, compile_for_case
+from clt_ascendc.case_compiler import OWN_OPTIONS, SUFFIXES, compile_for_case
 from clt_core import plugin
 from clt_core.plugin import hookimpl
 
@@ -27,7 +27,7 @@ def __getattr__(name: str) -> object:
 
 @hookimpl
 def clt_compilers() -> Iterable[Compiler]:
-    return [plugin.Compiler("ascendc", SUFFIXES, compile_for_case, takes_entries=True)]
+    return [plugin.Compiler("ascendc", SUFFIXES, compile_for_case, takes_entries=True, own_options=OWN_OPTIONS)]
 
 
 @hookimpl

@@ -9,7 +9,8 @@ from typing import Any
 from clt_core.plugin import InputError
 
 SUFFIXES = (".cpp", ".cc", ".cxx", ".cce", ".asc", ".h", ".hpp")
-_KEYS = ("include", "define", "force_include", "optimize", "debug", "tiling_key", "hccl_groups", "auto_sync")
+OWN_OPTIONS = {"tiling_key": str, "hccl_groups": str, "auto_sync": bool}
+_KEYS = ("include", "define", "force_include", "optimize", "debug", *OWN_OPTIONS)
 
 
 def compile_for_case(source: Path, dialect: str, options: Mapping[str, Any]) -> str:

@@ -232,6 +232,11 @@ def test_an_operator_without_them_says_which_option(run, options, named):
     assert named in found.message
 
 
+def test_a_misspelt_option_is_refused_with_the_nearest(run):
+    with pytest.raises(InputError, match=r"no compile option 'tilingkey'.*tiling_key"):
+        run(OPERATOR, compile={"tilingkey": 1})
+
+
 GAPS = """
 template <class T> struct Op {
   __aicore__ int Run(int path) {
