@@ -47,12 +47,17 @@ def assert_clean(run):
     ]
 
 
+def routes_something(table):
+    """With no token for any expert, CLT warns that there is nothing to prove."""
+    return any(expert >= 0 for batch in table for token in batch for expert in token)
+
+
 @st.composite
 def routings(draw):
     ranks, local = draw(st.integers(2, 3)), draw(st.integers(1, 3))
     topk = draw(st.integers(1, min(3, ranks * local)))
     token = st.permutations([*range(ranks * local), -1]).map(lambda ids: list(ids[:topk]))
-    table = draw(st.lists(st.lists(token, max_size=4), min_size=ranks, max_size=ranks).filter(any))
+    table = draw(st.lists(st.lists(token, max_size=4), min_size=ranks, max_size=ranks).filter(routes_something))
     return table, ranks * local, draw(st.integers(1, 3))
 
 
