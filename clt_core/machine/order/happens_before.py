@@ -98,11 +98,13 @@ class Ordering:
 
     def learn(self, earlier: Learnt | None, moments: Sequence[Moment]) -> Learnt:
         """The next link in the chain of a core or a host."""
-        outside = [moment for moment in moments if moment.instance == OUTSIDE]
-        for moment in outside:
-            if moment.action not in self._heard_of:
+        pending = list(moments)
+        while pending:
+            moment = pending.pop()
+            if moment.instance == OUTSIDE and moment.action not in self._heard_of:
                 self._heard_of.add(moment.action)
-                outside += [each for each in moment.learnt.moments if each.instance == OUTSIDE] if moment.learnt else ()
+                if moment.learnt is not None:  # a queue has one link; a host's earlier ones have passed here
+                    pending += moment.learnt.moments
         return self._link(earlier, moments)
 
     def causes(self, moments: Sequence[Moment]) -> Learnt:
@@ -136,8 +138,9 @@ class Ordering:
             return True
         if first.rank == moment.rank and first.launch < moment.launch and first.instance != OUTSIDE:
             return True
-        if first.instance == OUTSIDE != moment.instance and first.action not in self._heard_of:
-            return False  # a completion that nobody waits for would be searched for through the whole run, at each read
+        # A completion that nobody waits for would otherwise be searched for through the whole run, at each read.
+        if first.instance == OUTSIDE and moment.instance != OUTSIDE and first.action not in self._heard_of:
+            return False
         shift = first.rank % self._lanes * _LANE_BITS
         pending = [moment.learnt]
         visited = set()

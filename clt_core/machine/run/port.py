@@ -85,7 +85,7 @@ class Port:
         """Before a read, whose bytes now hold `cells`. None if they cannot be a flag: then it sees just those."""
         is_data = True
         for _, _, source, _, writer in cells:
-            if (source.data and type(writer) is not HostWrite) if type(source) is Input else has_bytes(source):
+            if has_bytes(source) and not (type(source) is Input and type(writer) is HostWrite):
                 is_data = pipe is not self._pipes.scalar and self._fetches_table(buffer, offset, extent, cells)
                 break
         if is_data and not self._tracker.is_scripted():
@@ -135,7 +135,7 @@ class Port:
         write_name = tracker.next_write(buffer, runs[0].start, runs[-1].end)
         write = self._pipes.next_operation(pipe, Write)
         write.name = write_name
-        if is_traced(runs[0].content) if len(runs) == 1 else any(is_traced(run.content) for run in runs):
+        if any(is_traced(run.content) for run in runs):
             with journal.copying_to(write):
                 pin_content((piece for run in runs for piece in run.content), close=False)
             runs = [Run(start, end, untraced(content)) for start, end, content in runs]

@@ -23,7 +23,7 @@ from clt_core.values.content import has_bytes
 from clt_core.values.spans import joined, without
 
 _WIDEST_VALUE = 16  # bytes
-_FEW_WRITES = 4
+_FEW_WRITES = 4  # so many are tested sooner than an earlier answer is found
 
 
 class WaitedWord(NamedTuple):

@@ -419,8 +419,9 @@ class Tracker:
     def _leave_out_idle_pass(self, look: Look, pipe: Pipe, checkpoint: Checkpoint, poll: Poll) -> None:
         """If the pass that `look` begins would be idle, this does what would follow it."""
         history, repeats = look.history, self._checkpoints.thread.loop_test(checkpoint.thread)
-        if repeats is None or not self._begins_afresh(look) or (history.writes and history.writes[-1].update):
-            return  # a forecast follows only plain writes
+        is_counter = history.writes and history.writes[-1].update  # a forecast follows only plain writes
+        if repeats is None or is_counter or not self._begins_afresh(look):
+            return
         read, settled = self._pipes.next_operation(pipe, Operation), self._earlier_looks.get((history, pipe), [])
         pending = undecided(history, read, len(history.writes), self._shared.ordering, _settled_by(settled))
         forecast = Forecast(poll, look, checkpoint, repeats)
