@@ -46,10 +46,14 @@ class Run:
     writes: bool = True
     memory: float | None = None
     once: bool = False  # it takes too long to repeat
+    launches: int = 1
 
     def command(self, *, small: bool) -> Command:
         ranks, size = (2, "4KiB") if small else (self.ranks, self.size)
-        return [*_CLT, "run", self.workload, "--ranks", str(ranks), "--size", size, *["--out", "run"] * self.writes]
+        command = [*_CLT, "run", self.workload, "--ranks", str(ranks), "--size", size]
+        if self.launches > 1 and not small:
+            command += ["--launches", str(self.launches)]
+        return [*command, "--out", "run"] if self.writes else command
 
     def __call__(self, setting: Setting) -> Iterator[Figure]:
         sides, command = _sides(setting, self.command(small=True)), self.command(small=setting.quick)
