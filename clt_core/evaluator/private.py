@@ -28,7 +28,7 @@ MARKS = {size: bytearray([head] + [CELL] * (size - 1)) for size, head in HEADS.i
 _SIZES = {head: size for size, head in HEADS.items()}
 _ANY_HEAD = re.compile(b"[%c-\xff]" % ODD_HEAD)
 _RUN = re.compile(b"%c+|%c+|%c+|.%c*" % (FRESH, COPIED, KNOWN, CELL), re.DOTALL)
-_LARGEST_FRAME = 4096
+_LARGEST_FRAME = 1 << 15
 _AS_COPIED = bytes.maketrans(bytes([FRESH]), bytes([COPIED]))
 
 
@@ -270,7 +270,7 @@ def _heads(states: bytes) -> list[tuple[int, int]]:
     return [(head.start(), _SIZES.get(states[head.start()], 0)) for head in _ANY_HEAD.finditer(states)]
 
 
-_remembered_heads = functools.lru_cache(maxsize=1024)(_heads)  # a function's frame looks the same call after call
+_remembered_heads = functools.lru_cache(maxsize=512)(_heads)  # a function's frame looks the same call after call
 
 
 def _head_before(segment: Segment, at: int) -> int:

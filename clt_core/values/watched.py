@@ -14,7 +14,9 @@ from typing import Any, Protocol, TypeAlias
 from clt_core.values.content import Content
 
 DEEPEST_FORMULA = 2048
-_MOST_USES = 512  # a value that the kernel keeps computing with is pinned, so that it runs at full speed again
+# A value that the kernel keeps computing with is pinned, so that it runs at full speed again. That happens sooner if it
+# comes from no wait and was never in doubt, as a launch's tag, from which real kernels work out every peer's address.
+_MOST_USES, _MOST_USES_IF_CERTAIN = 512, 12
 
 
 class Unknown:
@@ -53,6 +55,9 @@ class Observation(Protocol):
 
     def compared(self, comparison: Watched) -> bool:
         """It depends on the outcome of this comparison alone. False asks for the exact values to be pinned instead."""
+
+    def is_certain(self) -> bool:
+        """Whether it was made outside any loop, and no write so far leaves its value open."""
 
 
 class Comparison(functools.partial[Any]):
@@ -127,7 +132,7 @@ def derive(function: Callable[..., Any], *operands: Any) -> Any:
             value, node = plain(operand), formula_of(operand)
         if node is not None:
             node.uses += 1
-            if node.uses > _MOST_USES or node.depth >= DEEPEST_FORMULA:
+            if (node.uses >= _MOST_USES_IF_CERTAIN and _is_worn(node)) or node.depth >= DEEPEST_FORMULA:
                 pin(node)
                 node = None
             elif node.depth >= depth:
@@ -139,6 +144,12 @@ def derive(function: Callable[..., Any], *operands: Any) -> Any:
         return result
     formula = Watched(result, None, function, tuple(nodes), depth)
     return as_scalar(formula) if type(result) is Unknown else formula
+
+
+def _is_worn(node: Watched) -> bool:
+    if node.uses == _MOST_USES_IF_CERTAIN:
+        return all(leaf.observation and leaf.observation.is_certain() for leaf in leaves_of(node))
+    return node.uses > _MOST_USES
 
 
 def pin(value: Any, *, close: bool = True) -> None:
@@ -181,7 +192,8 @@ def _pin(pending: list[Any], close: bool, comparisons: list[Watched] | None) -> 
 
 def can_be_retested(value: Watched, uses: int) -> bool:
     """Whether so many more uses of it in a test change nothing: they do not pin it, and its leaves steer already."""
-    return (value.closed or value.uses + uses <= _MOST_USES) and (
+    most = _MOST_USES if value.uses >= _MOST_USES_IF_CERTAIN else _MOST_USES_IF_CERTAIN - 1
+    return (value.closed or value.uses + uses <= most) and (
         value.steers or all(leaf.steers for leaf in leaves_of(value))
     )
 

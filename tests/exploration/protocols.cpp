@@ -158,3 +158,14 @@ KERNEL(scans_again) { ScanUntilAllAre(me, me.ranks); }
 
 // Faulty: it never looks at the last peer's flag.
 KERNEL(scans_one_short) { ScanUntilAllAre(me, me.ranks - 1); }
+
+// Correct: one early look only says which waits can be skipped, however often its value is compared.
+KERNEL(skips_waits) {
+  const int32_t seen = me.Peek(me.Next());
+  for (int32_t round = 0; round < 20; ++round) {
+    if (seen + round < 30 && seen < 1) {
+      while (!me.Peek(me.Next())) {}
+    }
+  }
+  me.Take(me.Next());
+}

@@ -33,6 +33,7 @@ def check(folder, entry, ranks, optimize, command=clt_core.check):
     ("entry", "ranks", "optimize"),
     [
         ("scans_again", 15, 0),
+        ("skips_waits", 2, 0),
         ("ready_peer_first", 3, 0),
         ("ready_peer_first", 3, 2),
         ("counts_locally", 2, 2),

@@ -27,6 +27,9 @@ class Sighting:
     def pinned(self, leaf):
         pass
 
+    def is_certain(self):
+        return False
+
     def compared(self, comparison):
         return False
 

@@ -110,6 +110,10 @@ class Word:
     def compared(self, comparison: Watched) -> bool:
         return self.look.journal.compared(comparison)
 
+    def is_certain(self) -> bool:
+        look = self.look
+        return not (look.pending or look.atomic or site_info(look.site).loops)
+
     def cells(self) -> list[Cell[Write]]:
         return clip(self.look.cells, self.start, self.end)
 
@@ -153,6 +157,9 @@ class ClockReading:
         """A time stamp that is stored or printed decides nothing."""
 
     def compared(self, comparison: Watched) -> bool:
+        return False
+
+    def is_certain(self) -> bool:
         return False
 
 
