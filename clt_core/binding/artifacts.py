@@ -6,7 +6,7 @@ import hashlib
 import json
 import re
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -99,6 +99,7 @@ def load_module(
     for file in files:
         if file.bundled:
             manifest_entry(file.path)
+    _refuse_misspelt_options(spec, registry)
     built = [(file, text) for file in files for text in _compiled(file, spec, plans, dialect, registry)]
     # A source with only templates that the case does not launch compiles to nothing.
     built = [(file, text) for file, text in built if text is None or _DEFINITION.search(text)]
@@ -133,6 +134,20 @@ def compiler_for(path: Path, registry: Registry) -> Compiler | None:
     if compiler is None and (package := package_for("source_suffix", suffix)):
         raise PluginError(f"{path}: is source code; name its LLVM IR, or {install_advice(package)}")
     return compiler
+
+
+def _refuse_misspelt_options(spec: CaseSpec, registry: Registry) -> None:
+    """Even if nothing is compiled. Only a plugin's own file may name an option of a compiler that is not installed."""
+    shipped = {each.path for each in registry.profiles.values()} | {each.path for each in registry.workloads.values()}
+    for key, item in spec.tables["compile"].items():
+        if isinstance(item.source, str) or item.source.path not in shipped:
+            _require_option(key, item, registry.compilers.values())
+
+
+def _require_option(key: str, item: Item, compilers: Iterable[Compiler]) -> None:
+    known = [*COMPILE_KEYS, *(option for compiler in compilers for option in compiler.own_options)]
+    if key not in known:
+        raise item.error(f"there is no compile option {key!r}; {suggestion(key, known)}")
 
 
 def _compiled(
@@ -172,8 +187,7 @@ def _builds(spec: CaseSpec, compiler: Compiler, plans: Sequence[LaunchPlan]) -> 
 def _compile_options(spec: CaseSpec, compiler: Compiler, scope: Scope) -> dict[str, Any]:
     options: dict[str, Any] = {}
     for key, item in spec.tables["compile"].items():
-        if key not in (known := [*COMPILE_KEYS, *compiler.own_options]):
-            raise item.error(f"there is no compile option {key!r}; {suggestion(key, known)}")
+        _require_option(key, item, [compiler])
         item = scope.chosen(item)
         if key in ("include", "force_include"):
             options[key] = [str((each.directory / scope.text(each)).absolute()) for each in item.listed()]

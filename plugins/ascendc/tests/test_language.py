@@ -237,6 +237,13 @@ def test_a_misspelt_option_is_refused_with_the_nearest(run):
         run(OPERATOR, compile={"tilingkey": 1})
 
 
+def test_a_misspelt_option_is_refused_even_if_nothing_is_compiled(tmp_path):
+    (tmp_path / "k.ll").write_text("define void @k() {\n  ret void\n}\n")
+    (tmp_path / "case.yaml").write_text("artifact: k.ll\ndialect: c220\nranks: 1\nargs: []\ncompile: {optimise: 1}\n")
+    with pytest.raises(InputError, match=r"case.yaml:5: .*no compile option 'optimise'.*optimize"):
+        clt_core.run(tmp_path / "case.yaml")
+
+
 GAPS = """
 template <class T> struct Op {
   __aicore__ int Run(int path) {
