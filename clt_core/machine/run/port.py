@@ -12,7 +12,7 @@ from clt_core.machine.memory.ranges import Cell, Ranges
 from clt_core.machine.memory.writes import HostWrite, Run, Update, Write
 from clt_core.machine.order.happens_before import Operation
 from clt_core.machine.order.pipes import Pipe, Pipes
-from clt_core.machine.record.edges import DATA, SHIFT, Edge
+from clt_core.machine.record.edges import Edge, data_from
 from clt_core.machine.record.recorder import CoreLog, Repeat
 from clt_core.machine.waits.footprint import GlobalAccess
 from clt_core.machine.waits.journal import Look
@@ -179,8 +179,8 @@ def cells_seen(look: Look, offset: int, length: int) -> list[Cell[Write]]:
 def data_edges(cells: list[Cell[Write]]) -> list[Edge]:
     if len(cells) == 1:
         action = cells[0][4].action
-        return [action << SHIFT | DATA] if action >= 0 else []
-    return [action << SHIFT | DATA for action in {cell[4].action: None for cell in cells} if action >= 0]
+        return [data_from(action)] if action >= 0 else []
+    return [data_from(action) for action in {cell[4].action: None for cell in cells} if action >= 0]
 
 
 def repeats_of(action: int, buffer: Buffer, runs: Sequence[Run], same: list[tuple[int, int]]) -> list[Repeat]:

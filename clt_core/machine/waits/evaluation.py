@@ -94,13 +94,13 @@ class Retest:
                 self._steps.append((node, node.function, inputs, values))
         return self._depends.get(node, False)
 
-    def form(self) -> Hashable:
-        """Equal for tests that make the same operations on the same integers, as many cores' do."""
+    def form(self) -> Hashable | None:
+        """Equal for tests that make the same operations on the same integers, as many cores' do. None for others."""
         number = {node: number for number, node in enumerate(self._depends)}
         steps = []
         for node, function, inputs, values in self._steps:
             if any(type(value) is not int for value in values):
-                return self
+                return None
             steps.append((number[node], function, *[each and number[each] for each in inputs], *values))
         return (*steps, *[(number[node], comparable(node.value)) for node in self._tested])
 

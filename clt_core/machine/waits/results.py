@@ -155,7 +155,8 @@ class WaitCollector:
             return -1
         first, last = (history.position_of(write) for write, _ in (undecided[0], undecided[-1]))
         values, retest = WordValues(word, first, last), Retest(tests, [word.leaf])
-        answers = self._answers.setdefault(retest.form(), {}) if len(later) > _FEW_WRITES else {}
+        form = retest.form() if len(later) > _FEW_WRITES else None
+        answers = {} if form is None else self._answers.setdefault(form, {})
         for part, value in zip(later, values.as_more_land(look.seen_among(values.parts), later)):
             if value not in answers:
                 answers[value] = retest.goes_another_way({word.leaf: value})

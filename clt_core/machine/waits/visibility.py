@@ -44,8 +44,6 @@ def _not_before(history: History, read: Operation, earlier: range, ordering: Ord
                 covered.update(spans)
                 if len(covered) == len(history.spans):
                     break
-        elif write.atoms == 1 and history.only_atom is not None:
-            parts.append((write, history.only_atom))
         else:
             for atom in reversed(list(history.atoms_of(write))):
                 if write.atoms == 1 or not ordering.precedes(write, read, atom):
